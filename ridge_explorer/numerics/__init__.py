@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: subspace geometry, polynomials, splits and quadrature."""

@@ -1,0 +1,35 @@
+"""Linear least squares with the terms in rows: fast when it can be, stable when it must be."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ridge_explorer.numerics.arrays import Array
+
+# The normal equations square the condition number, so this keeps about eight digits.
+_WORST_CONDITION = 1e4
+
+
+def whitener(terms: Array) -> Array:
+    """A (rank, terms) matrix L for which the rows of L @ terms are orthonormal."""
+    gram = terms @ terms.T
+    factor, failed = lapack.dpotrf(gram, lower=True)
+    if not failed:
+        inverse, failed = lapack.dtrtri(factor, lower=True, overwrite_c=True)
+        if not failed and np.vdot(inverse, inverse * gram.diagonal()) < _WORST_CONDITION**2:
+            return inverse
+    norms = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
+    _, singular, right = np.linalg.svd(np.linalg.qr(terms.T / norms, mode="r"), False)
+    kept = singular > 1e-11 * singular[0]
+    return right[kept] / singular[kept, None] / norms
+
+
+def least_squares(terms: Array, values: Array) -> tuple[Array, Array, Array]:
+    """The coefficients that minimise ‖values − coefficients @ terms‖, the errors and `whitener`."""
+    white = whitener(terms)
+    coefficients = (white @ (terms @ values)) @ white
+    errors = values - coefficients @ terms
+    if len(white) < len(terms) or errors @ errors < 1e-6 * (values @ values):
+        # Rounding in the solve shows in so small a residual. One more pass removes it.
+        coefficients += (white @ (terms @ errors)) @ white
+        errors = values - coefficients @ terms
+    return coefficients, errors, white

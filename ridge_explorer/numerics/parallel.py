@@ -1,0 +1,68 @@
+"""Where work runs: one BLAS thread per task, and tasks on any executor."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import ContextDecorator
+from functools import cached_property
+from typing import TypeVar
+
+import scipy.linalg  # noqa: F401  SciPy has a BLAS of its own, which must load before the scan.
+from threadpoolctl import ThreadpoolController
+
+from ridge_explorer.progress import track
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+class _OneBlasThread(ContextDecorator):
+    """BLAS threads cost more than they give on small matrices, and change the last digits.
+
+    The setting belongs to the process, so it is restored when the last user leaves.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users = threading.Lock(), 0
+
+    @cached_property
+    def _blas(self) -> ThreadpoolController:
+        return ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = self._blas.limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+one_blas_thread = _OneBlasThread()
+
+
+def run_tasks(
+    function: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    label: str,
+    executor: Executor | None = None,
+) -> Iterator[Result]:
+    """`function` of each task, in order, here or on `executor`. Stopping cancels the rest."""
+    if executor is None:
+        yield from (_run(function, task) for task in track(tasks, label))
+        return
+    futures = [executor.submit(_run, function, task) for task in tasks]
+    try:
+        yield from (future.result() for future in track(futures, label))
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+def _run(function: Callable[[Task], Result], task: Task) -> Result:
+    with one_blas_thread:
+        return function(task)

@@ -1,0 +1,43 @@
+"""The geometry of subspaces, each given by a basis in the columns of an (m, n) array."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ridge_explorer.numerics.arrays import Array
+
+
+def orthonormalise(columns: Array, *, complete: bool = False) -> Array:
+    """Gram-Schmidt on the columns, up to sign. `complete` appends a basis of the complement."""
+    m, n = columns.shape
+    reflectors = np.zeros((m, m if complete else n), order="F")
+    reflectors[:, :n], scales, _, _ = lapack.dgeqrf(columns)
+    return lapack.dorgqr(reflectors, scales, overwrite_a=True)[0]
+
+
+def fix_signs(vectors: Array) -> Array:
+    """Flip columns so that each one's largest component is positive."""
+    largest = vectors[np.abs(vectors).argmax(axis=0), np.arange(vectors.shape[1])]
+    return np.where(largest < 0, -vectors, vectors)
+
+
+def random_basis(n_inputs: int, dimension: int, rng: np.random.Generator) -> Array:
+    """A basis of a uniformly random subspace."""
+    return orthonormalise(rng.standard_normal((n_inputs, dimension)))
+
+
+def subspace_distance(first: Array, second: Array) -> float:
+    """The sine of the largest principal angle between orthonormal bases, as in equation (31)."""
+    return min(1.0, float(np.linalg.norm(second - first @ (first.T @ second), 2)))
+
+
+def principal_directions(gradients: Array) -> tuple[Array, Array]:
+    """The eigenvalues (m,) and eigenvectors (m, m) of GᵀG/M, in descending order.
+
+    An SVD of G keeps eigenvalues below 1e-16·λ₁, which forming the product would lose.
+    """
+    n_runs, m = gradients.shape
+    triangle = np.linalg.qr(gradients, mode="r") if n_runs > 2 * m else gradients
+    _, singular, right = np.linalg.svd(triangle, full_matrices=n_runs < m)
+    eigenvalues = np.zeros(m)
+    eigenvalues[: len(singular)] = (singular / np.sqrt(n_runs)) ** 2
+    return eigenvalues, fix_signs(right.T)
