@@ -1,0 +1,1 @@
+"""Test functions with known answers, and the demo airfoil's geometry."""
