@@ -1,0 +1,1 @@
+"""Active subspaces: estimators, their bootstrap, and the choice of dimension."""
