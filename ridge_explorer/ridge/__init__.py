@@ -1,0 +1,1 @@
+"""Polynomial ridge functions and their two fitters."""
