@@ -66,7 +66,7 @@ def fit_ridge(
     """
     points = as_matrix(points, "points")
     values = as_values(values, len(points))
-    check_form(*points.shape, dimension, degree)
+    check_form(len(points), points.shape[1], dimension, degree)
     problem = Problem(points, values)
     if start is None:
         starts = starts_from_values(problem, dimension, degree, seed)

@@ -78,7 +78,8 @@ def _replicates(
 
     batch = 250 if m <= 200 else 50
     for start in track(range(0, n_boot, batch), "Bootstrap"):
-        counts = resampling_counts(len(units), min(batch, n_boot - start), rng) / len(gradients)
+        counts = resampling_counts(len(units), min(batch, n_boot - start), rng)
+        counts /= len(gradients)
         block = _weighted_products(counts, units[..., :lead], units[..., :lead])
         values, vectors = np.linalg.eigh(block * np.outer(root[:lead], root[:lead]))
         values, vectors = values[:, : -shown - 1 : -1].clip(0), vectors[:, :, : -shown - 1 : -1]
