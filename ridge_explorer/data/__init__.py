@@ -1,0 +1,1 @@
+"""Reading tables, column roles, densities, physical and normalised units."""
