@@ -1,0 +1,1 @@
+"""Choosing and judging a model: the surrogate, its validation and its diagnostics."""

@@ -1,0 +1,46 @@
+"""The paper's least-squares polynomial ridge, from the best of several starts."""
+
+from collections import deque
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.subspaces import principal_directions
+from ridge_explorer.ridge.polynomial import PolynomialRidge
+from ridge_explorer.ridge.problem import Problem, Step
+from ridge_explorer.ridge.starts import starts_from_values
+from ridge_explorer.ridge.varpro import varpro_steps
+from ridge_explorer.surrogate.sample import Sample
+
+_MOST_RUNS_FOR_STARTS = 10_000
+
+
+def converge(problem: Problem, start: Array, degree: int, iterations: int = 100) -> Step:
+    """The last iterate of variable projection from `start`, in the problem's coordinates."""
+    return deque(varpro_steps(problem, start, degree, iterations), maxlen=1)[0]
+
+
+def active_directions(sample: Sample) -> Array | None:
+    """The eigenvectors of C in the coordinates of the sample's `Problem`, if it has gradients."""
+    gradients = sample.known_gradients
+    if not gradients.any():
+        return None
+    scale = (sample.points - sample.points[0]).std(axis=0)
+    gradients = gradients / np.abs(gradients).max() * (scale / (scale.max() or 1.0))
+    return principal_directions(gradients)[1]
+
+
+def plain_ridge(sample: Sample, dimension: int, degree: int, seed: int) -> PolynomialRidge:
+    """The least residual over the active start and those that `fit_ridge` tries."""
+    some = sample.at_most(_MOST_RUNS_FOR_STARTS, seed)
+    problem, active = Problem(some.points, some.values), active_directions(some)
+    starts = [] if active is None else [active[:, :dimension]]
+    starts += starts_from_values(problem, dimension, degree, seed)
+    fits = [converge(problem, start, degree) for start in starts]
+    # When several interpolate the runs, rounding must not decide against the active start.
+    exact = 1e-20 * len(some) * np.var(some.values - some.values[0])
+    best = min(fits, key=lambda step: max(step.residual, exact)).ridge
+    if some is sample:
+        return best
+    problem = Problem(sample.points, sample.values)
+    return converge(problem, problem.standardise(best.weights), degree, iterations=10).ridge

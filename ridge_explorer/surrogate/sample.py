@@ -1,0 +1,92 @@
+"""The runs that a model learns from, checked once and passed around together."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ridge_explorer import limits
+from ridge_explorer.errors import InputError, TooFewRuns
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, as_matrix, as_values
+from ridge_explorer.numerics.splits import duplicate_groups, folds, hold_out
+
+Split = tuple[Indices, Indices]
+
+_ENOUGH_HELD_OUT = 150
+_MOST_HELD_OUT = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Runs in any units. A run without a gradient has a row of NaN."""
+
+    points: Array
+    values: Array
+    gradients: Array | None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def n_inputs(self) -> int:
+        return self.points.shape[1]
+
+    @cached_property
+    def groups(self) -> Indices:
+        return duplicate_groups(self.points)
+
+    @cached_property
+    def has_gradient(self) -> Mask:
+        if self.gradients is None:
+            return np.zeros(len(self), dtype=bool)
+        return np.isfinite(self.gradients).all(axis=1)
+
+    @property
+    def known_gradients(self) -> Array:
+        """The gradients of the runs that have one, shape (those runs, m)."""
+        return self.points[:0] if self.gradients is None else self.gradients[self.has_gradient]
+
+    def take(self, rows: Indices | slice) -> "Sample":
+        gradients = None if self.gradients is None else self.gradients[rows]
+        return Sample(self.points[rows], self.values[rows], gradients)
+
+    def without_gradients(self) -> "Sample":
+        return Sample(self.points, self.values, None)
+
+    def at_most(self, n_runs: int, seed: int) -> "Sample":
+        """These runs, or a random `n_runs` of them."""
+        if len(self) <= n_runs:
+            return self
+        return self.take(np.random.default_rng(seed).permutation(len(self))[:n_runs])
+
+    def splits(self, seed: int) -> list[Split]:
+        """Training and held-out positions: five folds, or one hold-out if that is large enough."""
+        distinct = int(self.groups.max()) + 1
+        if distinct < 3:
+            raise TooFewRuns(
+                f"Holding runs out needs at least 3 different runs, and there are {distinct}."
+            )
+        if distinct < 5 * _ENOUGH_HELD_OUT:
+            return folds(self.groups, 5 if distinct >= 30 else 10, seed)
+        return [hold_out(self.groups, max(0.8, 1 - _MOST_HELD_OUT / distinct), seed)]
+
+
+def as_sample(
+    points: ArrayLike, values: ArrayLike, gradients: ArrayLike | None, seed: int
+) -> Sample:
+    """Check the arguments that every public function of this package shares."""
+    limits.whole_number(seed, 0, limits.SEED, "The seed")
+    points = as_matrix(points, "points")
+    values = as_values(values, len(points))
+    if gradients is None:
+        return Sample(points, values, None)
+    try:
+        gradients = np.asarray(gradients, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"gradients must be numbers: {error}") from error
+    if gradients.shape != points.shape:
+        raise InputError(
+            f"gradients must have the shape of points, {points.shape}, not {gradients.shape}."
+        )
+    return Sample(points, values, gradients)
