@@ -15,9 +15,9 @@ def test_mesh_order_is_two_against_the_series_solution():
 @pytest.mark.parametrize("beta", [1.0, 0.01])
 def test_mesh_order_is_two_with_a_random_coefficient(beta):
     point = np.random.default_rng(0).standard_normal(100)
-    coarse, middle, fine = (Poisson(beta, cells).run(point)[0] for cells in (24, 48, 96))
-    assert np.log2((middle - coarse) / (fine - middle)) == pytest.approx(2, abs=0.2)
-    assert middle == pytest.approx(fine, rel=2e-3)
+    shipped, middle, fine = (Poisson(beta, cells).run(point)[0] for cells in (48, 96, 192))
+    assert np.log2((middle - shipped) / (fine - middle)) == pytest.approx(2, abs=0.2)
+    assert shipped == pytest.approx(fine, rel=2e-3)
 
 
 def test_adjoint_matches_finite_differences_in_every_input():

@@ -1,0 +1,33 @@
+"""Rules for averaging over one standard Gaussian variable."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """E f(x) ≈ weights @ f(nodes). The nodes are symmetric about 0 and the weights sum to 1."""
+
+    nodes: Array
+    weights: Array
+
+
+@lru_cache(maxsize=8)
+def gauss_hermite(n_nodes: int) -> Rule:
+    from scipy.special import roots_hermitenorm
+
+    nodes, weights = roots_hermitenorm(n_nodes)
+    return Rule(nodes, weights / weights.sum())
+
+
+@lru_cache(maxsize=64)
+def gaussian_trapezoid(spacing: float, reach: float) -> Rule:
+    """Equally spaced nodes covering [−reach, reach]. It converges geometrically for analytic f."""
+    count = int(np.ceil(reach / spacing))
+    nodes = spacing * np.arange(-count, count + 1.0)
+    weights = np.exp(-(nodes**2) / 2)
+    return Rule(nodes, weights / weights.sum())

@@ -1,0 +1,1 @@
+"""The ridge error R(α), and the bounds of the theorems."""
