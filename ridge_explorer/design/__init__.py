@@ -1,0 +1,1 @@
+"""Questions put to fitted surrogates, in normalised inputs: what if, how, what is best."""

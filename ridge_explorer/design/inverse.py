@@ -1,0 +1,176 @@
+"""Clearly different designs inside the bounds that give a chosen value or cast a chosen shadow."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ridge_explorer import limits
+from ridge_explorer.data.domain import Domain
+from ridge_explorer.design.region import zonotope
+from ridge_explorer.design.response import Locked, free_box, scatter
+from ridge_explorer.design.support import Coverage
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.progress import checkpoint
+from ridge_explorer.surrogate.model import Surrogate
+
+Box = tuple[Array, Array]
+
+_CANDIDATES = 300
+_CLIMBERS = 16
+_HIT = 1e-9
+_DISTINCT = 0.02
+
+
+@one_blas_thread
+def designs_for_target(
+    model: Surrogate,
+    domain: Domain,
+    points: Array,
+    target: float,
+    count: int,
+    *,
+    locked: Locked | None = None,
+    seed: int = 0,
+) -> Array:
+    """`count` normalised designs predicted to give `target`, or fewer if no more differ.
+
+    `points` are the runs. Designs that they support come first.
+    """
+    box = free_box(domain, locked)
+    starts = _starts(domain, points, box, count, seed)
+    values = model.predict(starts)
+    ends = np.array([_climb(model, starts, sign * values, box, sign) for sign in (-1, 1)])
+    least, most = model.predict(ends)
+    scale = float(spread(np.array([least, most])))
+    tolerance = _HIT * (most - least) + 1e-14 * abs(most)
+    if not least - tolerance <= target <= most + tolerance:
+        raise InputError(
+            f"{target:.6g} is out of reach. Inside the bounds{_with_locks(locked)}, "
+            f"the surrogate gives {least:.6g} to {most:.6g}."
+        )
+    designs = _project(
+        starts,
+        box,
+        lambda z: (model.predict(z)[:, None] - target) / scale,
+        lambda z: model.gradient(z)[:, None] / scale,
+    )
+    errors = model.predict(designs) - target
+    missed = np.abs(errors) > tolerance
+    if missed.any():
+        beyond = ends[(errors[missed] < 0).astype(int)]
+        designs[missed] = _bisect(model, designs[missed], beyond, target)
+    return _most_different(designs.clip(*box), count, points, model.basis)
+
+
+@one_blas_thread
+def designs_for_shadow(
+    directions: Array,
+    domain: Domain,
+    points: Array,
+    shadow: Array,
+    count: int,
+    *,
+    locked: Locked | None = None,
+    seed: int = 0,
+) -> Array:
+    """Up to `count` normalised designs z for which z @ directions is `shadow`."""
+    box = free_box(domain, locked)
+    designs = _project(
+        _starts(domain, points, box, count, seed),
+        box,
+        lambda z: z @ directions - shadow,
+        lambda z: np.broadcast_to(directions.T, (len(z), *directions.T.shape)),
+    )
+    hit = np.abs(designs @ directions - shadow).max(axis=1) < 1e-7
+    if not hit.any():
+        corners = zonotope(directions, *box)
+        spans = (f"{c.min():.4g} to {c.max():.4g}" for c in corners.T)
+        raise InputError(
+            f"That point is out of reach. Inside the bounds{_with_locks(locked)}, "
+            f"the outlined region spans {' across and '.join(spans)}{' up' * (len(shadow) > 1)}."
+        )
+    return _most_different(designs[hit], count, points, directions)
+
+
+def _with_locks(locked: Locked | None) -> str:
+    return " and with these inputs locked" if locked else ""
+
+
+def _starts(domain: Domain, points: Array, box: Box, count: int, seed: int) -> Array:
+    count = limits.whole_number(count, 1, limits.DESIGNS, "The number of designs")
+    runs = points[np.random.default_rng(seed).permutation(len(points))[: _CANDIDATES // 2]]
+    return np.vstack([runs, scatter(domain, _CANDIDATES // 2 + 2 * count, seed)]).clip(*box)
+
+
+def _climb(model: Surrogate, starts: Array, heights: Array, box: Box, sign: int) -> Array:
+    """The highest point of sign·f found by projected gradient ascent from several starts."""
+    order = np.argsort(-heights)
+    chosen = np.concatenate([order[:_CLIMBERS], order[:: -(-len(order) // _CLIMBERS)]])
+    z, heights, steps = starts[chosen], heights[chosen], np.ones((len(chosen), 1))
+    for _ in range(150):
+        checkpoint()
+        slopes = _unblocked(sign * model.gradient(z), z, box)
+        sizes = np.abs(slopes).max(axis=1, keepdims=True)
+        trial = np.clip(z + steps * slopes / np.where(sizes > 0, sizes, 1.0), *box)
+        reached = sign * model.predict(trial)
+        better = reached > heights
+        z[better], heights[better] = trial[better], reached[better]
+        steps = np.minimum(steps * np.where(better, 1.5, 0.25)[:, None], 1e3)
+        if steps.max() < 1e-6:
+            break
+    return z[heights.argmax()]
+
+
+def _unblocked(moves: Array, z: Array, box: Box) -> Array:
+    """`moves` without the components that push against a bound."""
+    return np.where(((moves < 0) & (z <= box[0])) | ((moves > 0) & (z >= box[1])), 0.0, moves)
+
+
+def _project(
+    starts: Array, box: Box, errors: Callable[[Array], Array], jacobian: Callable[[Array], Array]
+) -> Array:
+    """Shortest Newton steps inside the box to where `errors` (designs, k) vanish."""
+    designs, moving = starts.copy(), np.arange(len(starts))
+    for _ in range(40):
+        checkpoint()
+        missing = errors(designs[moving])
+        unsettled = np.abs(missing).max(axis=1) > _HIT / 10
+        moving, missing = moving[unsettled], missing[unsettled]
+        if not len(moving):
+            break
+        z = designs[moving]
+        slopes = jacobian(z)
+        free = _unblocked(_newton_step(slopes, missing), z, box) != 0
+        step = _newton_step(slopes * free[:, None], missing)
+        designs[moving] = np.clip(z + step / np.abs(step).max(axis=1, initial=1)[:, None], *box)
+    return designs
+
+
+def _newton_step(slopes: Array, errors: Array) -> Array:
+    gram = slopes @ slopes.mT + 1e-12 * np.eye(errors.shape[1])
+    return -(slopes.mT @ np.linalg.solve(gram, errors[..., None]))[..., 0]
+
+
+def _bisect(model: Surrogate, near: Array, far: Array, target: float) -> Array:
+    """Where the prediction crosses `target` on each segment from `near` to `far`."""
+    below = model.predict(near) < target
+    for _ in range(45):
+        checkpoint()
+        middle = (near + far) / 2
+        same = ((model.predict(middle) < target) == below)[:, None]
+        near, far = np.where(same, middle, near), np.where(same, far, middle)
+    return far
+
+
+def _most_different(designs: Array, count: int, points: Array, directions: Array) -> Array:
+    """The least extreme design, then each time the one farthest from those already taken."""
+    supported = Coverage(points, directions).covers(designs) & Coverage(points).covers(designs)
+    gaps = 1e6 - np.linalg.norm(designs - points.mean(axis=0), axis=1)
+    taken: list[int] = []
+    while len(taken) < count and gaps.max() > _DISTINCT:
+        preferred = supported & (gaps > 10 * _DISTINCT)
+        taken.append(int(np.argmax(gaps * preferred if preferred.any() else gaps)))
+        gaps = np.minimum(gaps, np.linalg.norm(designs - designs[taken[-1]], axis=1))
+    return designs[taken]

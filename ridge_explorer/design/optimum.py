@@ -1,0 +1,153 @@
+"""The best design for a goal, by sequential quadratic programming from several runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridge_explorer.data.domain import Domain
+from ridge_explorer.design.goal import Goal, Limit
+from ridge_explorer.design.response import free_box, scatter
+from ridge_explorer.design.support import Coverage
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.progress import checkpoint, track
+
+_MOST_VARIABLES = 60
+_CANDIDATES = 1000
+_INSIDE = 1e-6
+
+
+class Infeasible(InputError):
+    """No design was found that meets the limits."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A function of designs (count, m) that must not be negative, and its gradient."""
+
+    slack: Callable[[Array], Array]
+    gradient: Callable[[Array], Array]
+
+
+@one_blas_thread
+def optimum(goal: Goal, domain: Domain, *, seed: int = 0) -> Array:
+    """The normalised design that the surrogates say is best."""
+    search = Search(goal, domain)
+    return search.best(search.promising(candidates(goal, domain, seed), 8))
+
+
+def candidates(goal: Goal, domain: Domain, seed: int) -> Array:
+    """Designs to start from: the best runs, some of the others, and random ones."""
+    points = goal.response.points
+    best = np.argsort(goal.sign * goal.response.values)[: _CANDIDATES // 10]
+    some = np.arange(0, len(points), -(-len(points) // _CANDIDATES))
+    return np.vstack([points[np.union1d(best, some)], scatter(domain, _CANDIDATES // 4, seed)])
+
+
+class Search:
+    """A goal as a smooth problem of about unit scale, with any further `conditions`."""
+
+    def __init__(self, goal: Goal, domain: Domain, conditions: tuple[Condition, ...] = ()) -> None:
+        self._goal, self._box = goal, free_box(domain, goal.locked)
+        self._conditions = [*map(_within_limit, goal.limits), *conditions]
+        if goal.supported:
+            self._conditions += [_near_runs(c) for r in goal.responses for c in r.coverages]
+        self._middle = float(np.median(goal.response.values))
+
+    def promising(self, designs: Array, count: int) -> Array:
+        """The best few of `designs`, then others spread over the better half."""
+        designs = designs.clip(*self._box)
+        order = np.argsort(self._cost(designs) + 3 * self._violation(designs))
+        spaced = np.linspace(count // 2, len(order) // 2, count - count // 2).astype(int)
+        return designs[order[np.union1d(np.arange(count // 2), spaced)]]
+
+    def best(self, starts: Array) -> Array:
+        """The best design that meets every condition, of the starts and where they lead."""
+        found = np.vstack([*(self._descend(z) for z in track(starts, "Optimising")), starts])
+        violations = self._violation(found)
+        if violations.min() > 0:
+            raise Infeasible(self._explain(found[violations.argmin()]))
+        return found[np.where(violations > 0, np.inf, self._cost(found)).argmin()]
+
+    def _cost(self, designs: Array) -> Array:
+        response = self._goal.response
+        return self._goal.sign * (response.model.predict(designs) - self._middle) / response.scale
+
+    def _slacks(self, designs: Array) -> Array:
+        return np.array([c.slack(designs) for c in self._conditions]).reshape(-1, len(designs))
+
+    def _violation(self, designs: Array) -> Array:
+        return np.maximum(-self._slacks(designs), 0).sum(axis=0)
+
+    def _descend(self, start: Array) -> Array:
+        from scipy.optimize import minimize
+
+        (lower, upper), response = self._box, self._goal.response
+        moves, bounds = self._variables(start)
+        if not len(moves):
+            return start
+
+        def design(t: Array) -> Array:
+            return np.clip(start + t @ moves, lower, upper)[None]
+
+        def chain(gradients: Array, t: Array) -> Array:
+            return (gradients * (np.abs(start + t @ moves - design(t)) < 1e-12)) @ moves.T
+
+        def cost(t: Array) -> tuple[float, Array]:
+            checkpoint()
+            slope = response.model.gradient(design(t))[0] * (self._goal.sign / response.scale)
+            return self._cost(design(t))[0], chain(slope, t)[0]
+
+        conditions = {
+            "type": "ineq",
+            "fun": lambda t: self._slacks(design(t))[:, 0] - _INSIDE,
+            "jac": lambda t: chain(np.vstack([c.gradient(design(t)) for c in self._conditions]), t),
+        }
+        result = minimize(
+            cost,
+            np.zeros(len(moves)),
+            jac=True,
+            method="SLSQP",
+            bounds=bounds,
+            constraints=conditions if self._conditions else (),
+            options={"maxiter": 100, "ftol": _INSIDE / 10},
+        )
+        return design(np.nan_to_num(result.x))[0]
+
+    def _variables(self, start: Array) -> tuple[Array, Array | None]:
+        """A move per variable, and their bounds: the free inputs or, if many, the directions.
+
+        Moving along the directions and clipping to the box reaches all that the box can give.
+        """
+        lower, upper = self._box
+        free = lower < upper
+        if free.sum() <= _MOST_VARIABLES:
+            return np.eye(len(free))[free], np.column_stack([lower - start, upper - start])[free]
+        leading = [response.model.basis[:, :_MOST_VARIABLES] for response in self._goal.responses]
+        return np.linalg.qr(np.hstack(leading) * free[:, None]).Q.T * free, None
+
+    def _explain(self, nearest: Array) -> str:
+        goal = self._goal
+        where = "that the runs support" if goal.supported else "inside the bounds"
+        if not goal.shortfall(nearest[None])[0]:
+            return f"No design {where} was found. Unlock some inputs, or allow extrapolation."
+        reached = (
+            f"{limit.response.label} = {limit.response.model.predict(nearest)[0]:.4g}"
+            for limit in goal.limits
+        )
+        return (
+            f"No design {where} was found with "
+            f"{' and '.join(limit.describe() for limit in goal.limits)}. "
+            f"The nearest found has {' and '.join(reached)}."
+        )
+
+
+def _within_limit(limit: Limit) -> Condition:
+    model, factor = limit.response.model, limit.sign / limit.response.scale
+    return Condition(lambda z: limit.slack(model.predict(z)), lambda z: factor * model.gradient(z))
+
+
+def _near_runs(coverage: Coverage) -> Condition:
+    return Condition(lambda z: 1 - coverage.remoteness(z), lambda z: -coverage.gradient(z))

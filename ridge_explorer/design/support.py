@@ -1,0 +1,55 @@
+"""Where there are runs enough to believe a surrogate, and where it extrapolates."""
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array, Mask, spread
+
+_MOST_CELLS = 2_000_000
+_PROBES = 500
+_SHORTEST_REACH = 0.3
+
+
+class Coverage:
+    """The points that are about as near to a run as the runs are to each other.
+
+    Distance is measured along `directions` (m, k), or all inputs, in the runs' standard deviations.
+    The reach is the 99th percentile of the distance from a run to its nearest neighbour.
+    """
+
+    def __init__(self, points: Array, directions: Array | None = None) -> None:
+        self._directions = directions
+        sites = points if directions is None else points @ directions
+        sites = sites[:: -(-sites.size // _MOST_CELLS)]
+        self._scale = np.maximum(spread(sites), 1e-6)
+        self._sites = sites / self._scale
+        self._halves = np.vecdot(self._sites, self._sites) / 2
+        gaps = [self._gap(site) for site in self._sites[:: -(-len(sites) // _PROBES)]]
+        self._reach = max(float(np.quantile(gaps, 0.99, method="lower")), _SHORTEST_REACH)
+
+    def remoteness(self, points: Array) -> Array:
+        """Each point's squared distance to the nearest run, over the squared reach."""
+        offsets = self._offsets(points)
+        return np.vecdot(offsets, offsets)
+
+    def gradient(self, points: Array) -> Array:
+        """The gradient of `remoteness`, shape (points, m)."""
+        slopes = 2 * self._offsets(points) / (self._reach * self._scale)
+        return slopes if self._directions is None else slopes @ self._directions.T
+
+    def covers(self, points: Array) -> Mask:
+        return self.remoteness(points) <= 1
+
+    def _offsets(self, points: Array) -> Array:
+        places = (points if self._directions is None else points @ self._directions) / self._scale
+        step = max(1, _MOST_CELLS // len(self._sites))
+        nearest = [
+            np.argmax(places[start : start + step] @ self._sites.T - self._halves, axis=1)
+            for start in range(0, len(places), step)
+        ]
+        return (places - self._sites[np.concatenate(nearest)]) / self._reach
+
+    def _gap(self, site: Array) -> float:
+        """The distance to the nearest run that is not a repeat of this one."""
+        squares = site @ site + 2 * (self._halves - self._sites @ site)
+        others = squares[squares > 1e-10 * (1 + site @ site)]
+        return float(np.sqrt(others.min())) if len(others) else 0.0

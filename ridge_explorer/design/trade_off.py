@@ -1,0 +1,84 @@
+"""What one output costs in another: the surrogates' curve, the real runs, and the geometry."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from ridge_explorer.data.domain import Domain
+from ridge_explorer.design.goal import Goal
+from ridge_explorer.design.optimum import Infeasible, Search, candidates
+from ridge_explorer.design.response import Response, free_box, scatter
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.progress import track
+
+
+@dataclass(frozen=True, eq=False)
+class TradeOff:
+    """Points are (the first limit's output, the goal's output).
+
+    `runs` are those that meet the other limits, numbered by `rows`. `pareto` holds the positions
+    of the runs that no other beats in both, in order along the front.
+    """
+
+    curve: Array
+    runs: Array
+    rows: Indices
+    pareto: Indices
+
+
+@one_blas_thread
+def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) -> TradeOff:
+    """The optimum as the first limit moves over the range that the runs cover."""
+    first, *others = goal.limits
+    rows, values = _shared_runs(goal, ignored=1)
+    runs = np.column_stack([values[first.response], values[goal.response]])
+    pool, designs = candidates(goal, domain, seed), list[Array]()
+    levels = np.linspace(first.response.values.min(), first.response.values.max(), n_levels)
+    for level in track(np.union1d(levels, first.value)[:: -first.sign], "Trade-off"):
+        search = Search(replace(goal, limits=(replace(first, value=level), *others)), domain)
+        with suppress(Infeasible):
+            designs.append(search.best(np.vstack([*designs[-1:], search.promising(pool, 2)])))
+    pair = first.response, goal.response
+    curve = np.array([[r.model.predict(z)[0] for r in pair] for z in designs]).reshape(-1, 2)
+    signs = np.array([-first.sign, goal.sign])
+    return TradeOff(curve[pareto_front(curve * signs)], runs, rows, pareto_front(runs * signs))
+
+
+def best_run(goal: Goal) -> tuple[int, float] | None:
+    """The row and value of the best real run that meets the limits, if any does."""
+    rows, values = _shared_runs(goal, ignored=0)
+    if not len(rows):
+        return None
+    best = np.argmin(goal.sign * values[goal.response])
+    return int(rows[best]), float(values[goal.response][best])
+
+
+def pareto_front(costs: Array) -> Indices:
+    """Positions of the rows of `costs` (count, 2) that no other undercuts, by the first cost."""
+    order = np.lexsort(costs.T[::-1])
+    second = costs[order, 1]
+    return order[second < np.minimum.accumulate(np.append(np.inf, second))[:-1]]
+
+
+def feasible_region(goal: Goal, domain: Domain, count: int, seed: int) -> tuple[Array, Mask]:
+    """Random designs inside the bounds, and which are predicted to meet the limits."""
+    designs = scatter(domain, count, seed).clip(*free_box(domain, goal.locked))
+    return designs, goal.shortfall(designs) == 0
+
+
+def principal_angles(first: Array, second: Array) -> Array:
+    """The angles between two orthonormal bases' subspaces in degrees, ascending."""
+    return np.degrees(np.arccos(np.linalg.svd(first.T @ second, compute_uv=False).clip(0, 1)))
+
+
+def _shared_runs(goal: Goal, ignored: int) -> tuple[Indices, dict[Response, Array]]:
+    """The runs that have every output and meet the limits after the first `ignored`."""
+    rows = reduce(np.intersect1d, [response.rows for response in goal.responses])
+    values = {r: r.values[np.searchsorted(r.rows, rows)] for r in goal.responses}
+    met = np.ones(len(rows), dtype=bool)
+    for limit in goal.limits[ignored:]:
+        met &= limit.slack(values[limit.response]) >= 0
+    return rows[met], {response: column[met] for response, column in values.items()}
