@@ -1,0 +1,99 @@
+"""A polynomial surrogate as a workbook whose formulas follow the inputs typed into it."""
+
+from io import BytesIO
+
+import numpy as np
+from openpyxl import Workbook
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
+from openpyxl.styles import Font, PatternFill
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
+
+from ridge_explorer.data.domain import Domain
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.polynomials import hermite_basis
+from ridge_explorer.ridge.polynomial import PolynomialRidge
+from ridge_explorer.surrogate.model import Surrogate
+
+FIRST_INPUT_ROW = 7
+
+
+def spreadsheet(model: Surrogate, domain: Domain, label: str) -> bytes:
+    """An .xlsx file. On its first sheet, B2 is the prediction for the values from B7 down."""
+    ridge = model.function
+    if not isinstance(ridge, PolynomialRidge):
+        raise InputError(
+            "Only a polynomial surrogate can be a spreadsheet. "
+            "Set its dimension and degree, or export it as Python."
+        )
+    book = Workbook()
+    book.active.title = "Predict"
+    _front(book.active, model, domain, label)
+    _inputs(book.create_sheet("Inputs"), ridge, domain)
+    _hermite(book.create_sheet("Hermite"), ridge)
+    _terms(book.create_sheet("Terms"), ridge)
+    file = BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def _front(sheet: Worksheet, model: Surrogate, domain: Domain, label: str) -> None:
+    centre = np.zeros(len(domain.names))
+    (lower,), (upper,) = model.interval(centre)
+    width = float(upper - lower) / 2
+    _heading(sheet, "Output", "Prediction", "90% lower", "90% upper")
+    sheet.append([_text(sheet, label), "=SUM(Terms!A:A)", f"=B2-{width!r}", f"=B2+{width!r}"])
+    sheet.append([])
+    sheet.append([f"{model.describe()}. Type a design into the yellow cells."])
+    sheet.append([])
+    _heading(sheet, "Input", "Value", "Lower bound", "Upper bound", "Check")
+    numbers = domain.physical(np.array([centre, *domain.box])).T.tolist()
+    for row, (name, cells) in enumerate(zip(domain.names, numbers, strict=True), FIRST_INPUT_ROW):
+        check = f'=IF(OR(B{row}<C{row},B{row}>D{row}),"outside the bounds","")'
+        sheet.append([_text(sheet, name), *cells, check])
+        sheet.cell(row, 2).fill = PatternFill("solid", fgColor="FFF2CC")
+
+
+def _inputs(sheet: Worksheet, ridge: PolynomialRidge, domain: Domain) -> None:
+    weights = (f"Weight {j + 1}" for j in range(ridge.dimension))
+    _heading(sheet, "Input", "Normalised less mean", "Centre", "Scale", "Mean", *weights)
+    for k, (name, density) in enumerate(zip(domain.names, domain.densities, strict=True)):
+        value, row = f"Predict!B{FIRST_INPUT_ROW + k}", k + 2
+        formula = f"=({f'LN({value})' if density.logarithmic else value}-C{row})/D{row}-E{row}"
+        numbers = [*density.centre_and_scale, ridge.centre[k], *ridge.weights[k]]
+        sheet.append([_text(sheet, name), formula, *map(float, numbers)])
+
+
+def _hermite(sheet: Worksheet, ridge: PolynomialRidge) -> None:
+    """Row k + 2 holds the orthonormal Hermite polynomial of degree k of each ridge coordinate."""
+    directions, last = range(ridge.dimension), len(ridge.centre) + 1
+    _heading(sheet, "Degree", *(f"Direction {j + 1}" for j in directions))
+    sheet.append([0, *(1 for _ in directions)])
+    weights = (get_column_letter(j + 6) for j in directions)
+    sheet.append([1, *(f"=SUMPRODUCT(Inputs!B2:B{last},Inputs!{w}2:{w}{last})" for w in weights)])
+    for k in range(2, ridge.degree + 1):
+        columns = (get_column_letter(j + 2) for j in directions)
+        sheet.append([k, *(f"=({c}3*{c}{k + 1}-SQRT({k - 1})*{c}{k})/SQRT({k})" for c in columns)])
+
+
+def _terms(sheet: Worksheet, ridge: PolynomialRidge) -> None:
+    _heading(sheet, "Term", "Coefficient")
+    powers = hermite_basis(ridge.dimension, ridge.degree).powers
+    for row, (alpha, coefficient) in enumerate(zip(powers, ridge.coefficients, strict=True), 2):
+        factors = (f"*Hermite!{get_column_letter(j + 2)}{k + 2}" for j, k in enumerate(alpha) if k)
+        sheet.append([f"=B{row}{''.join(factors)}", float(coefficient)])
+
+
+def _heading(sheet: Worksheet, *titles: str) -> None:
+    cells = [_text(sheet, title) for title in titles]
+    for column, cell in enumerate(cells, start=1):
+        cell.font = Font(bold=True)
+        sheet.column_dimensions[get_column_letter(column)].width = 22
+    sheet.append(cells)
+
+
+def _text(sheet: Worksheet, text: str) -> Cell:
+    """A cell that holds `text` as it is, even if it looks like a formula."""
+    cell = Cell(sheet, value=ILLEGAL_CHARACTERS_RE.sub("\ufffd", text))
+    cell.data_type, cell.quotePrefix = "s", True
+    return cell
