@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Literal, get_args
 
 import numpy as np
@@ -67,7 +68,7 @@ class Density:
 
     def _number(self, field: str) -> float:
         value = getattr(self, field)
-        if not isinstance(value, int | float | np.number) or not abs(value) <= limits.MAGNITUDE:
+        if not isinstance(value, Real) or not abs(float(value)) <= limits.MAGNITUDE:
             given = "" if value is None else f", not {value}"
             raise InputError(f"A {self.kind} density needs a finite number for {field}{given}.")
         return float(value)

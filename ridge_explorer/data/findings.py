@@ -1,0 +1,174 @@
+"""What a careful engineer would want to be told about the runs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import eigh
+
+from ridge_explorer.data.names import listing
+from ridge_explorer.data.runs import Runs
+from ridge_explorer.data.shapes import looks_log_uniform, wild
+from ridge_explorer.data.table import Table
+from ridge_explorer.numerics.arrays import Array, Indices, spread
+
+_MOST_RUNS = 5_000
+_SLACK = 1.02  # Rounded values may fall just outside their bounds.
+_FARTHEST_GAUSSIAN = 6
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`rows` count from 0 in the table. `value` is a suspected failure code.
+
+    The kinds are failed, failure-code, constant, duplicates, outside, outliers, correlated,
+    log-uniform, dominant, missing-gradients and inconsistent.
+    """
+
+    kind: str
+    message: str
+    rows: tuple[int, ...] = ()
+    value: float | None = None
+
+
+def findings(table: Table, runs: Runs) -> list[Finding]:
+    found = [*_failed(runs), *_unused_gradients(runs)]
+    if runs.points is not None and runs.output is not None:
+        found += _failure_code(table[runs.output].values[runs.rows], runs)
+        strays = [*_outside(runs, runs.points), *_outliers(table, runs, runs.points)]
+        found += [*strays, *_constant(runs), *_duplicates(runs)]
+        tame = ~np.isin(runs.rows, [row for finding in strays for row in finding.rows])
+        some = np.random.default_rng(0).permutation(np.flatnonzero(tame))[:_MOST_RUNS]
+        if len(some) > 3:
+            found += [*_correlated(runs, runs.points[some]), *_log_uniform(table, runs, some)]
+    if runs.gradients is not None:
+        found += _dominant(runs, runs.gradients)
+    return found
+
+
+def _about(kind: str, rows: Indices, message: str, value: float | None = None) -> Iterator[Finding]:
+    """A finding about these rows, if there are any."""
+    if len(rows):
+        where = f"Row{'s' if len(rows) > 1 else ''} {listing((rows + 1).tolist())}"
+        yield Finding(kind, f"{where}: {message}", tuple(rows.tolist()), value)
+
+
+def _failed(runs: Runs) -> Iterator[Finding]:
+    lacking = f"an input or {runs.output}" if runs.output else "a gradient"
+    message = f"failed, with no usable value for {lacking}, and left out."
+    yield from _about("failed", runs.failed_rows, message)
+
+
+def _unused_gradients(runs: Runs) -> Iterator[Finding]:
+    if runs.check and runs.check.units == "inconsistent":
+        use = "They are not used." if runs.gradients is None else "They are used as you asked."
+        yield Finding("inconsistent", f"{runs.check.evidence[0]} {use}")
+    if runs.without_gradient:
+        message = f"The gradients are not used: there is none by {listing(runs.without_gradient)}."
+        yield Finding("missing-gradients", message)
+    if runs.gradients is not None:
+        rows = runs.rows[np.isnan(runs.gradients[:, 0])]
+        yield from _about(
+            "missing-gradients", rows, "no complete gradient, so only the value is used."
+        )
+
+
+def _failure_code(values: Array, runs: Runs) -> Iterator[Finding]:
+    """An extreme value that repeats where others do not, or a telltale one far from the rest."""
+    for code in values.min(), values.max():
+        same = values == code
+        others = np.unique(values[~same])
+        if len(others) < max(3, (~same).sum() / 2):
+            continue
+        gap = np.abs(others - code).min() / np.ptp(others)
+        telltale = code in (-1, 0) or set(f"{abs(code):.0f}") == {"9"} or abs(code) >= 1e20
+        repeats = len(np.unique(runs.groups[same]))
+        if (repeats >= 3 and (telltale or gap > 0.2)) or (telltale and gap > 1 / repeats**2):
+            message = (
+                f"{runs.output} is exactly {code:g}, which looks like a code for a failed run."
+            )
+            yield from _about("failure-code", runs.rows[same], message, float(code))
+
+
+def _constant(runs: Runs) -> Iterator[Finding]:
+    if runs.constant:
+        yield Finding("constant", f"Set aside because constant: {listing(runs.constant)}.")
+
+
+def _duplicates(runs: Runs) -> Iterator[Finding]:
+    repeats = np.delete(runs.rows, np.unique(runs.groups, return_index=True)[1])
+    message = (
+        "the same inputs as an earlier run. Repeats stay on one side of every train/test split."
+    )
+    yield from _about("duplicates", repeats, message)
+
+
+def _outside(runs: Runs, points: Array) -> Iterator[Finding]:
+    reach = np.where(runs.domain.gaussian, _FARTHEST_GAUSSIAN, _SLACK)
+    beyond = (points > reach) | (points < -reach)
+    names = [runs.domain.names[k] for k in np.flatnonzero(beyond.any(axis=0))]
+    message = f"outside the bounds of {listing(names)}. Check the units, or leave them out."
+    yield from _about("outside", runs.rows[beyond.any(axis=1)], message)
+
+
+def _outliers(table: Table, runs: Runs, points: Array) -> Iterator[Finding]:
+    far, names = np.zeros(len(points), dtype=bool), []
+    for name in runs.unbounded if len(points) >= 8 else ():
+        values = table[name].values[runs.rows]
+        stray = wild(values)
+        if stray.any() and values.min() > 0:  # A long tail is no fault on a logarithmic scale.
+            stray &= wild(np.log(values)) | (values < np.median(values))
+        if stray.any():
+            far, names = far | stray, [*names, name]
+    message = f"far from the other runs in {listing(names)}. Check the units, or leave them out."
+    yield from _about("outliers", runs.rows[far], message)
+
+
+def _correlated(runs: Runs, points: Array) -> Iterator[Finding]:
+    z = (points - points.mean(axis=0)) / spread(points)
+    correlation = np.triu(z.T @ z / len(z), 1)
+    by_chance = np.tanh(np.sqrt((4 * np.log(z.shape[1]) + 8) / (len(z) - 3)))
+    pairs = np.argwhere(np.abs(correlation) > max(0.8, by_chance))
+    if len(pairs):
+        names = runs.domain.names
+        shown = [f"{names[i]} and {names[j]} ({correlation[i, j]:.2f})" for i, j in pairs[:3]]
+        more = f" and {len(pairs) - 3:,} more pairs" if len(pairs) > 3 else ""
+        message = f"Strongly correlated inputs: {'; '.join(shown)}{more}. Their weights are hard to tell apart."
+        yield Finding("correlated", message)
+
+
+def _log_uniform(table: Table, runs: Runs, some: Indices) -> Iterator[Finding]:
+    plain = (
+        n
+        for n, d in zip(runs.domain.names, runs.domain.densities, strict=True)
+        if d.kind == "uniform"
+    )
+    if names := [name for name in plain if looks_log_uniform(table[name].values[runs.rows[some]])]:
+        message = f"Spread evenly on a logarithmic scale: {listing(names)}. Consider the loguniform density."
+        yield Finding("log-uniform", message)
+
+
+def _dominant(runs: Runs, gradients: Array) -> Iterator[Finding]:
+    """Runs that supply most of one of the leading eigenvalues on their own."""
+    whole = ~np.isnan(gradients[:, 0])
+    g = gradients[whole]
+    if len(g) < 20 or not (size := max(g.max(), -g.min())):
+        return
+    g /= size
+    wide = g.shape[1] > len(g)
+    eigenvalues, vectors = _leading(g @ g.T if wide else g.T @ g)
+    for k, eigenvalue in enumerate(eigenvalues):
+        if eigenvalue < 0.01 * eigenvalues[0]:
+            break
+        shares = vectors[:, k] ** 2 if wide else (g @ vectors[:, k]) ** 2 / eigenvalue
+        if shares.max() > max(0.5, 15 / len(g)):
+            message = (
+                f"this run's gradient alone makes {shares.max():.0%} of eigenvalue {k + 1}. "
+                "Check that it converged."
+            )
+            yield from _about("dominant", runs.rows[whole][[shares.argmax()]], message)
+
+
+def _leading(gram: Array) -> tuple[Array, Array]:
+    eigenvalues, vectors = eigh(gram, subset_by_index=(max(len(gram) - 6, 0), len(gram) - 1))
+    return eigenvalues[::-1], vectors[:, ::-1]

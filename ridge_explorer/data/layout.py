@@ -1,0 +1,181 @@
+"""Where the names, the units and the data are among the first rows of a text file or a sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median_low
+
+import numpy as np
+
+from ridge_explorer.data.cells import Kind, Mark, decimal_marks, kind
+from ridge_explorer.data.columns import make_column
+from ridge_explorer.data.table import Table, tabulate
+from ridge_explorer.errors import InputError
+from ridge_explorer.progress import track
+
+_SYMBOL = (
+    r"(?:[kMGcmµμun]?(?:m|g|s|N|Pa|J|W|V|A|K|Hz|l|L|mol|bar|Nm|Wh|Ohm|Ω)|°[CF]?|deg\w*|rad|rpm|psi"
+    r"|ksi|in|ft|lbf?|h|min|sec|C|t|dB|pcs|counts?|units?|none|EUR|USD|[-–%1$€])(?:\^?-?[\d²³])?"
+)
+_UNIT = re.compile(rf"\[.*\]|\(.*\)|{_SYMBOL}(?:[/*·. ]{_SYMBOL}){{0,4}}")
+_ANSYS_PARAMETER = re.compile(r"(P\d+) - .*\[(.*)\]")
+_SUMMARY = re.compile(r"(totals?|sum|mean|average|avg|median|std|stdev|min|max):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: tuple[str, ...]
+    comment: bool = False
+
+    @cached_property
+    def kinds(self) -> tuple[Kind, ...]:
+        return tuple(map(kind, self.cells))
+
+    @cached_property
+    def width(self) -> int:
+        """The number of cells up to the last that holds anything."""
+        return max((k + 1 for k, cell in enumerate(self.cells) if cell), default=0)
+
+    @property
+    def is_run(self) -> bool:
+        """False for a blank row, a note or a repeated header."""
+        return "number" in self.kinds or "missing" in self.kinds
+
+    @property
+    def is_summary(self) -> bool:
+        return bool(_SUMMARY.fullmatch(next(filter(None, self.cells), "")))
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`start` is the position of the first row of data."""
+
+    start: int
+    names: tuple[str, ...]
+    units: tuple[str, ...]
+    mark: Mark | None
+
+
+def first_run(rows: Sequence[Row]) -> int:
+    """The position of the first row of data."""
+    filled = [row for row in rows if not row.comment and "number" in row.kinds]
+    if not filled:
+        raise InputError("There are no rows of numbers.")
+    later = filled[len(filled) // 3 :]
+    tally = Counter((k, held) for row in later for k, held in enumerate(row.kinds))
+    textual = {k for k, _ in tally if tally[k, "word"] > tally[k, "number"]}
+    usual = median_low(row.kinds.count("number") for row in later)
+
+    def counts(row: Row) -> Counter:
+        return Counter(held for k, held in enumerate(row.kinds) if k not in textual)
+
+    def solid(row: Row) -> bool:
+        held = counts(row)
+        return not row.comment and held["number"] >= 0.6 * usual and held["word"] < held["number"]
+
+    start = next((k for k, row in enumerate(rows) if solid(row)), rows.index(filled[0]))
+    if _counts_columns(rows[start], filled[1:]):
+        return start + 1
+    for k in range(start - 1, -1, -1):  # The first runs may have failed.
+        held = counts(rows[k])
+        if rows[k].comment or not rows[k].width:
+            continue
+        values = held["number"] + held["missing"]
+        if values <= held["word"] or _are_units(rows[k]) or _counts_columns(rows[k], filled):
+            break
+        start = k
+    return start
+
+
+def find_layout(rows: Sequence[Row], start: int) -> Layout:
+    """Names and units from the rows above `start`."""
+    data = [row for row in rows[start:] if not row.comment and row.is_run]
+    marks = decimal_marks(cell for row in data for cell in row.cells)
+    mark = marks.pop() if len(marks) == 1 else None
+    above = [row for row in rows[:start] if row.width]
+    used = {k for row in data for k, cell in enumerate(row.cells) if cell}
+    width = max((row.width for row in data[:5]), default=0)
+    candidates = [
+        k
+        for k, row in list(enumerate(above))[-6:]
+        if (row.width == width or not row.comment)
+        and (2 * _distinct(row) > len(used) or (row.width >= width and _distinct(row) > 1))
+    ]
+    if not candidates or _counts_columns(above[-1], data):
+        return Layout(start, (), (), mark)
+    best = max(
+        candidates,
+        key=lambda k: (
+            not _bracketed(above[k]),
+            not above[k].comment,
+            min(_distinct(above[k]), len(used)) - (above[k].width > width),
+            -k if _are_units(above[k]) else k,
+        ),
+    )
+    names = above[best].cells[: above[best].width]
+    return Layout(start, names, _units(names, above[:best], above[best + 1 :]), mark)
+
+
+def build_table(layout: Layout, cells: Sequence[np.ndarray], source: str) -> Table:
+    """The table of these columns of cells, without those that have neither name nor content."""
+    names, units = dict(enumerate(layout.names)), dict(enumerate(layout.units))
+    columns = []
+    for k in track(range(len(cells)), f"Reading {source}"):
+        name = names.get(k, "")
+        column = make_column(
+            name or f"column {k + 1}", cells[k], source, units.get(k, ""), layout.mark
+        )
+        if name or column.text is not None or np.isfinite(column.values).any():
+            columns.append(replace(column, named=bool(name)))
+    return tabulate(columns)
+
+
+def summary_rows(last: Sequence[Row], layout: Layout) -> int:
+    """How many of a table's last rows are totals or averages of the rest."""
+    if {"lower", "min"} & {name.lower() for name in layout.names}:
+        return 0  # In a bounds file, "mean" or "total" is the name of an input.
+    return next((k for k, row in enumerate(reversed(last)) if not row.is_summary), 0)
+
+
+def _distinct(row: Row) -> int:
+    return len(set(row.cells) - {""}) if "word" in row.kinds else 0
+
+
+def _bracketed(row: Row) -> bool:
+    return all(cell[0] in "[(" for cell in row.cells if cell)
+
+
+def _are_units(row: Row) -> bool:
+    cells = [cell for cell in row.cells if cell]
+    fitting = sum(len(cell) < 40 and bool(_UNIT.fullmatch(cell)) for cell in cells)
+    return "word" in row.kinds and 3 * fitting >= 2 * len(cells)
+
+
+def _units(names: Sequence[str], before: Sequence[Row], after: Sequence[Row]) -> tuple[str, ...]:
+    """From a row under the names, or from the comments of an Ansys design-point log."""
+    for row in after:
+        if _are_units(row) or (not row.comment and 1 < row.width <= len(names)):
+            bare = (re.sub(r"^[\[(](.*)[\])]$", r"\1", cell) for cell in row.cells)
+            return tuple("" if cell in ("-", "–", "1") else cell for cell in bare)
+    found = (_ANSYS_PARAMETER.fullmatch(cell[:200]) for row in before for cell in row.cells)
+    units = {match[1]: match[2] for match in found if match}
+    return tuple(units.get(name, "") for name in names)
+
+
+def _counts_columns(row: Row, data: Sequence[Row]) -> bool:
+    """Whether this is the header 0, 1, 2, … that pandas writes over nameless columns."""
+    cells = [cell for cell in row.cells if cell]
+    if not cells or cells != [str(k) for k in range(len(cells))] or not data:
+        return False
+    if any(other.width > row.width for other in data):
+        return False
+    return (
+        len(cells) > 3
+        or not row.cells[0]
+        or not any(
+            other is not row and all(cell.lstrip("-").isdigit() for cell in other.cells)
+            for other in data
+        )
+    )

@@ -1,0 +1,77 @@
+"""What the values say about a column: a design's are independent and evenly spread."""
+
+import numpy as np
+from scipy.linalg import cholesky
+
+from ridge_explorer.numerics.arrays import Array, Mask, spread
+
+_WILD = 8
+
+
+def evenness(values: Array) -> float:
+    """The log-likelihood ratio of a flat density to a bell, each on the better of two scales."""
+    levels, counts = np.unique(values, return_counts=True)
+    if len(levels) < 2:
+        return 0.0
+    if len(levels) <= min(7, len(values) / 3):  # The levels of a factorial design.
+        return 0.18 * len(values) if counts.min() > 0.02 * len(values) else 0.0
+    flat, bell = np.max([_likelihoods(values, log) for log in _scales(values)], axis=0)
+    return float(flat - bell)
+
+
+def looks_log_uniform(values: Array) -> bool:
+    if values.min() <= 0 or values.max() < 10 * values.min() or len(np.unique(values)) < 4:
+        return False
+    flat_log, bell_log = _likelihoods(values, True)
+    return flat_log > max(*_likelihoods(values, False), bell_log - 5) + 5
+
+
+def is_lopsided(values: Array) -> bool:
+    """Whether the Jarque–Bera test firmly rejects both a normal and a lognormal density."""
+    for log in _scales(values):
+        z = _standardised(np.log(values) if log else values)
+        skew, kurtosis = np.mean(z * z * z), np.mean((z * z) ** 2)
+        if len(z) / 6 * (skew**2 + (kurtosis - 3) ** 2 / 4) < 15:
+            return False
+    return True
+
+
+def dependence(columns: Array) -> Array:
+    """For each column, the log-likelihood gained by a linear fit to those before it.
+
+    The gain is net of what chance gives, and of a weak correlation that inputs may well have.
+    """
+    n_runs, gains = len(columns), np.zeros(columns.shape[1])
+    reach = max(0, min(columns.shape[1], n_runs - 3))
+    if reach:
+        z = _standardised(columns[:, :reach])
+        correlation = z.T @ z / n_runs
+        np.fill_diagonal(correlation, 1 + 1e-6)
+        unexplained = cholesky(correlation, lower=True).diagonal() ** 2
+        spare = n_runs - 1 - np.arange(reach)
+        gains[:reach] = -spare / 2 * (np.log(unexplained * n_runs / spare) + 0.3) - 1
+    return gains.clip(0)
+
+
+def wild(columns: Array) -> Mask:
+    """The entries that lie many times the width of the bulk away from the rest of their column."""
+    lower, upper = np.quantile(columns, [0.15, 0.85], axis=0)
+    reach = np.where(upper > lower, _WILD * (upper - lower), np.inf)
+    return (columns < lower - reach) | (columns > upper + reach)
+
+
+def _standardised(columns: Array) -> Array:
+    return (columns - columns.mean(axis=0)) / spread(columns)
+
+
+def _scales(values: Array) -> tuple[bool, ...]:
+    return (False, True) if values.min() > 0 and values.max() > 1.01 * values.min() else (False,)
+
+
+def _likelihoods(values: Array, log: bool) -> tuple[float, float]:
+    """Of a uniform and of a normal density fitted to the values or to their logarithms."""
+    n, scaled = len(values), np.log(values) if log else values
+    stretch = scaled.sum() + 1 if log else 0.0
+    flat = -n * np.log(np.ptp(scaled)) - 2
+    bell = -n * (np.log(spread(scaled)) + np.log(2 * np.pi * np.e) / 2)
+    return float(flat - stretch), float(bell - stretch)

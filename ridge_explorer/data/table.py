@@ -1,0 +1,124 @@
+"""Tables of runs: named columns of equal length."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ridge_explorer import limits
+from ridge_explorer.data.columns import Column, make_column, position_name
+from ridge_explorer.data.names import Lookup, listing, unique
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.arrays import Array
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+__all__ = ["Column", "Table", "append", "check_size", "from_frame", "join", "tabulate"]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+
+    def __post_init__(self) -> None:
+        if not self.columns or not self.n_rows:
+            raise InputError("The table has no rows of data.")
+        check_size(self.n_rows, len(self.columns))
+        if len(self._by_name) < len(self.columns):
+            raise InputError("Two columns have the same name.")
+        for column in self.columns:
+            lengths = {
+                len(column.values),
+                len(column.values if column.text is None else column.text),
+            }
+            if lengths != {self.n_rows}:
+                raise InputError(f"Column '{column.name}' does not have {self.n_rows:,} rows.")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._by_name)
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.columns[0].values)
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._by_name:
+            raise InputError(
+                f"There is no column '{name}'. The columns are {listing(self.names, 30)}."
+            )
+        return self._by_name[name]
+
+    def matrix(self, names: Sequence[str], rows: np.ndarray | slice = slice(None)) -> Array:
+        """These columns' values as a new (rows, names) array."""
+        return np.array([self[name].values[rows] for name in names]).T
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+
+def check_size(n_rows: int, n_columns: int) -> None:
+    limits.at_most(n_rows, limits.ROWS, "rows")
+    limits.at_most(n_columns, limits.COLUMNS, "columns")
+    limits.at_most(n_rows * n_columns, limits.CELLS, "cells")
+
+
+def tabulate(columns: Sequence[Column]) -> Table:
+    """A table in which nameless columns are called after their position and no name repeats."""
+    names = unique(
+        position_name(position) if _nameless(column) else column.name
+        for position, column in enumerate(columns)
+    )
+    return Table(tuple(replace(c, name=name) for c, name in zip(columns, names, strict=True)))
+
+
+def join(tables: Sequence[Table]) -> Table:
+    """The tables side by side, row by row."""
+    for table in tables[1:]:
+        if table.n_rows != tables[0].n_rows:
+            raise InputError(
+                f"{tables[0].columns[0].source} has {tables[0].n_rows:,} rows of data but "
+                f"{table.columns[0].source} has {table.n_rows:,}. Files are joined row by row, "
+                "so they need the same number."
+            )
+    return tabulate([column for table in tables for column in table.columns])
+
+
+def append(table: Table, more: Table) -> Table:
+    """The rows of `more` under those of `table`, which decides the columns."""
+    find = Lookup(table.names)
+    matches = {find(name): more[name] for name in more.names}
+    matches |= {name: more[name] for name in set(more.names) & set(table.names)}
+    if not matches.keys() - {None}:
+        raise InputError(
+            f"The new runs ({listing(more.names)}) share no column with the table "
+            f"({listing(table.names)})."
+        )
+    blank = Column("", np.full(more.n_rows, np.nan), None, "", "", False)
+    return Table(tuple(_stack(c, matches.get(c.name, blank)) for c in table.columns))
+
+
+def from_frame(frame: "DataFrame") -> Table:
+    """A DataFrame's columns. Its index is left out, and labels 0, 1, 2, … count as no names."""
+    check_size(*frame.shape)
+    nameless = list(frame.columns) == list(range(frame.shape[1]))
+    columns = []
+    for label, series in frame.items():
+        name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+        cells = series.astype(str) if series.dtype.kind in "mM" else series
+        columns.append(make_column("" if nameless else name, cells.to_numpy(), "the table"))
+    return tabulate(columns)
+
+
+def _nameless(column: Column) -> bool:
+    return not column.named and bool(re.fullmatch(r"(column \d+)?", column.name))
+
+
+def _stack(top: Column, bottom: Column) -> Column:
+    text = None if top.text is None else top.text + bottom.cells()
+    return replace(top, values=np.concatenate([top.values, bottom.values]), text=text)

@@ -1,0 +1,185 @@
+"""Tables in delimited or space-separated text."""
+
+import io
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ridge_explorer.data.layout import (
+    Layout,
+    Row,
+    build_table,
+    find_layout,
+    first_run,
+    summary_rows,
+)
+from ridge_explorer.data.lines import COMMENT, SPACES, find_separator, read_lines, split
+from ridge_explorer.data.table import Table, check_size
+from ridge_explorer.errors import InputError
+from ridge_explorer.progress import checkpoint
+
+_HEAD_CHARACTERS = 30_000
+_CHUNK_CELLS = 200_000
+_LABEL = re.compile(r"^\s*\w+\s*[=:]\s*")
+_REMARK = re.compile(r"\s[#%!]\s.*")
+
+
+def read_text(source: str, content: bytes) -> Table:
+    lines = read_lines(content)
+    head = _head(lines)
+    separator = find_separator(head)
+    if separator == SPACES:
+        lines = [_without_remark(line) for line in lines]
+    rows = [split(line, separator) for line in lines[: len(head)]]
+    start = first_run(rows)
+    width = max((len(row.cells) for row in rows[start : start + 1]), default=0)
+    rows[:start] = [_as_header(lines[k], rows[k], width, separator) for k in range(start)]
+    layout = find_layout(rows, start)
+    if separator == ";" and layout.mark is None and any("," in line for line in head[start:]):
+        layout = replace(layout, mark=",")
+    body = _runs(lines, layout, separator)
+    layout = _with_row_labels(layout, [split(line, separator) for line in list(body.values())[:5]])
+    width = _checked_width(body, layout, separator)
+    return build_table(layout, _cells(list(body.values()), width, separator, layout), source)
+
+
+def _head(lines: list[str]) -> list[str]:
+    """Enough of the first lines to get past any titles and see what the data look like."""
+    characters = count = 0
+    for k, line in enumerate(lines[:20_000]):
+        if line and not COMMENT.match(line):
+            characters, count = characters + len(line), count + 1
+            if (
+                (characters > _HEAD_CHARACTERS and count > 10)
+                or (characters > 30 * _HEAD_CHARACTERS
+                and count > 3)
+            ):
+                return lines[: k + 1]
+    return lines[:20_000]
+
+
+def _without_remark(line: str) -> str:
+    marked = ("#" in line or "%" in line or "!" in line) and '"' not in line
+    return (
+        _REMARK.sub("", line) if marked and not COMMENT.match(line) and "% " not in line else line
+    )
+
+
+def _as_header(line: str, row: Row, width: int, separator: str) -> Row:
+    """Names are not always separated as the numbers are. Find a way that gives one per column."""
+    if len(row.cells) == width or (separator != SPACES and len(row.cells) > 1):
+        return row
+    bare = line[comment.end() :] if (comment := COMMENT.match(line)) else line
+    for text in bare.strip(), _LABEL.sub("", bare).strip():
+        for cells in (
+            *(split(text, other).cells for other in (",", ";", "\t", SPACES)),
+            re.split(r"\s{2,}", text),
+            re.split(r"\s+(?![\s\[(])", text),
+        ):
+            if len(cells) == width > 1:
+                return Row(tuple(cells), row.comment)
+    return Row(row.cells, True) if separator == SPACES and len(row.cells) != width - 1 else row
+
+
+def _runs(lines: list[str], layout: Layout, separator: str) -> dict[int, str]:
+    """The lines that hold runs, by line number."""
+    edge = r"\s" if separator == SPACES else re.escape(separator)
+    plainly_data = re.compile(rf'(?:^|{edge})[ "]{{0,40}}+-?\d[\d.e+-]{{0,40}}+"?(?:{edge}|$)')
+    body = {
+        k + 1: line
+        for k, line in enumerate(lines[layout.start :], layout.start)
+        if line
+        and not COMMENT.match(line)
+        and (plainly_data.search(line) or split(line, separator).is_run)
+    }
+    last = list(body)[-8:]
+    for _ in range(summary_rows([split(body[k], separator) for k in last], layout)):
+        body.popitem()
+    if not body:
+        raise InputError("There are no rows of numbers.")
+    check_size(len(body), len(split(next(iter(body.values())), separator).cells) - 1)
+    return body
+
+
+def _with_row_labels(layout: Layout, first: list[Row]) -> Layout:
+    """R and pandas may write no name over a first column of row labels."""
+    if not layout.names or any(row.width != len(layout.names) + 1 for row in first):
+        return layout
+    labels = [row.cells[0] for row in first]
+    counting = (
+        all(label.isdigit() and len(label) < 10 for label in labels)
+        and (np.diff([int(label) for label in labels]) > 0).all()
+    )
+    if counting or all(row.kinds[0] == "word" for row in first):
+        return replace(layout, names=("", *layout.names), units=("", *layout.units))
+    return layout
+
+
+def _checked_width(body: dict[int, str], layout: Layout, separator: str) -> int:
+    """The most cells in a row. Notes are taken out of `body`, and misfit rows are refused."""
+    counts = {k: _count(line, separator) for k, line in body.items()}
+    usual = int(np.bincount(list(counts.values())).argmax())
+    expected = len(layout.names) or usual
+    for k, count in counts.items():
+        if count == expected or (separator != SPACES and count < expected):
+            continue
+        if separator != SPACES and count == usual and not layout.names:
+            continue
+        row = split(body[k], separator)
+        if (
+            separator == SPACES
+            and count != usual
+            and row.kinds.count("word") >= row.kinds.count("number")
+        ):
+            del body[k]
+        elif separator == SPACES or (row.width > expected and not _remarks_only(row, expected)):
+            standard = "the header names" if layout.names else "most lines have"
+            hint = " Write NaN for a missing value." if count < expected else ""
+            raise InputError(
+                f"Line {k:,} has {row.width:,} values, but {standard} {expected:,}.{hint}"
+            )
+    return max(expected, *(counts[k] for k in body))
+
+
+def _remarks_only(row: Row, width: int) -> bool:
+    return "number" not in row.kinds[width:] and "number" in row.kinds[width - 1 : width]
+
+
+def _count(line: str, separator: str) -> int:
+    if '"' in line:
+        return len(split(line, separator).cells)
+    return len(line.split()) if separator == SPACES else line.count(separator) + 1
+
+
+def _cells(lines: list[str], width: int, separator: str, layout: Layout) -> list[np.ndarray]:
+    check_size(len(lines), width - 1)
+    step = max(_CHUNK_CELLS // width, 500)
+    chunks = []
+    for first in range(0, len(lines), step):
+        checkpoint()
+        chunks.append(_frame(lines[first : first + step], width, separator, layout))
+    return [np.concatenate(parts) for parts in zip(*chunks, strict=True)]
+
+
+def _frame(lines: list[str], width: int, separator: str, layout: Layout) -> list[np.ndarray]:
+    try:
+        frame = pd.read_csv(
+            io.BytesIO("\n".join(lines).encode(errors="replace")),
+            sep=r"\s+" if separator == SPACES else separator,
+            names=range(width),
+            index_col=False,
+            decimal="," if layout.mark == "," != separator else ".",
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=["", "nan", "NaN"],
+            low_memory=False,
+        )
+    except (ValueError, OverflowError) as error:
+        raise InputError(
+            f"A quotation mark is not closed, or a cell is malformed ({error})."
+        ) from error
+    if len(frame) != len(lines):
+        raise InputError("A quotation mark is not closed, so some lines run together.")
+    return [series.to_numpy() for _, series in frame.items()]
