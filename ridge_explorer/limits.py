@@ -4,6 +4,7 @@ from ridge_explorer.errors import InputError
 
 FILE_BYTES = 1 << 30
 UNPACKED_BYTES = 2 << 30
+MANIFEST_BYTES = 1 << 28
 ROWS = 2_000_000
 COLUMNS = 20_000
 CELLS = 100_000_000
@@ -15,6 +16,11 @@ ITERATIONS = 1_000
 REPLICATES = 10_000
 SEED = 2**32 - 1
 DESIGNS = 200
+JOBS = 400
+KEPT_STUDIES = 500
+KEPT_CELLS = 200_000_000
+KEPT_HOURS = 12
+NOTE_CHARACTERS = 100_000
 
 
 def at_most(amount: float, limit: float, what: str) -> None:

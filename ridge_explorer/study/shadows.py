@@ -1,0 +1,98 @@
+"""Which fit each of the two shadow plots shows, and what is said about it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, r_squared, spread
+from ridge_explorer.ridge.polynomial import PolynomialRidge
+from ridge_explorer.ridge.race import Race
+from ridge_explorer.ridge.shadow import Shadow, cast, thin
+from ridge_explorer.study.fits import Fits, signed_like
+
+
+@dataclass(frozen=True, eq=False)
+class Shadows:
+    """The runs that are drawn, as table rows, and a shadow with its sentence for 1-D and 2-D."""
+
+    rows: Indices
+    values: Array
+    held_out: Mask
+    line: Shadow
+    plane: Shadow | None
+    captions: tuple[str, str]
+
+
+def before_fitting(fits: Fits) -> Shadows:
+    """The polynomial on the active subspace, or the bare runs if there are too few for it."""
+
+    def compute() -> Shadows:
+        try:
+            ridge = fits.companion(fits.dimension, fitted=False)
+        except InputError as error:
+            return _shadows(fits, None, str(error), fitted=False)
+        return _shadows(fits, ridge, "Polynomial on the active subspace", fitted=False)
+
+    return fits.analysis.memo.get(f"shadows {fits.key} {fits.view.companions}", compute)
+
+
+def during_race(fits: Fits, race: Race, start: int, iteration: int | None) -> Shadows:
+    """One start's fit at one iteration, by default its latest."""
+    start = min(start, len(race.fits) - 1)
+    steps = race.fits[start].steps
+    iteration = min(len(steps) - 1, len(steps) if iteration is None else iteration)
+    name = f"Fit from the {race.starts[start].label} start, iteration {iteration}"
+    return fits.analysis.memo.get(
+        f"shadows {fits.race_key} {fits.view.companions} {start} {iteration}",
+        lambda: _shadows(fits, steps[iteration].ridge, name, fitted=True),
+    )
+
+
+def _shadows(fits: Fits, ridge: PolynomialRidge | None, name: str, fitted: bool) -> Shadows:
+    (points, values), active = fits.analysis.samples, fits.eigenvectors()
+    panels = [_panel(fits, k, ridge, name, fitted) for k in (1, 2)[: points.shape[1]]]
+    bases = [signed_like(basis, active) for basis, _, _ in panels]
+    misfit = values - ridge.predict(points) if ridge else values
+    shown = thin(values, misfit, *(points @ np.hstack(bases)).T)
+    shadows = [
+        cast(points[shown], basis, drawn.predict if drawn else None)
+        for basis, (_, drawn, _) in zip(bases, panels, strict=True)
+    ]
+    note = ""
+    if len(shown) < len(values):
+        note = f" {len(shown):,} of {len(values):,} runs drawn, outliers kept."
+    captions = [caption + note for *_, caption in panels] + ["One input has no second direction."]
+    held_out = np.isin(shown, fits.split[1])
+    rows, plane = fits.analysis.runs.rows[shown], shadows[1] if len(shadows) > 1 else None
+    return Shadows(rows, values[shown], held_out, shadows[0], plane, (captions[0], captions[1]))
+
+
+def _panel(
+    fits: Fits, k: int, ridge: PolynomialRidge | None, name: str, fitted: bool
+) -> tuple[Array, PolynomialRidge | None, str]:
+    """The k directions of one plot, the ridge drawn on it if any, and its sentence."""
+    active, n = fits.eigenvectors()[:, :k], fits.dimension
+    if ridge is None:
+        return active, None, f"Runs along the active directions. {name}"
+    if n == k:
+        return ridge.basis, ridge, f"{name}: {_error(fits, ridge)}."
+    if n > 2 and not fits.view.companions:
+        leading = "first direction" if k == 1 else "first two directions"
+        return ridge.basis[:, :k], None, f"{name}, {leading} of {n}: {_error(fits, ridge)}."
+    try:
+        other = fits.on(ridge.basis[:, :k]) if n > 2 else fits.companion(k, fitted)
+    except InputError as error:
+        return active, None, f"Runs along the active directions. {error}"
+    basis = ridge.basis[:, :k] if n > 2 else other.basis
+    return basis, other, f"Companion fit with n = {k}: {_error(fits, other)}."
+
+
+def _error(fits: Fits, ridge: PolynomialRidge) -> str:
+    (points, values), held_out = fits.analysis.samples, fits.split[1]
+    if len(held_out) < 2:
+        return "too few runs are held out to judge it"
+    actual, predicted = values[held_out], ridge.predict(points[held_out])
+    scale = float(spread(values))
+    rmse = scale * np.sqrt(np.mean(((actual - predicted) / scale) ** 2))
+    return f"held-out error {rmse:.3g} (R² {r_squared(actual, predicted):.3f})"
