@@ -1,0 +1,71 @@
+"""What every figure has in common: colours, tools, and axis labels that stay plain text."""
+
+from typing import Any
+
+from bokeh.models import CustomAction, CustomJS, GlyphRenderer, PlainText, SaveTool
+from bokeh.plotting import figure
+
+Figure = figure
+
+ACTIVE, RANDOM = "#d62728", "#3b82d6"
+BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#8a8f98"
+SERIES = (BLUE, ORANGE, GREEN, PINK)
+MARKERS = ("circle", "triangle", "square", "diamond")
+INK = {"line_color": "#111111", "tags": ["ink"]}
+"""Options for a glyph that is black on a light page and white on a dark one."""
+
+_SAVE_NUMBERS = """
+const cell = (v) => typeof v != "string" ? (v == null || Number.isNaN(v) ? "" : String(v))
+  : `"${(/^[=+\\-@\\t\\r]/.test(v) && isNaN(Number(v)) ? "'" + v : v).replaceAll('"', '""')}"`
+const many = (v) => v != null && typeof v == "object"
+const blocks = []
+for (const source of new Set(plot.renderers.map((r) => r.data_source).filter(Boolean))) {
+  const names = source.columns(), lines = [names.map(cell)]
+  for (let i = 0; i < source.length; i++) {
+    const row = names.map((name) => source.get_column(name)[i])
+    const depth = Math.max(1, ...row.filter(many).map((v) => v.length))
+    for (let k = 0; k < depth; k++) lines.push(row.map((v) => cell(many(v) ? v[k] : v)))
+  }
+  if (lines.length > 1) blocks.push(lines.join("\\n"))
+}
+const link = document.createElement("a")
+link.href = URL.createObjectURL(new Blob([blocks.join("\\n\\n") + "\\n"], {type: "text/csv"}))
+link.download = `${plot.name ?? "plot"}.csv`
+link.click()
+"""
+
+
+def new_figure(name: str, x_label: str = "", y_label: str = "", **options: Any) -> Figure:
+    """A figure that fills its container and can be saved as an image or as CSV."""
+    plot = figure(name=name, **({"tools": "", "sizing_mode": "stretch_both"} | options))
+    finish(plot)
+    label_axes(plot, x_label, y_label)
+    return plot
+
+
+def finish(plot: Figure) -> None:
+    """Give any Bokeh figure the product's toolbar."""
+    numbers = CustomJS(args={"plot": plot}, code=_SAVE_NUMBERS)
+    plot.add_tools(
+        SaveTool(filename=plot.name, description="Save as an image"),
+        CustomAction(icon="list", description="Save the numbers as CSV", callback=numbers),
+    )
+    plot.toolbar.logo = None
+
+
+def label_axes(plot: Figure, x_label: str | None = None, y_label: str | None = None) -> None:
+    """Bokeh would typeset a bare string with `$$` in it as TeX."""
+    for axis, text in ((plot.xaxis[0], x_label), (plot.yaxis[0], y_label)):
+        if text and text != getattr(axis.axis_label, "text", None):
+            axis.axis_label = PlainText(text=text)
+
+
+def compact_legend(plot: Figure, location: str = "top_right") -> None:
+    plot.legend.update(location=location, padding=3, margin=3, spacing=0, label_standoff=3)
+
+
+def set_ink(plot: Figure, dark: bool) -> None:
+    """Recolour the glyphs that were drawn with `INK`."""
+    for renderer in plot.renderers:
+        if isinstance(renderer, GlyphRenderer) and "ink" in {*renderer.tags, *renderer.glyph.tags}:
+            renderer.glyph.line_color = "#f2f2f2" if dark else INK["line_color"]

@@ -1,0 +1,91 @@
+"""Figure 4 of the paper: the residual per iteration from each start."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bokeh.models import ColumnDataSource, Range1d
+
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.plots.canvas import ACTIVE, INK, ORANGE, RANDOM, compact_legend, new_figure
+from ridge_explorer.plots.divider import Divider
+from ridge_explorer.ridge.race import Race
+
+_STYLES = {
+    "random": {"line_color": RANDOM, "line_dash": "dashed", "line_width": 1.3},
+    "identity": {**INK, "line_width": 2},
+    "active": {"line_color": ACTIVE, "line_width": 3.2},
+}
+
+
+class CurvesPlot:
+    def __init__(self, name: str = "curves") -> None:
+        plot = self.figure = new_figure(
+            name,
+            "Iteration",
+            "Sum of squared residuals",
+            y_axis_type="log",
+            x_range=Range1d(-0.5, 20.5),
+            y_range=Range1d(0.1, 1),
+        )
+        plot.xaxis.ticker.update(min_interval=1, num_minor_ticks=0)
+        self._chosen = ColumnDataSource({"iteration": [], "residual": []})
+        plot.line("iteration", "residual", source=self._chosen, color=ORANGE, width=9, alpha=0.4)
+        self.sources = {}
+        for kind, style in _STYLES.items():
+            empty: dict[str, list[Array]] = {"start": [], "iteration": [], "residual": []}
+            source = self.sources[kind] = ColumnDataSource(empty, name=f"{name}-{kind}")
+            plot.multi_line("iteration", "residual", source=source, legend_label=kind, **style)
+        compact_legend(plot)
+        self.divider = Divider(plot, "Residual curves. Arrow keys step through the iterations.")
+        self._curves: list[Array] = []
+
+    def draw(self, curves: Sequence[tuple[str, str, Array]], iterations: int) -> None:
+        """Curves as (kind of start, its label, residuals), on an axis to `iterations`."""
+        top = max((residuals.max() for *_, residuals in curves), default=0) or 1.0
+        self._curves = [np.maximum(residuals, top * 1e-18) for *_, residuals in curves]
+        for kind, source in self.sources.items():
+            chosen = [k for k, curve in enumerate(curves) if curve[0] == kind]
+            source.data = {
+                "start": [curves[k][1] for k in chosen],
+                "iteration": [np.arange(len(self._curves[k])) for k in chosen],
+                "residual": [self._curves[k] for k in chosen],
+            }
+        least = min((curve.min() for curve in self._curves), default=top / 10)
+        margin = max(1.15, (top / least) ** 0.05)
+        self.figure.y_range.update(start=least / margin, end=top * margin)
+        self.figure.x_range.update(start=-0.03 * iterations, end=1.03 * iterations)
+
+    def show(self, race: Race, iterations: int) -> str:
+        pairs = list(zip(race.starts, race.fits, strict=True))
+        self.draw([(start.kind, start.label, fit.residuals) for start, fit in pairs], iterations)
+        first, last = (int(np.argmin([fit.residuals[k] for fit in race.fits])) for k in (0, -1))
+        ends = [fit.residuals[-1] for fit in race.fits]
+        tied = sum(end <= 1.001 * ends[last] for end in ends)
+        lowest = (
+            f"{tied} starts share the lowest"
+            if tied > 1
+            else f"{race.starts[last].label} is lowest"
+        )
+        return (
+            f"Of {len(pairs)} starts, {race.starts[first].label} begins lowest "
+            f"({race.fits[first].residuals[0]:.3g}). At iteration {race.length}, "
+            f"{lowest} ({ends[last]:.3g})."
+        )
+
+    def mark(self, start: int, iteration: int | None) -> None:
+        """Highlight one curve, and put the divider at an iteration, by default its last."""
+        curve = self._curves[min(start, len(self._curves) - 1)]
+        self._chosen.data = {"iteration": np.arange(len(curve)), "residual": curve}
+        last = len(curve) - 1
+        self.divider.place(last if iteration is None else iteration, 0, last)
+
+    def nearest(self, x: float, y: float) -> int | None:
+        """Which curve passes closest to a point of the plot."""
+        heights = [np.interp(x, np.arange(len(c)), np.log(c)) for c in self._curves]
+        return int(np.argmin(np.abs(np.array(heights) - np.log(y)))) if heights and y > 0 else None
+
+    def clear(self) -> None:
+        if self._curves:
+            self.draw([], 20)
+            self._chosen.data = {"iteration": [], "residual": []}
+            self.divider.place(None, 0, 0)

@@ -1,0 +1,57 @@
+"""A vertical line that is dragged, clicked or stepped with the arrow keys along whole numbers."""
+
+import json
+from collections.abc import Callable
+
+from bokeh.models import CustomJS, Span
+
+from ridge_explorer.plots.canvas import ORANGE, Figure
+
+# Snapping in the browser moves the line at once, and sends one update per step.
+_SNAP = """
+const [lowest, highest, offset] = span.tags
+if (span.visible && Number.isFinite(x))
+  span.location = Math.min(highest, Math.max(lowest, Math.round(x - offset))) + offset
+"""
+_KEYS = """
+const step = {ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1}[event.key]
+if (!step) return
+event.preventDefault()
+const span = Bokeh.documents.map((doc) => doc.get_model_by_id(SPAN)).find(Boolean)
+const x = span.location + step
+"""
+
+
+class Divider:
+    """It stands `offset` to the right of its value."""
+
+    def __init__(self, plot: Figure, description: str, offset: float = 0.0) -> None:
+        self._offset, self._placing = offset, False
+        self.span = Span(dimension="height", line_color=ORANGE, line_width=4, line_alpha=0.8)
+        self.span.update(visible=False, location=offset, tags=[0, 0, offset], level="underlay")
+        plot.add_layout(self.span)
+        follow = CustomJS(args={"span": self.span}, code="const x = cb_obj.x" + _SNAP)
+        for event in ("panstart", "pan", "panend", "tap"):
+            plot.js_on_event(event, follow)
+        plot.toolbar.active_drag = None
+        plot.stylesheets = [".bk-Canvas { cursor: ew-resize; }"]
+        plot.html_attributes = {
+            "tabindex": "0",
+            "aria-label": description,
+            "onkeydown": _KEYS.replace("SPAN", json.dumps(self.span.id)) + _SNAP,
+        }
+
+    def place(self, value: int | None, lowest: int, highest: int) -> None:
+        """Show the line at `value`, or hide it for None. This does not count as a move."""
+        self._placing = True
+        self.span.update(visible=value is not None, tags=[lowest, highest, self._offset])
+        if value is not None:
+            self.span.location = min(value, highest) + self._offset
+        self._placing = False
+
+    def on_move(self, callback: Callable[[int], None]) -> None:
+        def moved(_: str, __: float, location: float) -> None:
+            if not self._placing:
+                callback(round(location - self._offset))
+
+        self.span.on_change("location", moved)

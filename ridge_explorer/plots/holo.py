@@ -1,0 +1,15 @@
+"""HoloViews figures, which suit results that arrive once, as the product's Bokeh figures."""
+
+import holoviews as hv
+import holoviews.plotting.bokeh  # noqa: F401  Registers the backend and its options.
+
+from ridge_explorer.plots.canvas import Figure, finish, label_axes
+
+
+def rendered(element: hv.core.Dimensioned, name: str, x_label: str, y_label: str) -> Figure:
+    """Users' names are only ever the labels given here, never names of dimensions."""
+    plot = hv.render(element.opts(default_tools=[], show_title=False, backend="bokeh"), "bokeh")
+    plot.update(name=name, sizing_mode="stretch_both", width=None, height=None)
+    finish(plot)
+    label_axes(plot, x_label, y_label)
+    return plot

@@ -1,0 +1,102 @@
+"""Figures 7 and 8 of the paper: the runs along one direction and along two."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bokeh.models import CDSView, ColorBar, ColumnDataSource, GroupFilter, LinearColorMapper
+from bokeh.palettes import Viridis256
+from contourpy import contour_generator
+
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, compact_legend, label_axes
+from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
+from ridge_explorer.ridge.shadow import Shadow
+
+_SETS = (("training", "circle", BLUE, 4), ("held out", "triangle", ORANGE, 6))
+
+
+class ShadowPlots:
+    """The figures `line` and `plane`. They share one source, so a selection shows in both."""
+
+    def __init__(self, name: str = "shadow") -> None:
+        self.source = run_source("value", "held_out", "along", "first", "second", name=name)
+        self.curve = ColumnDataSource({"along": [], "fit": []}, name=f"{name}-curve")
+        self.contours = ColumnDataSource(
+            {"level": [], "first": [], "second": []}, name=f"{name}-contours"
+        )
+        self._colours = LinearColorMapper(palette=Viridis256, low=0, high=1)
+        by_value = {"field": "value", "transform": self._colours}
+        self.line = runs_figure(f"{name}-1d", "Direction 1")
+        self.plane = runs_figure(f"{name}-2d", "Direction 1", "Direction 2")
+        for plot, x, y in ((self.line, "along", "value"), (self.plane, "first", "second")):
+            dots = [
+                plot.scatter(
+                    x,
+                    y,
+                    source=self.source,
+                    view=CDSView(filter=GroupFilter(column_name="held_out", group=k)),
+                    marker=marker,
+                    size=size,
+                    line_color=None,
+                    fill_color=colour if plot is self.line else by_value,
+                    fill_alpha=0.55 if plot is self.line else 0.85,
+                    legend_label=legend,
+                    **SELECTED,
+                )
+                for k, (legend, marker, colour, size) in enumerate(_SETS)
+            ]
+            hover_runs(plot, dots)
+            plot.x_range.renderers = plot.y_range.renderers = dots
+            compact_legend(plot, "top_left")
+            plot.legend.click_policy = "hide"
+        self.line.line("along", "fit", source=self.curve, line_width=2.5, **INK)
+        self.plane.multi_line("first", "second", source=self.contours, line_width=1.2, **INK)
+        self._bar = ColorBar(color_mapper=self._colours, width=9, padding=4)
+        self.plane.add_layout(self._bar, "right")
+
+    def show(
+        self,
+        rows: Indices,
+        labels: Sequence[str],
+        values: Array,
+        held_out: Mask,
+        line: Shadow,
+        plane: Shadow | None,
+        output: str,
+    ) -> None:
+        """Draw these table rows. `labels` names every row of the table, and `output` the axis."""
+        first, second = plane.coordinates.T if plane else np.full((2, len(rows)), np.nan)
+        write_runs(
+            self.source,
+            rows,
+            labels,
+            value=values,
+            held_out=held_out.astype(np.int8),
+            along=line.coordinates[:, 0].astype(np.float32),
+            first=first.astype(np.float32),
+            second=second.astype(np.float32),
+        )
+        self._colours.update(low=values.min(), high=values.max())
+        label_axes(self.line, y_label=output)
+        if getattr(self._bar.title, "text", None) != output:
+            self._bar.title = self.line.yaxis[0].axis_label.clone()
+        along, fit = ([], []) if line.surface is None else (line.axes[0], line.surface)
+        self.curve.data = {"along": along, "fit": fit}
+        self.contours.data = _contours(plane, values)
+
+    def clear(self) -> None:
+        for source in (self.source, self.curve, self.contours):
+            source.data = {key: [] for key in source.data}
+
+
+def _contours(plane: Shadow | None, values: Array) -> dict[str, list[Array | float]]:
+    pieces = []
+    if plane and plane.surface is not None and np.ptp(values):
+        tracer = contour_generator(*plane.axes, plane.surface)
+        levels = np.linspace(values.min(), values.max(), 12)[1:-1]
+        pieces = [(level, np.asarray(path)) for level in levels for path in tracer.lines(level)]
+    return {
+        "level": [level for level, _ in pieces],
+        "first": [path[:, 0].copy() for _, path in pieces],
+        "second": [path[:, 1].copy() for _, path in pieces],
+    }

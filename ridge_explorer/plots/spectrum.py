@@ -1,0 +1,117 @@
+"""Figure 3 of the paper: eigenvalues and subspace distances with their bootstrap bands."""
+
+import numpy as np
+from bokeh.models import ColumnDataSource, HoverTool, Label, Range1d
+
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.plots.canvas import BLUE, GREEN, new_figure
+from ridge_explorer.plots.divider import Divider
+from ridge_explorer.subspace.dimension import by_gap, energy_shares
+from ridge_explorer.subspace.estimate import SubspaceEstimate
+
+_SOURCES = {
+    "gradients": "gradients",
+    "linear": "runs by the linear estimator",
+    "quadratic": "runs by the quadratic estimator",
+    "local-linear": "runs by the local-linear estimator",
+    "ridge": "runs by the ridge estimator",
+}
+
+
+class BandPlot:
+    """Values against 1, 2, … on a log axis, with a band and a divider between n and n + 1."""
+
+    def __init__(self, name: str, x_label: str, y_label: str) -> None:
+        self.source = ColumnDataSource({key: [] for key in ("k", "value", "min", "max", "solid")})
+        plot = self.figure = new_figure(
+            name, x_label, y_label, y_axis_type="log", x_range=Range1d(), y_range=Range1d(0.1, 1)
+        )
+        plot.varea("k", "min", "max", source=self.source, color=BLUE, alpha=0.25)
+        plot.line("k", "value", source=self.source, color=BLUE)
+        dots = plot.scatter(
+            "k", "value", source=self.source, color=BLUE, size=8, fill_alpha="solid"
+        )
+        tips = [(x_label, "@k"), (y_label, "@value{%.4g}"), ("Range", "@min{%.3g} to @max{%.3g}")]
+        formats = dict.fromkeys(("@value", "@min", "@max"), "printf")
+        plot.add_tools(
+            HoverTool(renderers=[dots], tooltips=tips, formatters=formats, visible=False)
+        )
+        plot.xaxis.ticker.update(min_interval=1, num_minor_ticks=0, desired_num_ticks=10)
+        self.divider = Divider(plot, f"{y_label}. Arrow keys change n.", offset=0.5)
+
+    def draw(self, values: Array, lower: Array, upper: Array, meaningful: int) -> None:
+        """Values past the first `meaningful` are hollow. Zeros sit on the axis's floor."""
+        top = max(values.max(initial=0), upper.max(initial=0)) or 1.0
+        least = min(values[:meaningful].min(initial=top), top)
+        floor = max(least / 10, top * 1e-17)
+        values, lower, upper = (np.maximum(part, floor) for part in (values, lower, upper))
+        k = np.arange(1, len(values) + 1)
+        solid = (k <= meaningful).astype(float)
+        self.source.data = {"k": k, "value": values, "min": lower, "max": upper, "solid": solid}
+        bottom = min(values.min(initial=top), lower.min(initial=top))
+        margin = max(1.5, (top / bottom) ** 0.06)
+        self.figure.y_range.update(start=bottom / margin, end=top * margin)
+        self.figure.x_range.update(start=0.4, end=max(len(values), 1) + 0.8)
+
+    def clear(self) -> None:
+        self.source.data = {key: [] for key in self.source.data}
+        self.divider.place(None, 1, 1)
+
+
+class SpectrumPlot(BandPlot):
+    def __init__(self, name: str = "spectrum") -> None:
+        super().__init__(name, "Index", "Eigenvalue")
+        self._suggested = Label(x=0, y=1, text="", text_color=GREEN, text_font_size="12px")
+        self._suggested.update(x_offset=6, text_baseline="middle", text_font_style="bold")
+        self.figure.add_layout(self._suggested)
+
+    def show(self, estimate: SubspaceEstimate) -> None:
+        lower, upper = estimate.eigenvalue_range.T
+        self.draw(estimate.eigenvalues[: len(lower)], lower, upper, estimate.n_meaningful)
+        n = by_gap(estimate).dimension
+        gap = np.sqrt(self.source.data["value"][n - 1 : n + 1])
+        self._suggested.update(x=n + 0.5, y=gap[0] * gap[-1], text=f"◀ suggested n = {n}")
+
+    def clear(self) -> None:
+        super().clear()
+        self._suggested.text = ""
+
+    def mark(self, estimate: SubspaceEstimate, dimension: int) -> str:
+        """Put the divider after `dimension`, and say what the plot shows."""
+        self.divider.place(dimension, 1, len(estimate.eigenvalue_range))
+        share, suggestion = energy_shares(estimate)[:dimension].sum(), by_gap(estimate)
+        carry = "1 direction carries" if dimension == 1 else f"{dimension} directions carry"
+        meaningful = ""
+        if estimate.estimator != "gradients" or estimate.n_meaningful < len(estimate.eigenvalues):
+            meaningful = f"; {estimate.n_meaningful} of {len(estimate.eigenvalues)} mean anything"
+        return (
+            f"{carry} {percent(share)} of the gradient energy. "
+            f"Suggested n = {suggestion.dimension}: {suggestion.reason}. "
+            f"From {estimate.n_runs:,} {_SOURCES[estimate.estimator]}{meaningful}."
+        )
+
+
+class DistancePlot(BandPlot):
+    def __init__(self, name: str = "distance") -> None:
+        super().__init__(name, "Dimension n", "Subspace distance")
+
+    def show(self, estimate: SubspaceEstimate) -> None:
+        lower, mean, upper = estimate.distance_range[: None if estimate.n_boot else 0].T
+        self.draw(mean, lower, upper, estimate.n_meaningful)
+
+    def mark(self, estimate: SubspaceEstimate, dimension: int) -> str:
+        self.divider.place(dimension, 1, max(1, len(estimate.distance_range)))
+        if not estimate.n_boot:
+            return "There are no bootstrap replicates yet."
+        if dimension > len(estimate.distance_range):
+            return f"No distance is computed for n = {dimension}."
+        _, mean, most = np.degrees(np.arcsin(estimate.distance_range[dimension - 1]))
+        return (
+            f"Resampling the runs {estimate.n_boot} times turns the {dimension}-dimensional "
+            f"subspace by {mean:.3g}° on average, and {most:.3g}° at most."
+        )
+
+
+def percent(share: float) -> str:
+    """A share that is not rounded up to everything."""
+    return f"{share:.2%}" if 0.99 < share < 0.99995 else f"{share:.0%}"

@@ -1,0 +1,1 @@
+"""The Panel app: layout and wiring, and no mathematics."""

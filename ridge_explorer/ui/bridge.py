@@ -1,0 +1,27 @@
+"""The two things that only the browser can do: keep a cookie and save a file."""
+
+import param
+from panel.custom import JSComponent
+
+COOKIE = "ridge_explorer"
+
+
+class Bridge(JSComponent):
+    cookie = param.String(doc="The browser's secret, to be stored for as long as studies are kept.")
+
+    _esm = """
+    export function render({model}) {
+      const secure = location.protocol == "https:" ? "; Secure" : ""
+      document.cookie = `ridge_explorer=${model.cookie}; max-age=2592000; SameSite=Lax${secure}`
+      model.on("msg:custom", ({filename, content}) => {
+        const link = document.createElement("a")
+        link.href = URL.createObjectURL(new Blob([content]))
+        link.download = filename
+        link.click()
+        setTimeout(() => URL.revokeObjectURL(link.href), 60000)
+      })
+    }
+    """
+
+    def save(self, filename: str, content: bytes) -> None:
+        self._send_msg({"filename": filename, "content": content})

@@ -1,0 +1,77 @@
+"""Explore's toolbar, with the rarely used settings folded away."""
+
+import panel as pn
+import panel_material_ui as mui
+
+from ridge_explorer.state.explore import Exploration
+from ridge_explorer.ui.parts import toolbar
+from ridge_explorer.ui.wiring import SMALL, Control, button, follow, number_field, output_select
+
+_FOLDED = {
+    "iterations": "Iterations",
+    "descent_steps": "Descent steps",
+    "n_random": "Random starts",
+    "train_percent": "Training %",
+}
+
+
+class Controls:
+    def __init__(self, exploration: Exploration) -> None:
+        session = self._session = exploration.session
+        self._fields = {
+            "dimension": number_field("Directions n", "dimension", session.look, 120),
+            "degree": number_field("Degree", "degree", session.look, 100),
+            "gradient_runs": number_field("Gradient runs", "gradient_runs", session.look, 135),
+        }
+        self._varpro = Control(
+            mui.Switch(label="Variable projection", **SMALL),
+            lambda on: session.look(method="varpro" if on else "alternating"),
+        )
+        self._companions = Control(
+            mui.Switch(label="Companion fits", **SMALL), lambda on: session.look(companions=on)
+        )
+        self._more = toolbar()
+        self._more.visible = False
+        self.layout = pn.Column(
+            toolbar(
+                output_select(session, "explore"),
+                *(field.widget for field in self._fields.values()),
+                button("Start fits", exploration.restart, variant="contained"),
+                button("Stop", session.jobs.stop),
+                self._varpro.widget,
+                self._companions.widget,
+                button("More settings", self._unfold, variant="text"),
+            ),
+            self._more,
+            sizing_mode="stretch_width",
+        )
+        follow(session, "explore", self._show, "view", "study", "draft")
+
+    def _unfold(self) -> None:
+        session = self._session
+        if not len(self._more):
+            more = {
+                name: number_field(label, name, session.look, 135)
+                for name, label in _FOLDED.items()
+            }
+            more["seed"] = number_field("Seed", "seed", session.change)
+            more["n_boot"] = number_field("Bootstrap replicates", "n_boot", session.change, 165)
+            self._fields |= more
+            self._show()
+            self._more.objects = [field.widget for field in more.values()]
+        self._more.visible = not self._more.visible
+
+    def _show(self) -> None:
+        view, study = self._session.view, self._session.study
+        analysis = study.analysis()
+        usable = len(analysis.with_gradients())
+        values = vars(study.settings) | vars(view) | {"dimension": view.dimension or 1}
+        values["gradient_runs"] = min(view.gradient_runs or usable, usable) or 1
+        extras = {
+            "dimension": {"end": len(analysis.runs.domain.names)},
+            "gradient_runs": {"end": max(usable, 1), "visible": usable > 0},
+        }
+        for name, field in self._fields.items():
+            field.show(values[name], **extras.get(name, {}))
+        self._varpro.show(view.method == "varpro")
+        self._companions.show(view.companions)

@@ -1,0 +1,103 @@
+"""The cards of the residual curves and the two shadow plots."""
+
+import panel_material_ui as mui
+from bokeh.events import Tap
+
+from ridge_explorer.plots.curves import CurvesPlot
+from ridge_explorer.plots.shadows import ShadowPlots
+from ridge_explorer.ridge.race import Race
+from ridge_explorer.state.explore import Exploration
+from ridge_explorer.study.shadows import Shadows
+from ridge_explorer.ui.parts import Card
+from ridge_explorer.ui.wiring import Control, follow, link_selection
+
+
+class CurvesCard:
+    def __init__(self, exploration: Exploration) -> None:
+        self._exploration, session = exploration, exploration.session
+        self._plot = CurvesPlot()
+        select = mui.Select(size="small", variant="standard", width=105, margin=0, disabled=True)
+        select.styles = {"position": "absolute", "top": "0", "right": "8px"}
+        self._start = Control(select, lambda start: setattr(session, "start", start))
+        self.card = Card(
+            session,
+            "Does the start matter?",
+            "A ridge is a polynomial of n directions. Each curve improves one from a different "
+            "starting subspace: the active one, the first n inputs (identity), or random ones. "
+            "Algorithm 2 refits the polynomial and turns the subspace in alternation; variable "
+            "projection does both at once. Click a curve to see its fit, and drag along it.",
+            self._plot.figure,
+            select,
+        )
+        self._plot.divider.on_move(lambda iteration: setattr(session, "iteration", iteration))
+        self._plot.figure.on_event(Tap, self._tapped)
+        exploration.param.watch(lambda _: self._draw(), "race")
+        self._draw()
+        follow(session, "explore", self._mark, "start", "iteration")
+
+    def _tapped(self, event: Tap) -> None:
+        if event.x is not None and (start := self._plot.nearest(event.x, event.y or 0)) is not None:
+            self._exploration.session.start = start
+
+    def _draw(self) -> None:
+        race, view = self._exploration.race, self._exploration.session.view
+        self._start.widget.disabled = not isinstance(race, Race)
+        if isinstance(race, Race):
+            alternating = view.method == "alternating"
+            sentence = self._plot.show(race, view.iterations if alternating else race.length or 1)
+            self.card.say(f"{'Algorithm 2' if alternating else 'Variable projection'}. {sentence}")
+            self._mark()
+        else:
+            self._plot.clear()
+            self.card.say(race or "Press Start fits to improve the ridge from several starts.")
+
+    def _mark(self) -> None:
+        race, session = self._exploration.race, self._exploration.session
+        if isinstance(race, Race):
+            self._plot.mark(session.start, session.iteration)
+            options = {start.label: k for k, start in enumerate(race.starts)}
+            self._start.show(min(session.start, len(options) - 1), options=options)
+
+
+class ShadowCards:
+    def __init__(self, exploration: Exploration) -> None:
+        self._exploration, session = exploration, exploration.session
+        self._plots = ShadowPlots()
+        self.line = Card(
+            session,
+            "Shadow along one direction",
+            "Every run's output against one weighted sum of its inputs. A thin band means that "
+            "this one number decides the output. Held-out runs were not used in the fit, and the "
+            "error is their root mean square miss. A companion is a separate fit with this "
+            "plot's number of directions. Drag to select runs.",
+            self._plots.line,
+        )
+        self.plane = Card(
+            session,
+            "Shadow along two directions",
+            "Every run placed by two weighted sums of its inputs and coloured by its output, with "
+            "the fit's contours. Smooth colour means that two numbers decide the output.",
+            self._plots.plane,
+        )
+        link_selection(session, "explore", self._plots.source)
+        exploration.param.watch(lambda _: self._draw(), "shadows")
+        self._draw()
+
+    def _draw(self) -> None:
+        shown, study = self._exploration.shadows, self._exploration.session.study
+        if isinstance(shown, Shadows):
+            self._plots.show(
+                shown.rows,
+                study.dataset.labels,
+                shown.values,
+                shown.held_out,
+                shown.line,
+                shown.plane,
+                study.analysis().runs.label,
+            )
+            captions = shown.captions
+        else:
+            self._plots.clear()
+            captions = (shown or "Fitting a polynomial on the active subspace…",) * 2
+        self.line.say(captions[0])
+        self.plane.say(captions[1])

@@ -1,0 +1,92 @@
+"""The cards of the spectrum, the subspace distance and the weights."""
+
+import panel_material_ui as mui
+
+from ridge_explorer.plots.spectrum import DistancePlot, SpectrumPlot
+from ridge_explorer.plots.weights import WeightsPlot
+from ridge_explorer.state.explore import Exploration
+from ridge_explorer.subspace.estimate import SubspaceEstimate
+from ridge_explorer.ui.parts import Card
+from ridge_explorer.ui.wiring import button, follow
+
+_AT_ONCE = 4
+
+
+class SubspaceCards:
+    def __init__(self, exploration: Exploration) -> None:
+        self._exploration, session = exploration, exploration.session
+        self._spectrum, self._distance, self._weights = (
+            SpectrumPlot(),
+            DistancePlot(),
+            WeightsPlot(),
+        )
+        self._first = 0
+        self._marked: tuple[SubspaceEstimate | None, int, int] = None, 0, 0
+        self._next: mui.Button = button(
+            "Next 4",
+            self._next_directions,
+            variant="text",
+            margin=0,
+            disabled=True,
+            styles={"position": "absolute", "top": "2px", "right": "4px"},
+        )
+        self.spectrum = Card(
+            session,
+            "Eigenvalues: drag the line to choose n",
+            "Each eigenvalue is the mean squared slope of the output along one direction; their "
+            "sum is the gradient energy. The first n directions span the active subspace. The "
+            "band is the range over bootstrap replicates: estimates from runs redrawn at random.",
+            self._spectrum.figure,
+        )
+        self.distance = Card(
+            session,
+            "How well is the subspace known?",
+            "The distance between the subspace and its bootstrap replicates is the sine of the "
+            "largest angle between them: 0 is the same subspace, 1 a right angle. The line is the "
+            "mean and the band the range.",
+            self._distance.figure,
+        )
+        self.weights = Card(
+            session,
+            "Weights of the inputs",
+            "A direction is a weighted sum of the inputs, each first scaled to its range. Inputs "
+            "with weights near zero hardly matter to it. Pale bars are bootstrap ranges.",
+            self._weights.figure,
+            self._next,
+        )
+        for plot in (self._spectrum, self._distance):
+            plot.divider.on_move(lambda n: session.look(dimension=n))
+        exploration.param.watch(lambda _: self._draw(), "estimate")
+        self._draw()
+        follow(session, "explore", self._mark, "view")
+
+    def _draw(self) -> None:
+        estimate = self._exploration.estimate
+        if isinstance(estimate, SubspaceEstimate):
+            self._spectrum.show(estimate)
+            self._distance.show(estimate)
+            self._mark()
+            return
+        self._marked = None, 0, 0
+        for plot in (self._spectrum, self._distance, self._weights):
+            plot.clear()
+        for card in (self.spectrum, self.distance, self.weights):
+            card.say(estimate or "Estimating the subspace…")
+
+    def _mark(self) -> None:
+        session, estimate = self._exploration.session, self._exploration.estimate
+        n = session.view.dimension or 1
+        self._first = self._first if self._first < n else 0
+        if not isinstance(estimate, SubspaceEstimate) or self._marked == (estimate, n, self._first):
+            return
+        self._marked = estimate, n, self._first
+        names = session.study.analysis().runs.domain.names
+        directions = range(self._first, min(n, self._first + _AT_ONCE))
+        self.spectrum.say(self._spectrum.mark(estimate, n))
+        self.distance.say(self._distance.mark(estimate, n))
+        self.weights.say(self._weights.show(estimate, names, directions))
+        self._next.disabled = n <= _AT_ONCE
+
+    def _next_directions(self) -> None:
+        self._first += _AT_ONCE
+        self._mark()

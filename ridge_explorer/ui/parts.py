@@ -1,0 +1,112 @@
+"""The pieces that pages are laid out from. Whatever text they are given stays text."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+import panel as pn
+
+from ridge_explorer.plots.canvas import Figure, set_ink
+from ridge_explorer.state.session import Session
+
+_STYLE = """
+:host { font-size: 13px; line-height: 1.3; }
+h2 { font-size: 14.5px; margin: 0; display: inline; font-weight: 600; }
+p { margin: 0; }
+.term { cursor: help; opacity: .65; margin-left: .4em; }
+.term:hover + .meaning, .term:focus + .meaning { display: block; }
+.meaning { display: none; position: absolute; z-index: 20; top: 22px; left: 0; right: 0;
+  padding: 8px 10px; border-radius: 6px; background: #37474f; color: white; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: 2px 10px; text-align: right; white-space: nowrap; }
+th { border-bottom: 1px solid #8888; }
+th:first-child, td:first-child { text-align: left; padding-left: 0; }
+progress { width: 100%; }
+"""
+_FRAME = {"border": "1px solid #8884", "border-radius": "8px", "min-width": "0", "min-height": "0"}
+
+
+def markup(html: str = "", **options: Any) -> pn.pane.HTML:
+    """A pane for HTML that the product wrote. Anything of the user's in it must be escaped."""
+    defaults = {"sizing_mode": "stretch_width", "margin": (2, 10)}
+    return pn.pane.HTML(html, disable_math=True, stylesheets=[_STYLE], **(defaults | options))
+
+
+class Text:
+    """A sentence that changes. Put `pane` in a layout and call `say`."""
+
+    def __init__(self, sentence: str = "", **options: Any) -> None:
+        self.pane = markup(**options)
+        self.say(sentence)
+
+    def say(self, sentence: str) -> None:
+        text = escape(sentence)
+        self.pane.object = f'<p title="{text}">{text}</p>'
+
+
+def heading(title: str, meaning: str = "") -> pn.pane.HTML:
+    """A title, with an explanation of its terms that opens by hover or keyboard focus."""
+    term = f'<span class="term" tabindex="0">ⓘ</span><span class="meaning">{escape(meaning)}</span>'
+    return markup(f"<h2>{escape(title)}</h2>{term if meaning else ''}", margin=(6, 10, 0, 10))
+
+
+def table_html(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A small table for `markup`, with floats at four significant digits."""
+
+    def line(tag: str, cells: Sequence[object]) -> str:
+        texts = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells)
+        return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
+
+    return f"<table>{line('th', header)}{''.join(line('td', row) for row in rows)}</table>"
+
+
+def box(*content: Any, **options: Any) -> pn.Column:
+    """A framed column that fills its cell of a `grid`."""
+    styles = _FRAME | options.pop("styles", {})
+    return pn.Column(*content, styles=styles, **({"sizing_mode": "stretch_both"} | options))
+
+
+def grid(*cells: Any, columns: str, rows: str = "minmax(0, 1fr)", **options: Any) -> pn.Column:
+    """Cells laid out by CSS, such as `columns="1fr 2fr"`, filling the space that is left."""
+    styles = {
+        "display": "grid",
+        "grid-template-columns": " ".join(
+            f"minmax(0, {size})" if size.endswith("fr") else size for size in columns.split()
+        ),
+        "grid-auto-rows": rows,
+        "gap": "8px",
+        "min-height": "0",
+    }
+    defaults = {"sizing_mode": "stretch_both", "margin": (0, 8, 8, 8)}
+    return pn.Column(*cells, styles=styles, **(defaults | options))
+
+
+def toolbar(*controls: Any) -> pn.Row:
+    styles = {"flex-wrap": "wrap", "align-items": "center"}
+    return pn.Row(*controls, sizing_mode="stretch_width", margin=(4, 2, 0, 2), styles=styles)
+
+
+class Card:
+    """A plot under its title and one sentence, with any controls below. Lay out `layout`."""
+
+    def __init__(
+        self, session: Session, title: str, meaning: str, figure: Figure | None, *below: Any
+    ) -> None:
+        self._session = session
+        self._caption = Text(height=51, margin=(0, 10), styles={"overflow-y": "auto"})
+        self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=(0, 2, 2, 4), min_height=110)
+        self.layout = box(heading(title, meaning), self._caption.pane, self._pane, *below)
+        self.show(figure)
+        session.param.watch(lambda _: self._recolour(), "dark")
+
+    def say(self, sentence: str) -> None:
+        self._caption.say(sentence)
+
+    def show(self, figure: Figure | None) -> None:
+        """Swap the whole figure. That is too slow for a drag, which should write to sources."""
+        self._pane.object = figure
+        self._recolour()
+
+    def _recolour(self) -> None:
+        if self._pane.object is not None:
+            set_ink(self._pane.object, self._session.dark)

@@ -1,0 +1,103 @@
+"""The frame around the pages, and its ties to the browser's URL, theme and lifetime."""
+
+import sys
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import cache, partial
+from importlib import import_module
+from urllib.parse import urlencode
+
+import panel as pn
+import panel_material_ui as mui
+from bokeh.document import Document
+from panel.io.state import set_curdoc
+
+from ridge_explorer.state.keeping import Keeper, new_token
+from ridge_explorer.state.session import PAGES
+from ridge_explorer.state.visit import Visit
+from ridge_explorer.study.study import Record
+from ridge_explorer.ui.bridge import COOKIE, Bridge
+from ridge_explorer.ui.record import RecordControls
+from ridge_explorer.ui.status import banner, progress
+from ridge_explorer.ui.wiring import Control, follow
+
+_THEME = {
+    "chart_style": "standard",
+    "light": {"palette": {"primary": {"main": "#1f5f8b"}}},
+    "dark": {"palette": {"primary": {"main": "#3d8fc6"}}},
+    "typography": {"button": {"textTransform": "none"}},
+}
+_HEADER_TABS = {
+    "& .MuiTab-root, & .MuiTab-root.Mui-selected": {"color": "white", "fontSize": "1rem"},
+    "& .MuiTabs-indicator": {"backgroundColor": "white", "height": "4px"},
+}
+
+
+def create_app(opening: Record | None = None, executor: Executor | None = None) -> mui.Page:
+    """The app for one visitor, opened on `opening` or else on the airfoil."""
+    pn.extension(disconnect_notification="The connection was lost. Reload to carry on.")
+    browser = pn.state.cookies.get(COOKIE, "")
+    browser = browser if len(browser) == len(new_token()) else new_token()
+    query = {
+        key: values[0].decode(errors="replace") for key, values in pn.state.session_args.items()
+    }
+    visit = Visit(_keeper(), browser, query, partial(_soon, pn.state.curdoc), opening, executor)
+    session = visit.session
+    pn.state.on_session_destroyed(lambda _: visit.close())
+
+    bridge = Bridge(cookie=browser, height=0, width=0, margin=0)
+    session.param.watch(lambda event: event.new and bridge.save(*event.new), "download")
+    session.dark = query.get("theme") == "dark"
+    tabs = mui.TabMenu(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
+    navigation = Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
+    body = pn.Column(sizing_mode="stretch_both")
+    pages: dict[str, pn.Column] = {}
+
+    def turn() -> None:
+        if session.page not in pages:
+            module = import_module(f"ridge_explorer.ui.{session.page}.page")
+            layout = getattr(module, f"{session.page.capitalize()}Page")(session).layout
+            pages[session.page] = layout
+            body.append(layout)
+        for name, layout in pages.items():
+            layout.visible = name == session.page
+        navigation.widget.active = PAGES.index(session.page)
+
+    def write_url(*_: object) -> None:
+        theme = {"theme": "dark"} if session.dark else {}
+        pn.state.location.search = "?" + urlencode(visit.query | theme)
+
+    follow(session, None, turn, "page")
+    record = RecordControls(visit)
+    floating = pn.Column(banner(session), progress(session), record.panel, bridge, height=0)
+    app = mui.Page(
+        title="Ridge Explorer",
+        header=[pn.Row(tabs, pn.HSpacer(), *record.buttons, sizing_mode="stretch_width")],
+        main=[body, floating],
+        theme_config=_THEME,
+        dark_theme=session.dark,
+        busy_indicator=None,
+        site_url="",
+    )
+    app.param.watch(lambda event: setattr(session, "dark", event.new), "dark_theme")
+    if pn.state.location:
+        visit.param.watch(write_url, "query")
+        session.param.watch(write_url, "dark")
+        pn.state.onload(write_url)
+    return app
+
+
+@cache
+def _keeper() -> Keeper:
+    """Set up the process, on its first visit."""
+    sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
+    return Keeper()
+
+
+def _soon(document: Document, function: Callable[[], None]) -> None:
+    def call() -> None:
+        with set_curdoc(document), pn.io.hold(document):
+            function()
+
+    if document.session_context:
+        document.add_next_tick_callback(call)

@@ -1,0 +1,54 @@
+"""What floats over every page: the banner for messages, and the progress of long work."""
+
+from html import escape
+
+import panel as pn
+
+from ridge_explorer.state.session import Session
+from ridge_explorer.ui.parts import Text, markup
+from ridge_explorer.ui.wiring import button, follow
+
+_FLOATING = {
+    "position": "fixed",
+    "z-index": "1400",
+    "color": "white",
+    "border-radius": "8px",
+    "box-shadow": "0 2px 10px #0006",
+    "align-items": "center",
+}
+
+
+def banner(session: Session) -> pn.Row:
+    text = Text(margin=(10, 14), css_classes=["notice"])
+    close = button("Dismiss", lambda: session.tell(""), variant="text", color="light")
+    place = {"top": "70px", "left": "calc(50% - 340px)", "background": "#8a3b12"}
+    layout = pn.Row(text.pane, close, width=680, styles=_FLOATING | place)
+
+    def show() -> None:
+        text.say(session.notice)
+        layout.visible = bool(session.notice)
+
+    follow(session, None, show, "notice")
+    return layout
+
+
+def progress(session: Session) -> pn.Row:
+    jobs, bars = session.jobs, markup(margin=(6, 12), css_classes=["progress"])
+    act = button("Cancel", lambda: jobs.stop() if jobs.progress else jobs.resume(), color="light")
+    place = {"bottom": "12px", "right": "12px", "background": "#37474f"}
+    layout = pn.Row(bars, act, width=320, visible=False, styles=_FLOATING | place)
+
+    def show(*_: object) -> None:
+        layout.visible = bool(jobs.progress or jobs.resumable)
+        if layout.visible:
+            act.label = "Cancel" if jobs.progress else "Resume"
+            bars.object = "".join(map(_bar, jobs.progress.items())) or "Stopped."
+
+    jobs.param.watch(show, ["progress", "resumable"])
+    return layout
+
+
+def _bar(job: tuple[str, float]) -> str:
+    name, fraction = job
+    value = f' value="{fraction:.2f}"' if fraction else ""
+    return f"<p>{escape(name)}…</p><progress{value}></progress>"

@@ -1,0 +1,134 @@
+"""How controls and plots are tied to the session."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import panel as pn
+import panel_material_ui as mui
+from bokeh.models import ColumnDataSource
+
+from ridge_explorer import limits
+from ridge_explorer.state.session import Session
+from ridge_explorer.study.settings import RANGES
+from ridge_explorer.study.sources import File
+
+SMALL = {"size": "small", "margin": (6, 6)}
+
+
+def follow(session: Session, page: str | None, callback: Callable[[], None], *names: str) -> None:
+    """Call back now and when these parameters change, but only once `page` is on show."""
+    missed = True
+
+    def changed(*events: Any) -> None:
+        nonlocal missed
+        missed = missed or any(event.name in names for event in events)
+        if missed and page in {None, session.page}:
+            missed = False
+            with pn.io.hold():
+                callback()
+
+    session.param.watch(changed, list({*names, "page"}))
+    changed()
+
+
+class Control:
+    """A widget whose callback hears only the user, never the values that `show` puts in it."""
+
+    def __init__(self, widget: Any, on_change: Callable[[Any], None], on: str = "value") -> None:
+        self.widget, self._showing = widget, False
+
+        def changed(event: Any) -> None:
+            if not self._showing:
+                with pn.io.hold():
+                    on_change(event.new)
+
+        widget.param.watch(changed, on)
+
+    def show(self, value: Any, **others: Any) -> None:
+        self._showing = True
+        try:
+            self.widget.param.update(**others, value=value)
+        finally:
+            self._showing = False
+
+
+def number_field(label: str, name: str, change: Callable[..., None], width: int = 110) -> Control:
+    """A whole-number field for the field `name` of `View` or `Settings`, set through `change`."""
+    lowest, highest, _ = RANGES[name]
+    field = mui.IntInput(label=label, value=lowest, start=lowest, end=highest, width=width, **SMALL)
+    return Control(field, lambda value: None if value is None else change(**{name: value}))
+
+
+def button(label: str, action: Callable[[], None], **options: Any) -> mui.Button:
+    def clicked(_: object) -> None:
+        with pn.io.hold():
+            action()
+
+    defaults = SMALL | {"variant": "outlined", "color": "primary"}
+    return mui.Button(label=label, on_click=clicked, **(defaults | options))
+
+
+def download_button(
+    session: Session, label: str, filename: str, make: Callable[[], bytes], **options: Any
+) -> mui.Button:
+    """A button that runs `make` as a job and hands the browser the result."""
+
+    def send(content: bytes) -> None:
+        session.download = filename, content
+        session.download = None
+
+    return button(label, lambda: session.jobs.run(f"Writing {filename}", make, send), **options)
+
+
+def upload_button(
+    label: str, receive: Callable[[list[File]], None], **options: Any
+) -> mui.FileInput:
+    """A button that takes files. Their names are only ever shown, never used as paths."""
+    defaults = SMALL | {"variant": "outlined", "color": "primary", "uploaded_label": label}
+    field = mui.FileInput(
+        label=label, multiple=True, max_total_file_size=limits.FILE_BYTES, **(defaults | options)
+    )
+
+    def uploaded(event: Any) -> None:
+        if event.new:
+            files = list(zip(field.filename, event.new, strict=True))
+            field.clear()
+            with pn.io.hold():
+                receive(files)
+
+    field.param.watch(uploaded, "value")
+    return field
+
+
+def output_select(session: Session, page: str) -> mui.Select:
+    select = mui.Select(label="Output", width=150, **SMALL)
+    control = Control(select, lambda output: session.change(output=output))
+
+    def show() -> None:
+        outputs = session.study.dataset.outputs
+        control.show(session.study.settings.output, options=outputs, visible=bool(outputs))
+
+    follow(session, page, show, "study", "draft")
+    return select
+
+
+def link_selection(session: Session, page: str, source: ColumnDataSource) -> None:
+    """Keep the selection of a `plots.runs.run_source` and the session's the same."""
+    showing = False
+
+    def show() -> None:
+        nonlocal showing
+        wanted = np.flatnonzero(np.isin(source.data["row"], np.add(session.selection, 1))).tolist()
+        if wanted != sorted(source.selected.indices):
+            showing, source.selected.indices = True, wanted
+            showing = False
+
+    def selected(_: str, __: list[int], indices: list[int]) -> None:
+        rows = source.data["row"]
+        if not showing:
+            session.selection = tuple(sorted(int(rows[i]) - 1 for i in indices if i < len(rows)))
+
+    source.selected.on_change("indices", selected)
+    source.on_change("data", lambda attr, old, new: show())
+    follow(session, page, show, "selection")
