@@ -1,6 +1,6 @@
 """A Gaussian process's mean as a function of a few linear combinations of the inputs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -17,52 +17,56 @@ _CHUNK_FLOATS = 1 << 22
 
 def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray") -> "np.ndarray":
     """The prediction at each row of `points`, or its gradient. This needs only NumPy."""
-    names = "centre weights stretch sites heights tilts trend shape offset warp mean spread"
-    centre, weights, stretch, sites, heights, tilts, trend, shape, offset, warp, mean, spread = (
-        np.asarray(fields[name], dtype=float) for name in names.split()
-    )
+    f = {name: np.asarray(value, dtype=float) for name, value in fields.items()}
     points = np.atleast_2d(np.asarray(points, dtype=float))
-    sizes, anchors = np.sum(sites * sites, axis=1), np.sum(sites * tilts, axis=1)
-    step, pieces = max(1, 32768 // len(sites)), []
+    shape, warp, tilted = f["shape"], f["warp"], len(f["tilts"])
+    step, pieces = max(1, 32768 // len(f["sites"])), []
     for start in range(0, len(points), step):
-        y = (points[start : start + step] - centre) @ weights
-        z = y * stretch
-        squares = np.maximum(np.sum(z * z, axis=1)[:, None] + sizes - 2 * z @ sites.T, 0)
-        kernel = np.exp(-shape * np.log1p(squares / (2 * shape)))
-        damping = 1 / (1 + squares / (2 * shape))
-        leaning = (z @ tilts.T - anchors) * damping
-        level = offset + y @ trend + np.sum(kernel * (heights + leaning), axis=1)
+        y = (points[start : start + step] - f["centre"]) @ f["weights"]
+        y = y.clip(-1e30, 1e30)
+        z = y @ f["metric"]
+        squares = np.sum(y * z, axis=1)[:, None] + f["sizes"] - 2 * y @ f["sites"].T
+        ratio = np.maximum(squares, 0) / (2 * shape)
+        kernel = np.exp(-shape * np.log1p(ratio))
+        damping = 1 / (1 + ratio[:, :tilted])
+        leaning = (y @ f["tilts"].T - f["anchors"]) * damping * kernel[:, :tilted]
+        level = f["offset"] + y @ f["trend"] + kernel @ f["heights"] + leaning.sum(axis=1)
         bent = np.minimum(warp * level, 20.0)
         if gradient:
-            kernel *= damping
-            pull = kernel * (heights + (1 + 1 / shape) * leaning)
-            slope = pull @ sites - pull.sum(axis=1)[:, None] * z + kernel @ tilts
-            factor = spread * np.exp(bent) * (bent < 20.0)
-            pieces.append(factor[:, None] * ((trend + slope * stretch) @ weights.T))
+            pull = kernel * f["heights"]
+            pull[:, :tilted] += (1 + 1 / shape) * leaning
+            pull /= 1 + ratio
+            slope = f["trend"] + pull @ f["sites"] - pull.sum(axis=1)[:, None] * z
+            slope += (kernel[:, :tilted] * damping) @ f["tilts"]
+            factor = f["spread"] * np.exp(bent) * (bent < 20.0)
+            pieces.append(factor[:, None] * (slope @ f["weights"].T))
         else:
-            pieces.append(mean + spread * (np.expm1(bent) / warp if warp else level))
+            pieces.append(f["mean"] + f["spread"] * (np.expm1(bent) / warp if warp else level))
     return np.concatenate(pieces)
 
 
 @dataclass(frozen=True, eq=False)
 class GaussianRidge:
-    """f(x) ≈ mean + spread·(exp(warp·t) − 1)/warp, with y = (x − centre) @ weights and
+    """f(x) ≈ mean + spread·(exp(warp·t) − 1)/warp, where y = (x − centre) @ weights and
 
-        t = offset + trend·y + Σⱼ (heightsⱼ + tiltsⱼ·∂/∂sitesⱼ) k(stretch∘y, sitesⱼ).
+        t  = offset + trend·y + Σⱼ heightsⱼ·qⱼ^−shape + Σⱼ (tiltsⱼ·y − anchorsⱼ)·qⱼ^−(shape + 1),
+        qⱼ = 1 + (y·metric·y − 2 sitesⱼ·y + sizesⱼ)/(2·shape).
 
-    k is the rational quadratic kernel (1 + r²/(2·shape))^−shape. `energy` (n, n) is proportional
-    to the mean outer product of the gradient with respect to y.
+    The first sum is over the runs, the second over those whose gradients were used, which come
+    first. `energy` (n, n) is proportional to the mean outer product of the gradient in y.
     """
 
     centre: Array
     weights: Array
-    stretch: Array
+    metric: Array
     sites: Array
+    sizes: Array
     heights: Array
     tilts: Array
+    anchors: Array
     trend: Array
-    shape: float
     offset: float
+    shape: float
     warp: float
     mean: float
     spread: float
@@ -80,6 +84,18 @@ class GaussianRidge:
     def fields(self) -> dict[str, Any]:
         """The keyword arguments of `evaluate`: arrays and floats."""
         return {n: getattr(self, n) for n in self.__dataclass_fields__ if n != "energy"}
+
+    def restricted(self, directions: Array) -> "GaussianRidge":
+        """This function on the plane y = directions @ u, for orthonormal `directions`."""
+        return replace(
+            self,
+            weights=self.weights @ directions,
+            metric=directions.T @ self.metric @ directions,
+            sites=self.sites @ directions,
+            tilts=self.tilts @ directions,
+            trend=self.trend @ directions,
+            energy=directions.T @ self.energy @ directions,
+        )
 
     def predict(self, points: ArrayLike) -> Array:
         """The value at each row of `points`, shape (runs,)."""

@@ -60,3 +60,8 @@ class Surrogate:
     def describe(self) -> str:
         kind = "Gaussian process" if self.degree is None else f"Polynomial of degree {self.degree}"
         return f"{kind} on {self.dimension} direction{'s' * (self.dimension > 1)}"
+
+
+def rms(errors: Array) -> float:
+    """The root mean square, without overflow or underflow."""
+    return float(np.hypot.reduce(errors) / np.sqrt(len(errors)))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.subspaces import principal_directions
+from ridge_explorer.progress import track
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.problem import Problem, Step
 from ridge_explorer.ridge.starts import starts_from_values
@@ -44,3 +45,15 @@ def plain_ridge(sample: Sample, dimension: int, degree: int, seed: int) -> Polyn
         return best
     problem = Problem(sample.points, sample.values)
     return converge(problem, problem.standardise(best.weights), degree, iterations=10).ridge
+
+
+def plain_errors(sample: Sample, dimension: int, degree: int, seed: int) -> Array:
+    """The errors of `plain_ridge` refitted without each held-out share of the runs."""
+    sample = sample.at_most(_MOST_RUNS_FOR_STARTS, seed)
+    if sample.groups.max() < 2:
+        return sample.values - sample.values.mean()
+    errors = []
+    for kept, held in track(sample.splits(seed), "Holding runs out"):
+        ridge = plain_ridge(sample.take(kept), dimension, degree, seed)
+        errors.append(sample.values[held] - ridge.predict(sample.points[held]))
+    return np.concatenate(errors)

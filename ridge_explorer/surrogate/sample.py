@@ -40,7 +40,7 @@ class Sample:
     def has_gradient(self) -> Mask:
         if self.gradients is None:
             return np.zeros(len(self), dtype=bool)
-        return np.isfinite(self.gradients).all(axis=1)
+        return np.asarray(np.isfinite(self.gradients).all(axis=1))
 
     @property
     def known_gradients(self) -> Array:
@@ -50,9 +50,6 @@ class Sample:
     def take(self, rows: Indices | slice) -> "Sample":
         gradients = None if self.gradients is None else self.gradients[rows]
         return Sample(self.points[rows], self.values[rows], gradients)
-
-    def without_gradients(self) -> "Sample":
-        return Sample(self.points, self.values, None)
 
     def at_most(self, n_runs: int, seed: int) -> "Sample":
         """These runs, or a random `n_runs` of them."""

@@ -1,13 +1,32 @@
-"""Choose and fit a surrogate."""
+"""Choose a surrogate's profile, dimension and degree from the training runs alone."""
 
-import numpy as np
+from functools import cached_property
+
 from numpy.typing import ArrayLike
 
-from ridge_explorer.surrogate.model import Surrogate
-from ridge_explorer.surrogate.plain import plain_ridge
-from ridge_explorer.surrogate.sample import as_sample
+from ridge_explorer import limits
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.progress import track
+from ridge_explorer.ridge.problem import check_form
+from ridge_explorer.surrogate.linear import shrunk_linear
+from ridge_explorer.surrogate.model import Surrogate, rms
+from ridge_explorer.surrogate.plain import plain_errors, plain_ridge
+from ridge_explorer.surrogate.polynomials import EXACT, PolynomialSearch
+from ridge_explorer.surrogate.process.search import (
+    Process,
+    process_from_gradients,
+    process_from_values,
+)
+from ridge_explorer.surrogate.sample import Sample, as_sample
+from ridge_explorer.surrogate.standard import Standardised
+
+_WORTH_IT = 0.97
+_FEWEST_FOR_PROCESS, _FEW_RUNS = 8, 750
+_MOST_PROCESS_DIRECTIONS = 256
 
 
+@one_blas_thread
 def fit_surrogate(
     points: ArrayLike,
     values: ArrayLike,
@@ -18,11 +37,99 @@ def fit_surrogate(
     max_dimension: int | None = None,
     seed: int = 0,
 ) -> Surrogate:
-    """A polynomial ridge, with its errors on held-out runs."""
+    """Fit `values` (runs,) at `points` (runs, m), in any units, and estimate the error.
+
+    `gradients` (runs, m) are in the same units, NaN where unknown, and used only if they help.
+    With both `dimension` and `degree` the result is the least-squares polynomial ridge. Otherwise
+    it is the simplest form whose held-out error no other clearly beats.
+    """
     sample = as_sample(points, values, gradients, seed)
-    form = dimension or min(2, max_dimension or 2, sample.n_inputs), degree or 3, seed
-    errors = [
-        sample.values[held] - plain_ridge(sample.take(kept), *form).predict(sample.points[held])
-        for kept, held in sample.splits(seed)
-    ]
-    return Surrogate(plain_ridge(sample, *form), np.concatenate(errors))
+    check_request(sample, dimension, degree, max_dimension)
+    if dimension and degree:
+        return _plain(sample, dimension, degree, seed)
+    return Selection(sample, dimension, degree, seed).best(max_dimension)
+
+
+def check_request(
+    sample: Sample, dimension: int | None, degree: int | None, max_dimension: int | None = None
+) -> None:
+    if max_dimension is not None:
+        limits.whole_number(max_dimension, 1, limits.INPUTS, "max_dimension")
+    if dimension is not None:
+        limits.whole_number(dimension, 1, sample.n_inputs, "The dimension")
+        if max_dimension and dimension > max_dimension:
+            raise InputError(f"The dimension, {dimension}, is over max_dimension, {max_dimension}.")
+    if degree is not None:
+        check_form(len(sample), sample.n_inputs, dimension or 1, degree)
+
+
+class Selection:
+    """The candidates for one set of runs, fitted once however many caps on n are asked about."""
+
+    def __init__(self, given: Sample, dimension: int | None, degree: int | None, seed: int) -> None:
+        self._given, self._dimension, self._degree, self._seed = given, dimension, degree, seed
+        self._standard = Standardised(given, dimension or 1, seed)
+        self._sample = self._standard.sample
+        self._polynomials = PolynomialSearch(self._sample, degree, seed)
+        self._processes: list[Process] = []
+
+    def best(self, max_dimension: int | None = None) -> Surrogate:
+        most = min(max_dimension or limits.INPUTS, self._sample.n_inputs)
+        best = None
+        for candidate in track([self._linear, self._polynomial, self._process], "Fitting"):
+            model = candidate(most, best)
+            if model and (best is None or _beats(model, best, _WORTH_IT)):
+                best = model
+            if best and rms(best.errors) < 10 * EXACT:
+                break
+        if best is None:
+            return _plain(self._given, 1, self._degree or 1, self._seed)
+        return self._standard.restore(best)
+
+    def _linear(self, most: int, best: Surrogate | None) -> Surrogate | None:
+        return self._shrunk if self._degree in {None, 1} else None
+
+    @cached_property
+    def _shrunk(self) -> Surrogate:
+        return shrunk_linear(self._sample, self._dimension or 1)
+
+    def _polynomial(self, most: int, best: Surrogate | None) -> Surrogate | None:
+        return self._polynomials.best([self._dimension] if self._dimension else range(1, most + 1))
+
+    def _process(self, most: int, best: Surrogate | None) -> Surrogate | None:
+        sample, dimension = self._sample, self._dimension
+        too_little = (
+            len(sample) < _FEWEST_FOR_PROCESS or not sample.values.min() < 0 < sample.values.max()
+        )
+        if (
+            best is None
+            or self._degree
+            or too_little
+            or (dimension or 1) > _MOST_PROCESS_DIRECTIONS
+        ):
+            return None
+        if not self._processes:
+            self._processes = [self._full_process(best)]
+        return self._processes[0].on(dimension) if dimension else self._processes[0].smallest(most)
+
+    def _full_process(self, rival: Surrogate) -> Process:
+        """Gradients must earn their place against a fit that ignores them."""
+        sample, at_least = self._sample, self._dimension or 1
+        if not sample.has_gradient.any():
+            return process_from_values(sample, at_least, self._seed)
+        informed = process_from_gradients(sample, at_least)
+        if len(sample) > _FEW_RUNS and _beats(informed, rival, 0.7):
+            return informed
+        ignorant = process_from_values(sample, at_least, self._seed)
+        return informed if _beats(informed, ignorant, 1.0) else ignorant
+
+
+def _beats(model: Surrogate | Process, other: Surrogate | Process, factor: float) -> bool:
+    """Compared on the runs for which both have errors."""
+    shared = min(len(model.errors), len(other.errors))
+    return rms(model.errors[:shared]) < factor * rms(other.errors[:shared])
+
+
+def _plain(sample: Sample, dimension: int, degree: int, seed: int) -> Surrogate:
+    form = dimension, degree, seed
+    return Surrogate(plain_ridge(sample, *form), plain_errors(sample, *form))

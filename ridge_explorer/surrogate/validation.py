@@ -12,9 +12,12 @@ from numpy.typing import ArrayLike
 from ridge_explorer.numerics.arrays import Array, Indices, r_squared
 from ridge_explorer.numerics.least_squares import least_squares
 from ridge_explorer.numerics.parallel import run_tasks
+from ridge_explorer.numerics.subspaces import orthonormalise
 from ridge_explorer.ridge.problem import Problem
+from ridge_explorer.surrogate.model import rms
+from ridge_explorer.surrogate.plain import plain_ridge
 from ridge_explorer.surrogate.sample import Sample, Split, as_sample
-from ridge_explorer.surrogate.selection import fit_surrogate
+from ridge_explorer.surrogate.selection import Selection, check_request
 
 Verdict = Literal["good", "rough", "no ridge"]
 
@@ -79,6 +82,7 @@ def validate(
 ) -> Validation:
     """Hold out every run in turn, by folds, or one share of a large table."""
     sample = as_sample(points, values, gradients, seed)
+    check_request(sample, dimension, degree)
     splits = sample.splits(seed)
     task = partial(_predict_held_out, sample, dimension, degree, seed)
     predictions, dimensions = zip(*run_tasks(task, splits, "Validating", executor), strict=True)
@@ -90,16 +94,12 @@ def validate(
         rows[order],
         predicted,
         r2=r_squared(actual, predicted),
-        rmse=_rmse(actual - predicted),
-        rmse_mean=_rmse(actual - mean),
-        rmse_linear=_rmse(actual - linear),
+        rmse=rms(actual - predicted),
+        rmse_mean=rms(actual - mean),
+        rmse_linear=rms(actual - linear),
         reduced_r2=r_squared(actual, reduced),
         reduced_dimension=median_low(dimensions),
     )
-
-
-def _rmse(errors: Array) -> float:
-    return float(np.hypot.reduce(errors) / np.sqrt(len(errors)))
 
 
 def _predict_held_out(
@@ -107,16 +107,20 @@ def _predict_held_out(
 ) -> tuple[Array, int]:
     """Rows for the requested form, the reduced one, a linear fit and the mean; the reduced n."""
     training, points = sample.take(split[0]), sample.points[split[1]]
-    fit = partial(fit_surrogate, training.points, training.values, training.gradients, seed=seed)
-    requested = fit(dimension=dimension, degree=degree)
-    reduced = fit(max_dimension=max(1, sample.n_inputs // 2))
+    free = Selection(training, None, None, seed)
+    if dimension and degree:
+        requested = plain_ridge(training, dimension, degree, seed).predict(points)
+    else:
+        chosen = Selection(training, dimension, degree, seed) if dimension or degree else free
+        requested = chosen.best().predict(points)
+    reduced = free.best(max_dimension=max(1, sample.n_inputs // 2))
     problem = Problem(training.points, training.values)
     slope = least_squares(problem.points, problem.values)[0]
-    profile = problem.profile(slope[:, None], 1)
+    profile = problem.profile(orthonormalise(slope[:, None]), 1)
     linear = problem.step(profile, profile.slopes()).ridge
     mean = np.full(len(points), training.values.mean())
-    predictions = [model.predict(points) for model in (requested, reduced, linear)]
-    return np.array([*predictions, mean]), reduced.dimension
+    rows = [requested, reduced.predict(points), linear.predict(points), mean]
+    return np.array(rows), reduced.dimension
 
 
 def _percent(share: float) -> str:

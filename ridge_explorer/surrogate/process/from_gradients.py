@@ -1,0 +1,98 @@
+"""Learn the metric from sampled gradients.
+
+Under the process, the gradients' covariance is proportional to the metric. So the metric takes
+that covariance's eigenvectors, and the likelihood of values and slopes adjusts its eigenvalues.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.subspaces import principal_directions
+from ridge_explorer.surrogate.process.covariance import Observations, Prior
+from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
+from ridge_explorer.surrogate.process.tuning import COMMON_START, COMMON_STEPS, Common, descend
+
+_TUNING_VALUES, _TUNING_SLOPES, _TUNING_DIRECTIONS, _ITERATIONS = 200, 360, 9, 18
+_MOST_OBSERVATIONS, _FEWEST_DIRECTIONS = 2_500, 8
+
+# Logarithms of the metric's size, two sizes of trend, the slopes' noise and their bias; then the
+# powers of the eigenvalues in the metric and in the noise. Rows: start, prior spread, first step.
+_START, _SPREAD, _STEPS = np.array(
+    [
+        [-1.5, -1.0, -5.0, -4.0, -6.0, 0.8, 0.6],
+        [3.0, 4.0, 4.0, 6.0, 6.0, 0.5, 0.5],
+        [0.3, 0.7, 1.0, 1.0, 1.0, 0.08, 0.15],
+    ]
+)
+_EIGENVALUE_SPREAD = 0.5
+
+
+def learn_from_gradients(
+    points: Array, values: Array, gradients: Array, common: Common
+) -> tuple[Observations, Prior]:
+    """What to condition on, and the prior. `gradients` belong to the first of the runs."""
+    family = _Family(gradients, common)
+
+    def observe(n_values: int, n_slopes: int, k: int) -> Observations:
+        directions = family.vectors[:, :k]
+        slopes = gradients[: min(n_values, n_slopes // k)] @ directions
+        return Observations(points[:n_values], values[:n_values], directions, slopes)
+
+    m = points.shape[1]
+    some = observe(_TUNING_VALUES, _TUNING_SLOPES, min(family.rank, _TUNING_DIRECTIONS))
+    start = np.concatenate([COMMON_START, _START, np.zeros(m)])
+    steps = np.concatenate([COMMON_STEPS, _STEPS, np.full(m, 0.15)])
+    settings = descend(lambda trial: family.gradient(trial, some), start, steps, _ITERATIONS)
+    room = max(0, _MOST_OBSERVATIONS - len(values))
+    k = min(family.rank, max(_FEWEST_DIRECTIONS, room // len(gradients)))
+    return observe(len(values), room, k), family.prior(settings, k)
+
+
+class _Family:
+    """Priors built on the gradients' eigenvectors, and the derivatives of their settings."""
+
+    def __init__(self, gradients: Array, common: Common) -> None:
+        self._common = common
+        moments = gradients.T @ gradients
+        self._trend = moments / (moments.trace() or 1.0)
+        # A little of the mean is left in, so that a constant gradient still has a direction.
+        eigenvalues, self.vectors = principal_directions(gradients - 0.97 * gradients.mean(axis=0))
+        relative = eigenvalues / (eigenvalues[0] or 1.0)
+        self.rank = max(1, int(np.sum(relative > 1e-14)))
+        self._logs = np.log(np.maximum(relative, 1e-14))
+
+    def prior(self, settings: Array, k: int) -> Prior:
+        along, across, noise, bias = np.exp(settings[4:8])
+        metric = (self.vectors * self._eigenvalues(settings)) @ self.vectors.T
+        linear = along * self._trend + across * np.eye(len(metric))
+        slope_noise = noise * np.exp(settings[9].clip(0, 2) * self._logs[:k]) + 1e-13
+        prior = self._common.prior(settings, metric, linear)
+        return replace(prior, slope_noise=slope_noise, slope_bias=bias)
+
+    def gradient(self, settings: Array, seen: Observations) -> Array:
+        k = seen.slopes.shape[1]
+        prior = self.prior(settings, k)
+        by = likelihood_gradient(seen, prior)
+        each = np.sum(by.metric @ self.vectors * self.vectors, axis=0) * self._eigenvalues(settings)
+        noises = by.slope_noise * prior.slope_noise
+        own = [
+            each.sum(),
+            np.exp(settings[4]) * np.vdot(by.linear, self._trend),
+            np.exp(settings[5]) * by.linear.trace(),
+            noises.sum(),
+            by.slope_bias * prior.slope_bias,
+            each @ self._logs,
+            noises @ self._logs[:k],
+        ]
+        return np.concatenate(
+            [
+                self._common.gradient(settings, prior, by),
+                own + (settings[3:10] - _START) / _SPREAD**2,
+                each + settings[10:] / _EIGENVALUE_SPREAD**2,
+            ]
+        )
+
+    def _eigenvalues(self, settings: Array) -> Array:
+        return np.exp(np.minimum(settings[3] + settings[8] * self._logs + settings[10:], 3))

@@ -1,0 +1,130 @@
+"""Learn the metric from values alone, as its posterior mean under Langevin dynamics.
+
+The most likely full metric overfits a few hundred runs; the mean over its posterior does not.
+A metric is AAᵀ with A = diag(relevance)·blur·Z and Z standard Gaussian. `blur` mixes neighbouring
+columns over a learned width: wide for a discretised shape or field, and nil for unrelated inputs.
+"""
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.numerics.subspaces import fix_signs
+from ridge_explorer.surrogate.process.covariance import Observations, Prior
+from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
+from ridge_explorer.surrogate.process.tuning import COMMON_START, Common
+
+N_FOLDS = 8
+_WARM_UP, _STEPS_PER_FOLD, _FORGETTING = 60, 40, 15
+_BATCH, _RANK = 200, 10
+_STEP, _MOMENTUM, _RELEVANCE_SPREAD = 0.4, 0.8, 1.7
+_VARIANCES = np.array([16.0, 1.0, 1.0, 4.0])
+# The first settings are tuned, not sampled: the common three, the trend, the size and the blur.
+_NOISE, _TREND, _SIZE, _BLUR, _PLAIN, _TUNED = 0, 3, 4, 5, 6, 7
+
+
+def learn_from_values(
+    points: Array, values: Array, common: Common, seed: int
+) -> tuple[Prior, list[Prior]]:
+    """The mean prior, and for each k one learned without runs k, k + N_FOLDS, and so on."""
+    chain = _Chain(points, values, common, seed)
+    fold = np.arange(len(values)) % N_FOLDS
+    for _ in range(_WARM_UP):
+        chain.advance(np.flatnonzero(fold != 0))
+        chain.keep_curved()
+    by_fold = [
+        [chain.advance(np.flatnonzero(fold != k)) for _ in range(_STEPS_PER_FOLD)]
+        for k in range(N_FOLDS)
+    ]
+    settled = [prior for visited in by_fold[1:] for prior in visited]
+    return _mean(settled), [_mean(visited[_FORGETTING:]) for visited in by_fold]
+
+
+def _mean(priors: list[Prior]) -> Prior:
+    noise, shape = np.exp(np.log([(prior.noise, prior.shape) for prior in priors]).mean(axis=0))
+    metric = np.mean([prior.metric for prior in priors], axis=0)
+    linear = np.mean([prior.linear for prior in priors], axis=0)
+    return Prior(metric, linear, noise, shape, float(np.mean([prior.warp for prior in priors])))
+
+
+class _Chain:
+    """Underdamped Langevin steps, each setting's scaled by the usual size of its gradient."""
+
+    def __init__(self, points: Array, values: Array, common: Common, seed: int) -> None:
+        self._points, self._values, self._common = points, values, common
+        self._rng, m = np.random.default_rng(seed), points.shape[1]
+        self._apart = np.abs(np.arange(m)[:, None] - np.arange(m))
+        shares = 1 / np.sqrt(np.arange(1, _RANK + 1))
+        self._columns = np.sqrt(shares / shares.sum())
+        self._tuned = np.array([*COMMON_START, -1.0, -np.log(2 * m), 0.0, -1.0])
+        self.settings = np.concatenate([self._tuned, np.zeros(m), self._first_mixing().ravel()])
+        self._velocity, self._power = np.zeros(len(self.settings)), np.zeros(len(self.settings))
+        self._count = 0
+
+    def advance(self, rows: Indices) -> Prior:
+        """Take one step on these runs, or on a batch of them, and return the prior it left."""
+        batch = rows if len(rows) <= _BATCH else self._rng.choice(rows, _BATCH, replace=False)
+        seen = Observations.of_values(self._points[batch], self._values[batch])
+        prior, gradient = self._gradient(seen, weight=min(len(rows) / len(batch), 4.0))
+        self._count += 1
+        self._power += max(0.05, 1 / self._count) * (gradient**2 - self._power)
+        steps = _STEP / np.sqrt(np.maximum(self._power, 1))
+        kicks = np.sqrt(1 - _MOMENTUM**2) * self._rng.standard_normal(len(steps))
+        kicks[:_TUNED] = 0
+        self._velocity = _MOMENTUM * self._velocity - steps * gradient + kicks
+        steps[:_TUNED] = 0.1
+        self.settings = self.settings + steps * self._velocity
+        return prior
+
+    def keep_curved(self) -> None:
+        """Until the metric has found directions, noise and trend would explain the curve away."""
+        for place in (_NOISE, _TREND, _PLAIN):
+            self.settings[place] = min(self.settings[place], self._tuned[place])
+        self.settings[_SIZE] = max(self.settings[_SIZE], self._tuned[_SIZE] - 1)
+
+    def _first_mixing(self) -> Array:
+        """Random columns, led by the linear trend and the directions of most curvature."""
+        kept = np.arange(len(self._values)) % N_FOLDS != 0
+        x, y, m = self._points[kept], self._values[kept], len(self._apart)
+        slope = np.linalg.solve(x.T @ x + 5 * np.eye(m), x.T @ y)
+        curvatures, directions = np.linalg.eigh((x.T * (y - x @ slope)) @ x)
+        curved = directions[:, np.argsort(-np.abs(curvatures))[:2]]
+        leading = np.column_stack([slope / (np.linalg.norm(slope) or 1.0), fix_signs(curved)])
+        mixing = self._rng.standard_normal((m, _RANK))
+        mixing[:, : leading.shape[1]] = np.sqrt(m) * leading
+        return mixing
+
+    def _blur(self) -> tuple[Array, Array]:
+        """Rows of unit length, and their derivative with respect to the log of the width."""
+        far = np.minimum(4.5 * np.exp(-self.settings[_BLUR]) * self._apart, 40)
+        decay = np.exp(-far)
+        rows, change = (1 + far) * decay, far * far * decay
+        norms = np.linalg.norm(rows, axis=1, keepdims=True)
+        rows, change = rows / norms, change / norms
+        return rows, change - rows * np.vecdot(rows, change)[:, None]
+
+    def _gradient(self, seen: Observations, weight: float) -> tuple[Prior, Array]:
+        """The prior at the current settings, and the gradient of the negative log posterior."""
+        settings, m = self.settings, len(self._apart)
+        relevance, mixing = settings[_TUNED : _TUNED + m], settings[_TUNED + m :].reshape(m, _RANK)
+        sizes = np.exp(np.minimum(settings[_SIZE] + _RELEVANCE_SPREAD * relevance, 3) / 2)[:, None]
+        blur, by_width = self._blur()
+        root, trend = sizes * blur, np.exp(settings[_TREND])
+        factor, expected = root @ mixing * self._columns, root @ root.T
+        drawn, plain = factor @ factor.T, 1 / (1 + np.exp(-settings[_PLAIN]))
+        metric = plain * expected + (1 - plain) * drawn
+        prior = self._common.prior(settings, metric, trend * expected)
+
+        by = likelihood_gradient(seen, prior)
+        by_factor = 2 * (1 - plain) * by.metric @ factor * self._columns
+        by_root = by_factor @ mixing.T + 2 * (trend * by.linear + plain * by.metric) @ root
+        by_sizes = np.vecdot(by_root, root) / 2
+        tuned = [
+            np.vdot(by.linear, prior.linear),
+            by_sizes.sum(),
+            np.vdot(by_root, sizes * by_width),
+            np.vdot(by.metric, expected - drawn) * plain * (1 - plain),
+        ]
+        likelihood = [tuned, _RELEVANCE_SPREAD * by_sizes, (root.T @ by_factor).ravel()]
+        belief = [(settings[3:_TUNED] - self._tuned[3:]) / _VARIANCES, settings[_TUNED:]]
+        gradient = weight * np.concatenate(likelihood) + np.concatenate(belief)
+        return prior, np.concatenate([self._common.gradient(settings, prior, by), gradient])

@@ -1,0 +1,96 @@
+"""The gradient of the negative log marginal likelihood, with the amplitude at its best."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.progress import checkpoint
+from ridge_explorer.surrogate.process.covariance import Covariance, Observations, Prior
+
+
+def likelihood_gradient(seen: Observations, prior: Prior) -> Prior:
+    """The derivative with respect to each field of `prior`, in that field's place."""
+    checkpoint()
+    covariance = Covariance(seen, prior)
+    x, n, shape = seen.points, len(seen.values), prior.shape
+    precision = len(covariance.targets) / (covariance.targets @ covariance.solution + 1e-200)
+    weights = _sensitivity(covariance, precision)
+    values, ratio = weights[:n, :n], covariance.ratio
+    logs, damping = np.log1p(ratio), 1 / (1 + ratio)
+    kernel = values * np.exp(-shape * logs)
+    damped = kernel * damping
+    gradient = Prior(
+        metric=_through_distances(x, damped) * -0.5,
+        linear=x.T @ values @ x,
+        noise=values.trace(),
+        shape=float(np.vdot(damped, ratio) - np.vdot(kernel, logs)),
+        warp=_warp_derivative(covariance, precision),
+    )
+    return _with_slopes(gradient, covariance, weights) if seen.slopes.size else gradient
+
+
+def _sensitivity(covariance: Covariance, precision: float) -> Array:
+    """The derivative with respect to each entry of the covariance matrix."""
+    lower = lapack.dpotri(covariance.factor, lower=True)[0]
+    weights = np.add(lower, lower.T, order="C")
+    np.fill_diagonal(weights, lower.diagonal())
+    weights -= np.outer(precision * covariance.solution, covariance.solution)
+    weights *= 0.5
+    return weights
+
+
+def _through_distances(points: Array, weights: Array) -> Array:
+    """Σᵢⱼ weightsᵢⱼ (xᵢ − xⱼ)(xᵢ − xⱼ)ᵀ, where i may run over only the first points."""
+    first = points[: len(weights)]
+    cross = first.T @ (weights @ points)
+    totals = weights.sum(axis=0)
+    totals[: len(first)] += weights.sum(axis=1)
+    return (points.T * totals) @ points - cross - cross.T
+
+
+def _warp_derivative(covariance: Covariance, precision: float) -> float:
+    """Through the warped observations, and through the Jacobian of the warp."""
+    seen, warp, n = covariance.seen, covariance.prior.warp, len(covariance.stretch)
+    (sloped, k), targets = seen.slopes.shape, covariance.targets
+    rate = seen.values / covariance.stretch
+    levels = (rate - targets[:n]) / warp if abs(warp) > 1e-6 else -(seen.values**2) / 2
+    change = np.concatenate([levels, -targets[n:] * np.tile(rate[:sloped], k)])
+    return float(precision * (covariance.solution @ change) + rate.sum() + k * rate[:sloped].sum())
+
+
+def _with_slopes(gradient: Prior, covariance: Covariance, weights: Array) -> Prior:
+    """Add the terms from the blocks that hold slopes."""
+    seen, shape, offsets = covariance.seen, covariance.prior.shape, covariance.offsets
+    x, directions, (k, sloped, n) = seen.points, seen.directions, offsets.shape
+    mixed = weights[n:, :n].reshape(k, sloped, n)
+    pairs = weights[n:, n:].reshape(k, sloped, k, sloped)
+    first, second, third = covariance.derivatives(3)
+    turned = np.einsum("aibj,bij->aij", pairs, offsets[:, :, :sloped])
+
+    by_first, by_second = 4 * np.einsum("aij,aij->ij", mixed, offsets), np.zeros((sloped, n))
+    by_first[:, :sloped] -= 2 * np.einsum("aibj,ab->ij", pairs, covariance.slope_metric)
+    by_second[:, :sloped] = -4 * np.einsum("aij,aij->ij", turned, offsets[:, :, :sloped])
+    by_offsets = 4 * first * mixed
+    by_offsets[:, :, :sloped] -= 4 * second[:, :sloped] * (turned - turned.mT)
+    by_along = -by_offsets.sum(axis=1)
+    by_along[:, :sloped] += by_offsets.sum(axis=2)
+    by_slope_metric = -2 * np.einsum("aibj,ij->ab", pairs, first[:, :sloped])
+    metric = directions @ (by_along @ x + by_slope_metric @ directions.T)
+    metric += _through_distances(x, by_first * second + by_second * third)
+
+    constant = pairs.sum(axis=(1, 3))
+    linear = directions @ (2 * mixed.sum(axis=1) @ x + constant @ directions.T)
+    ratio = covariance.ratio[:sloped]
+    share, logs = ratio / (1 + ratio), np.log1p(ratio)
+    by_shape = np.vdot(by_first * first, (1 + 1 / shape) * share - logs)
+    by_shape += np.vdot(by_second * second, (1 + 2 / shape) * share - logs - 1 / (shape**2 + shape))
+    return replace(
+        gradient,
+        metric=gradient.metric + (metric + metric.T) / 2,
+        linear=gradient.linear + (linear + linear.T) / 2,
+        shape=gradient.shape + float(by_shape),
+        slope_noise=weights.diagonal()[n:].reshape(k, sloped).sum(axis=1),
+        slope_bias=constant.trace(),
+    )

@@ -1,0 +1,101 @@
+"""Condition the process on runs: its mean, and each run's error when that run is left out."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.progress import checkpoint
+from ridge_explorer.surrogate.gaussian import GaussianRidge
+from ridge_explorer.surrogate.process.covariance import (
+    Covariance,
+    Observations,
+    Prior,
+    cholesky,
+    unwarped,
+    value_covariance,
+    warped,
+)
+
+_MOST_EXACT, _CENTRES, _MOST_ERRORS, _CHUNK = 2_500, 2_000, 4_000, 500
+_RUNS_FOR_ENERGY = 500
+
+
+def condition(seen: Observations, prior: Prior) -> tuple[GaussianRidge, Array]:
+    """Exactly for a few thousand runs; beyond that, on a subset of regressors."""
+    if len(seen.values) > _MOST_EXACT:
+        return _on_centres(seen.points, seen.values, prior)
+    checkpoint()
+    covariance, n = Covariance(seen, prior), len(seen.values)
+    tilts = covariance.solution[n:].reshape(seen.slopes.shape[::-1]).T @ seen.directions.T
+    function = _mean(seen.points, covariance.solution[:n], tilts, prior)
+    return function, left_out_errors(covariance)
+
+
+def left_out_errors(covariance: Covariance) -> Array:
+    """Each run's value minus its prediction from the others, without its own slopes either."""
+    checkpoint()
+    seen, solution = covariance.seen, covariance.solution
+    n, (sloped, k) = len(seen.values), seen.slopes.shape
+    roots = lapack.dtrtri(covariance.factor, lower=True)[0].T
+    misses = solution[:n] / np.vecdot(roots[:n], roots[:n])
+    checkpoint()
+    own = np.arange(sloped)[:, None] + np.array([0, *(n + sloped * np.arange(k))])
+    blocks = roots[own]
+    misses[:sloped] = np.linalg.solve(blocks @ blocks.mT, solution[own][..., None])[:, 0, 0]
+    return seen.values - unwarped(covariance.targets[:n] - misses, covariance.prior.warp)
+
+
+def _on_centres(points: Array, values: Array, prior: Prior) -> tuple[GaussianRidge, Array]:
+    """Ridge regression of every run on the covariances with the last few thousand."""
+    centres, targets = points[-_CENTRES:], warped(values, prior.warp)
+    among = value_covariance(centres, centres, prior)
+    factor = cholesky(among + 1e-11 * np.eye(_CENTRES))
+
+    def features(start: int) -> Array:
+        checkpoint()
+        covariances = value_covariance(points[start : start + _CHUNK], centres, prior)
+        return blas.dtrsm(1.0, factor, covariances.T, lower=True, overwrite_b=True)
+
+    gram, moments = np.asfortranarray(prior.noise * np.eye(_CENTRES)), np.zeros(_CENTRES)
+    for start in range(0, len(values), _CHUNK):
+        terms = features(start)
+        gram = blas.dsyrk(1.0, terms, 1.0, gram, lower=True, overwrite_c=True)
+        moments += terms @ targets[start : start + _CHUNK]
+    root = cholesky(gram)
+    coefficients = lapack.dpotrs(root, moments, lower=True)[0]
+
+    levels = []
+    for start in range(0, min(len(values), _MOST_ERRORS), _CHUNK):
+        terms, target = features(start), targets[start : start + _CHUNK]
+        leverage = np.sum(blas.dtrsm(1.0, root, terms, lower=True) ** 2, axis=0)
+        levels.append(target - (target - coefficients @ terms) / np.maximum(1 - leverage, 1e-6))
+    predicted = unwarped(np.concatenate(levels), prior.warp)
+    heights = lapack.dtrtrs(factor, coefficients, lower=True, trans=1)[0]
+    function = _mean(centres, heights, centres[:0], prior)
+    return function, values[: len(predicted)] - predicted
+
+
+def _mean(points: Array, heights: Array, tilts: Array, prior: Prior) -> GaussianRidge:
+    """The function with these weights on the values' and the gradients' covariances."""
+    m, sites = points.shape[1], points @ prior.metric
+    function = GaussianRidge(
+        centre=np.zeros(m),
+        weights=np.eye(m),
+        metric=prior.metric,
+        sites=sites,
+        sizes=np.vecdot(sites, points),
+        heights=heights,
+        tilts=tilts @ prior.metric,
+        anchors=np.vecdot(tilts, sites[: len(tilts)]),
+        trend=prior.linear @ (heights @ points + tilts.sum(axis=0)),
+        offset=float(heights.sum()),
+        shape=float(prior.shape),
+        warp=prior.warp,
+        mean=0.0,
+        spread=1.0,
+        energy=np.eye(m),
+    )
+    gradients = function.gradient(points[:_RUNS_FOR_ENERGY])
+    return replace(function, energy=gradients.T @ gradients)

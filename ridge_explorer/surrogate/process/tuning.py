@@ -1,0 +1,77 @@
+"""The settings that every metric shares, and a descent that tunes a few dozen of them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.surrogate.process.covariance import Observations, Prior
+from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
+
+COMMON_START = np.array([-5.0, 0.5, 0.0])
+COMMON_STEPS = np.array([1.0, 0.4, 0.4])
+_COMMON_SPREAD = np.array([6.0, 2.0, 2.0])
+_LEAST_NOISE = 1e-12
+
+
+@dataclass(frozen=True)
+class Common:
+    """Turns three unbounded numbers into the noise, the kernel's shape and the warp.
+
+    The warp stays between `lowest` and `highest`, where the output's logarithm would diverge.
+    """
+
+    lowest: float = 0.0
+    highest: float = 0.0
+
+    @classmethod
+    def warping(cls, values: Array) -> "Common":
+        return cls(-1 / values.max(), -1 / values.min())
+
+    def prior(self, settings: Array, metric: Array, linear: Array) -> Prior:
+        noise, shape = np.exp(settings[:2].clip([-40, -3], [10, 7]))
+        return Prior(metric, linear, noise + _LEAST_NOISE, shape, self._warp(settings[2]))
+
+    def gradient(self, settings: Array, prior: Prior, by: Prior) -> Array:
+        """Of the negative log posterior, given the likelihood's gradient `by` at `prior`."""
+        width = self.highest - self.lowest
+        rate = (prior.warp - self.lowest) * (self.highest - prior.warp) / (width or 1.0)
+        chained = [by.noise * (prior.noise - _LEAST_NOISE), by.shape * prior.shape, by.warp * rate]
+        return chained + (settings[:3] - COMMON_START) / _COMMON_SPREAD**2
+
+    def _warp(self, setting: float) -> float:
+        if not self.highest:
+            return 0.0
+        growth = np.exp(min(max(setting, -12), 12))
+        return float((growth - 1) / (growth / self.highest - 1 / self.lowest))
+
+
+def descend(gradient: Callable[[Array], Array], start: Array, steps: Array, count: int) -> Array:
+    """Resilient propagation. It uses only signs, so rounding in the data does not steer it."""
+    settings, last = start, np.zeros(len(start))
+    for _ in range(count):
+        found = gradient(settings)
+        signs = np.sign(found) * (np.abs(found) > 1e-6)
+        agreement = signs * last
+        steps = np.minimum(steps * np.select([agreement > 0, agreement < 0], [1.3, 0.5], 1), 3)
+        settings, last = settings - signs * steps, signs * (agreement >= 0)
+    return settings
+
+
+def retuned(seen: Observations, prior: Prior, count: int = 14) -> Prior:
+    """`prior` with its noise, its shape and the sizes of its two matrices fitted to values."""
+    common = Common()
+
+    def build(settings: Array) -> Prior:
+        metric, linear = np.exp(settings[3]) * prior.metric, np.exp(settings[4]) * prior.linear
+        return replace(common.prior(settings, metric, linear), warp=prior.warp)
+
+    def gradient(settings: Array) -> Array:
+        trial = build(settings)
+        by = likelihood_gradient(seen, trial)
+        sizes = [np.vdot(by.metric, trial.metric), np.vdot(by.linear, trial.linear)]
+        return np.concatenate([common.gradient(settings, trial, by), sizes + settings[3:] / 4])
+
+    start = np.array([np.log(prior.noise), np.log(prior.shape), 0, 0, 0])
+    return build(descend(gradient, start, np.array([0.7, 0.3, 0, 0.2, 0.5]), count))
