@@ -14,6 +14,11 @@ MARKERS = ("circle", "triangle", "square", "diamond")
 INK = {"line_color": "#111111", "tags": ["ink"]}
 """Options for a glyph that is black on a light page and white on a dark one."""
 
+_TABLE_ICON = (
+    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'%3E"
+    "%3Cpath d='M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14' fill='none' stroke='%23a1a6a9' "
+    "stroke-width='1.8'/%3E%3C/svg%3E"
+)
 _SAVE_NUMBERS = """
 const cell = (v) => typeof v != "string" ? (v == null || Number.isNaN(v) ? "" : String(v))
   : `"${(/^[=+\\-@\\t\\r]/.test(v) && isNaN(Number(v)) ? "'" + v : v).replaceAll('"', '""')}"`
@@ -48,7 +53,7 @@ def finish(plot: Figure) -> None:
     numbers = CustomJS(args={"plot": plot}, code=_SAVE_NUMBERS)
     plot.add_tools(
         SaveTool(filename=plot.name, description="Save as an image"),
-        CustomAction(icon="list", description="Save the numbers as CSV", callback=numbers),
+        CustomAction(icon=_TABLE_ICON, description="Save the numbers as CSV", callback=numbers),
     )
     plot.toolbar.logo = None
 
