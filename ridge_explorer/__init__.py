@@ -4,19 +4,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ridge_explorer.errors import InputError
-    from ridge_explorer.ridge.fit import fit_ridge
-    from ridge_explorer.subspace.gradients import active_subspace
+    from ridge_explorer.errors import InputError as InputError
+    from ridge_explorer.report.figures import figures as figures
+    from ridge_explorer.ridge.fit import fit_ridge as fit_ridge
+    from ridge_explorer.study.disk import open_study as open_study
+    from ridge_explorer.study.summary import analyze as analyze
+    from ridge_explorer.study.summary import open_frame as open_frame
+    from ridge_explorer.subspace.gradients import active_subspace as active_subspace
+    from ridge_explorer.surrogate.regressor import RidgeSurrogate as RidgeSurrogate
+    from ridge_explorer.theory.ridge_error import ridge_error as ridge_error
 
 # Each name loads on first use, so the command line starts at once.
 _HOMES = {
     "InputError": "errors",
     "RidgeSurrogate": "surrogate.regressor",
     "active_subspace": "subspace.gradients",
+    "analyze": "study.summary",
+    "figures": "report.figures",
     "fit_ridge": "ridge.fit",
+    "open_frame": "study.summary",
+    "open_study": "study.disk",
     "ridge_error": "theory.ridge_error",
 }
-__all__ = ["InputError", "active_subspace", "fit_ridge"]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

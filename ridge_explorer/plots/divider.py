@@ -49,6 +49,11 @@ class Divider:
             self.span.location = min(value, highest) + self._offset
         self._placing = False
 
+    def fix(self) -> None:
+        """Hold the line where it is, in a figure with nothing behind it to follow."""
+        value = round(self.span.location - self._offset)
+        self.place(value, value, value)
+
     def on_move(self, callback: Callable[[int], None]) -> None:
         def moved(_: str, __: float, location: float) -> None:
             if not self._placing:

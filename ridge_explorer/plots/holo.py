@@ -1,7 +1,7 @@
 """HoloViews figures, which suit results that arrive once, as the product's Bokeh figures."""
 
 import holoviews as hv
-import holoviews.plotting.bokeh  # noqa: F401  Registers the backend and its options.
+import holoviews.plotting.bokeh  # Registers the backend and its options.
 
 from ridge_explorer.plots.canvas import Figure, finish, label_axes
 

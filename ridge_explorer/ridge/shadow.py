@@ -18,7 +18,7 @@ class Shadow:
     axes: Array
     """(1 or 2, grid): even steps across the runs' extent along each direction."""
     surface: Array | None
-    """The model on that grid, (grid,) or (grid of the second, grid of the first), if there is one."""
+    """The model, if any, on that grid: (grid,), or (second direction, first direction)."""
 
 
 def cast(points: Array, basis: Array, predict: Callable[[Array], Array] | None = None) -> Shadow:

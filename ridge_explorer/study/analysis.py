@@ -1,8 +1,7 @@
 """Everything that is computed about one output of a study, each result once."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from itertools import accumulate
 from typing import TypeVar
 
 import numpy as np
@@ -129,14 +128,14 @@ class Analysis:
             lambda: self._on_runs(validate, dimension=dimension, degree=degree, executor=executor),
         )
 
-    def error_grid(self, executor: Executor | None = None) -> Iterator[tuple[Cell, ...]]:
-        return self.memo.stream(
-            "error_grid", lambda: _growing(self._on_runs(error_grid, executor=executor))
+    def error_grid(self, executor: Executor | None = None) -> tuple[Cell, ...]:
+        return self.memo.get(
+            "error_grid", lambda: tuple(self._on_runs(error_grid, executor=executor))
         )
 
-    def learning_curve(self, executor: Executor | None = None) -> Iterator[tuple[CurvePoint, ...]]:
-        return self.memo.stream(
-            "learning_curve", lambda: _growing(self._on_runs(learning_curve, executor=executor))
+    def learning_curve(self, executor: Executor | None = None) -> tuple[CurvePoint, ...]:
+        return self.memo.get(
+            "learning_curve", lambda: tuple(self._on_runs(learning_curve, executor=executor))
         )
 
     def start_warning(self) -> str | None:
@@ -151,8 +150,3 @@ class Analysis:
 
     def _on_runs(self, function: Callable[..., T], **options: object) -> T:
         return function(*self.samples, self.runs.gradients, seed=self.seed, **options)
-
-
-def _growing(items: Iterable[T]) -> Iterator[tuple[T, ...]]:
-    nothing: tuple[T, ...] = ()
-    return accumulate(items, lambda seen, item: (*seen, item), initial=nothing)

@@ -2,11 +2,8 @@
 
 import io
 import json
-import os
-import tempfile
 import zipfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -80,17 +77,9 @@ def from_bytes(content: bytes) -> Record:
         raise InputError(f"This study file is damaged, or is not one: {error}") from error
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` with the whole of `content`, or leave it as it was."""
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            with (partial := Path(folder) / "partial").open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-    except OSError as error:
-        raise InputError(f"Could not write {path}: {error.strerror}.") from error
+def is_study(name: str, content: bytes) -> bool:
+    """By its name, or by its first member, whose name a zip file has at byte 30."""
+    return name.endswith(SUFFIX) or content.startswith(b"study.json", 30)
 
 
 def _read(content: bytes) -> Record:

@@ -11,7 +11,7 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.models.sampling import sample_model
 from ridge_explorer.progress import track
-from ridge_explorer.study.dataset import assemble
+from ridge_explorer.study.dataset import Dataset, assemble
 from ridge_explorer.study.memo import Memo
 from ridge_explorer.study.settings import Settings
 from ridge_explorer.study.study import Study
@@ -36,6 +36,20 @@ def from_files(
     title = ", ".join(name for name, _ in files)
     dataset, output = assemble(title, tables, bounds=bounds, **columns)
     return Study(dataset, Settings(output=output))
+
+
+def joined(dataset: Dataset, files: Sequence[File]) -> Dataset:
+    """`dataset` with these tables' columns beside its own, and the roles guessed afresh."""
+    title = ", ".join([dataset.title, *(name for name, _ in files)])
+    wider, _ = assemble(title, [dataset.table, *(read_table(*file) for file in files)])
+    return replace(wider, bounds=dataset.bounds | wider.bounds)
+
+
+def bounded(dataset: Dataset, files: Sequence[File]) -> Dataset:
+    """`dataset` with the bounds in one file."""
+    if len(files) != 1:
+        raise InputError("Give one bounds file.")
+    return dataset.with_bounds(read_table(*files[0]))
 
 
 def demo(name: str) -> Study:

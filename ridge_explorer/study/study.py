@@ -44,7 +44,8 @@ class Study:
         return self.analysis().validation(self.settings.dimension, self.settings.degree, executor)
 
     def changed(self, **settings: Any) -> "Study":
-        analyses = self.analyses if settings.keys() <= _KEEP_RESULTS else {}
+        differing = {name for name, new in settings.items() if new != getattr(self.settings, name)}
+        analyses = self.analyses if differing <= _KEEP_RESULTS else {}
         return Study(self.dataset, replace(self.settings, **settings), analyses)
 
     def with_dataset(self, dataset: Dataset) -> "Study":

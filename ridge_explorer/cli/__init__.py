@@ -1,0 +1,1 @@
+"""The `ridge-explorer` command: it parses arguments and prints."""

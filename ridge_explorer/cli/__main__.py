@@ -1,0 +1,3 @@
+from ridge_explorer.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,74 @@
+"""`analyze`: the app's analysis, as a summary or as JSON."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+
+from ridge_explorer.cli.opening import open_record
+from ridge_explorer.cli.running import chosen_executor, progress_bar
+from ridge_explorer.data.roles import describe_roles
+from ridge_explorer.errors import InputError
+from ridge_explorer.study.disk import write_atomically
+from ridge_explorer.study.file import is_study, to_bytes
+from ridge_explorer.study.study import Study
+from ridge_explorer.study.summary import summarise
+from ridge_explorer.subspace.dimension import by_gap, energy_shares
+
+
+def run(args: argparse.Namespace) -> None:
+    tables = [path for path in (*args.files, args.bounds) if path and not is_study(path.name, b"")]
+    for target in filter(None, (args.save, args.report)):
+        if target.resolve() in {path.resolve() for path in tables}:
+            raise InputError(f"{target} is one of the files being read. Write to another name.")
+    with chosen_executor(args) as executor, progress_bar():
+        record = open_record(args)
+        summary = summarise(record.study, executor)
+        remarks = "\n".join(_remarks(record.study))
+        results = json.dumps(summary) if args.json else "\n".join(_results(record.study))
+        if args.save:
+            write_atomically(args.save, to_bytes(record))
+        if args.report:
+            from ridge_explorer.report.page import report
+
+            write_atomically(args.report, report(record))
+    print(remarks, file=sys.stderr if args.json else sys.stdout)
+    print(results)
+
+
+def _remarks(study: Study) -> Iterator[str]:
+    """How the table was understood."""
+    analysis = study.analysis()
+    yield describe_roles(study.dataset.roles)
+    yield from (f"Unsure: {doubt}" for doubt in study.dataset.doubts)
+    yield from (f"Note: {finding.message}" for finding in analysis.findings())
+    if check := analysis.runs.check:
+        yield f"Gradients: {check.units}. {' '.join(check.evidence)}"
+
+
+def _results(study: Study) -> Iterator[str]:
+    analysis = study.analysis()
+    runs, estimate = analysis.runs, analysis.subspace()
+    names, suggestion = runs.domain.names, by_gap(estimate)
+    yield ""
+    yield (
+        f"{runs.label}: {len(runs.rows):,} of {study.dataset.table.n_rows:,} runs, "
+        f"{len(names):,} inputs, estimator {estimate.estimator}"
+    )
+    yield f"\n{'':>3}{'Eigenvalue':>12}{'Bootstrap range':>26}{'Energy':>9}"
+    shares = energy_shares(estimate)
+    for k, (least, most) in enumerate(estimate.eigenvalue_range[: min(6, estimate.n_meaningful)]):
+        span = f"{least:.4g} to {most:.4g}"
+        yield f"{k + 1:>3}{estimate.eigenvalues[k]:>12.4g}{span:>26}{shares[k]:>9.1%}"
+    yield f"\nSuggested n = {suggestion.dimension}: {suggestion.reason}."
+    for k, vector in enumerate(estimate.eigenvectors.T[: min(suggestion.dimension, 4)], start=1):
+        largest = np.argsort(-np.abs(vector))[:6]
+        terms = " ".join(f"{vector[i]:+.3f} {names[i]}" for i in largest)
+        yield f"Direction {k}: {terms}{' ...' * (len(names) > len(largest))}"
+    if runs.values is None:
+        yield "\nThese are gradients alone, so there is no fit."
+        return
+    yield f"\nSurrogate: {study.surrogate().describe()}, held-out R2 {study.validation().r2:.4f}."
+    yield study.validation().summary(runs.label)

@@ -1,0 +1,114 @@
+"""Arguments in, exit status out. Nothing slow is imported until a command needs it."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+from ridge_explorer.errors import InputError
+
+_COMMANDS = {
+    "serve": "open the dashboard on loopback, on these tables or this study (the default)",
+    "analyze": "run the same analysis without a browser",
+    "predict": "print a table's rows with a saved study's prediction and 90%% interval",
+    "designs": "print in-bounds designs that a saved study says hit a target",
+    "sample": "print runs of a built-in model or of your own module:function",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or words[0] not in {*_COMMANDS, "-h", "--help"}:
+        words.insert(0, "serve")
+    try:
+        args = _parser().parse_args(_attach_negative_numbers(words))
+        import_module(f"ridge_explorer.cli.{args.command}").run(args)
+    except InputError as error:
+        print(f"ridge-explorer: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
+        sys.stdout = None
+    return 0
+
+
+def _attach_negative_numbers(words: list[str]) -> list[str]:
+    """argparse would take a value such as -1e30 for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in {"--failed", "--target"}:
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="ridge-explorer",
+        description="Find the few combinations of a simulation's inputs that matter.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    serve, analyze, predict, designs, sample = (
+        commands.add_parser(name, help=text, description=text.replace("%%", "%"))
+        for name, text in _COMMANDS.items()
+    )
+    for command, count in ((serve, "*"), (analyze, "+")):
+        command.add_argument("files", nargs=count, type=Path, metavar="FILE")
+        _add_study_options(command)
+    for command in (serve, analyze, sample):
+        where = command.add_mutually_exclusive_group()
+        where.add_argument("--workers", type=int, metavar="N", help="run tasks on N processes")
+        where.add_argument("--scheduler", metavar="ADDRESS", help="run tasks on a Dask cluster")
+
+    serve.add_argument("--port", type=int, default=5006)
+    serve.add_argument("--no-browser", action="store_true", help="only print the address")
+
+    analyze.add_argument("--json", action="store_true", help="print one JSON object")
+    analyze.add_argument("--save", type=Path, metavar="STUDY", help="write a study file")
+    analyze.add_argument("--report", type=Path, metavar="HTML", help="write an offline report")
+
+    for command in (predict, designs):
+        command.add_argument("study", type=Path, metavar="STUDY")
+    predict.add_argument("table", type=Path, metavar="TABLE")
+    designs.add_argument("--target", type=float, required=True, metavar="VALUE")
+    designs.add_argument("--count", type=int, default=5, metavar="N")
+
+    sample.add_argument("model", metavar="MODEL", help="such as borehole, or module:function")
+    sample.add_argument("--runs", type=int, required=True, metavar="N")
+    sample.add_argument("--bounds", type=Path, metavar="FILE", help="needed for module:function")
+    sample.add_argument("--seed", type=int, default=0, metavar="N")
+    sample.add_argument("--design", choices=("latin", "random", "sobol"), default="latin")
+    sample.add_argument(
+        "--gradients", action="store_true", help="add finite differences of module:function"
+    )
+    return parser
+
+
+def _add_study_options(command: argparse.ArgumentParser) -> None:
+    add, cols = command.add_argument, "names, globs (x*), positions (@3) and ranges (@2:19)"
+    add("--inputs", metavar="COLS", help=f"comma-separated {cols}")
+    add("--output", metavar="COL")
+    add("--gradients", metavar="COLS")
+    add("--bounds", type=Path, metavar="FILE", help="a row per input with lower and upper")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--failed", type=float, metavar="VALUE", help="the output value that marks a failed run")
+    add("--exclude", metavar="ROWS", help="data rows to leave out, from 1, such as 15:16,40")
+    add("--log", action="store_true", help="analyse the output's logarithm")
+    add("--gradient-units", metavar="UNITS", help="auto, physical or normalised")
+    add(
+        "--estimator",
+        metavar="NAME",
+        help="auto, gradients, linear, quadratic, local-linear, ridge",
+    )
+    add("--dimension", type=int, metavar="N", help="the number of directions")
+    add("--degree", type=int, metavar="N", help="the polynomial's degree")
+    add("--seed", type=int, metavar="N")

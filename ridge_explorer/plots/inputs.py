@@ -1,0 +1,47 @@
+"""Where the runs are in two of the inputs, failed ones included."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.plots.canvas import BLUE, GREY, compact_legend, label_axes
+from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
+from ridge_explorer.ridge.shadow import thin
+
+_STYLES = {
+    "used": {"marker": "circle", "color": BLUE, "size": 4, "alpha": 0.45},
+    "left out": {"marker": "square", "line_color": GREY, "fill_color": None, "size": 8},
+    "failed": {"marker": "x", "color": "#d55e00", "size": 10, "line_width": 2},
+}
+
+
+class InputsPlot:
+    def __init__(self) -> None:
+        self.figure = runs_figure("inputs")
+        self.sources = {
+            kind: run_source("x", "y", "value", name=f"{kind} runs") for kind in _STYLES
+        }
+        dots = [
+            self.figure.scatter(
+                "x", "y", source=self.sources[kind], legend_label=kind, **style, **SELECTED
+            )
+            for kind, style in _STYLES.items()
+        ]
+        hover_runs(self.figure, dots)
+        compact_legend(self.figure)
+
+    def show(
+        self,
+        rows: dict[str, Indices],
+        labels: Sequence[str],
+        columns: tuple[Array, Array, Array],
+        axes: tuple[str, str],
+    ) -> None:
+        """`rows` holds the table rows of each kind; `columns` are two inputs and the output."""
+        x, y, value = columns
+        for kind, source in self.sources.items():
+            placed = rows[kind][np.isfinite(x[rows[kind]] + y[rows[kind]])]
+            shown = placed[thin(x[placed], y[placed])]
+            write_runs(source, shown, labels, x=x[shown], y=y[shown], value=value[shown])
+        label_axes(self.figure, *axes)

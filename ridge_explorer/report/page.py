@@ -1,0 +1,107 @@
+"""A record as one HTML file that works offline."""
+
+from collections.abc import Iterator
+from html import escape
+
+from bokeh.embed import file_html
+from bokeh.resources import INLINE
+
+from ridge_explorer.data.roles import describe_roles
+from ridge_explorer.data.writing import format_rows
+from ridge_explorer.plots.tables import table_html
+from ridge_explorer.report.figures import captioned
+from ridge_explorer.study.study import Design, Record, Study
+from ridge_explorer.surrogate.validation import THRESHOLDS
+
+_TEMPLATE = """
+{% block postamble %}<style>
+html, body { height: auto; }
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 1150px; margin: auto; padding: 16px; }
+.plots { display: grid; gap: 8px 28px;
+  grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr)); }
+section { min-width: 0; break-inside: avoid; }
+section p { min-height: 4.4em; margin: 0; }
+h3 { margin-bottom: 2px; }
+.text { white-space: pre-wrap; overflow-wrap: anywhere; }
+table { border-collapse: collapse; display: block; overflow-x: auto; }
+th, td { padding: 2px 14px 2px 0; text-align: left; }
+th { border-bottom: 1px solid #999; }
+</style>{% endblock %}
+{% block contents %}{{ before | safe }}<h2>Plots</h2><div class="plots">
+{% for caption in captions %}<section>{{ caption | safe }}{{ embed(roots[loop.index0]) }}</section>
+{% endfor %}</div>{{ after | safe }}{% endblock %}
+"""
+
+
+def report(record: Record) -> bytes:
+    plots = list(captioned(record.study, record.view))
+    variables = {
+        "before": "".join(_conclusions(record)),
+        "captions": [f"<h3>{title}</h3><p>{escape(sentence)}</p>" for title, sentence, _ in plots],
+        "after": "".join(_provenance(record)),
+    }
+    figures = [figure for *_, figure in plots]
+    return file_html(
+        figures, INLINE, "Ridge Explorer report", template=_TEMPLATE, template_variables=variables
+    ).encode(errors="replace")
+
+
+def _text(sentence: str) -> str:
+    return f'<p class="text">{escape(sentence)}</p>'
+
+
+def _conclusions(record: Record) -> Iterator[str]:
+    study, runs = record.study, record.study.analysis().runs
+    yield f"<h1>{escape(study.dataset.title)}: {escape(runs.label)}</h1><h2>Verdict</h2>"
+    if runs.values is None:
+        yield _text("These are gradients alone, so there is a spectrum but no fit to judge.")
+    else:
+        yield f"<strong>{_text(study.validation().summary(runs.label))}</strong>"
+        yield _text(f"Surrogate: {study.surrogate().describe()}. {THRESHOLDS}")
+    if record.notes:
+        yield f"<h2>Notes</h2>{_text(record.notes)}"
+    if record.pinned:
+        yield f"<h2>Designs</h2>{_text('Predictions with 90% intervals, then the inputs.')}"
+        yield _designs(record.pinned)
+
+
+def _designs(designs: tuple[Design, ...]) -> str:
+    def prediction(design: Design, output: str) -> str:
+        known = design.predictions.get(output)
+        return "{:.4g} ({:.4g} to {:.4g})".format(*known) if known else ""
+
+    outputs = dict.fromkeys(name for design in designs for name in design.predictions)
+    inputs = dict.fromkeys(name for design in designs for name in design.inputs)
+    rows: list[list[object]] = [[name, *(prediction(d, name) for d in designs)] for name in outputs]
+    rows += [[name, *(design.inputs.get(name, "") for design in designs)] for name in inputs]
+    return table_html(["", *(design.label for design in designs)], rows)
+
+
+def _provenance(record: Record) -> Iterator[str]:
+    study, analysis = record.study, record.study.analysis()
+    runs, table = analysis.runs, study.dataset.table
+    yield "<h2>Data</h2>"
+    yield _text(
+        f"{len(runs.rows):,} of {table.n_rows:,} runs used.\n{describe_roles(study.dataset.roles)}"
+    )
+    yield from (_text(finding.message) for finding in analysis.findings())
+    if runs.check:
+        yield _text(f"Gradient check: {runs.check.units}. {' '.join(runs.check.evidence)}")
+    yield _text(f"SHA-256 of the table's names and cells: {study.dataset.digest}")
+    yield "<h2>Settings</h2>" + table_html(["Setting", "Value"], _settings(study, record))
+    densities = zip(runs.domain.names, runs.domain.densities, strict=True)
+    yield "<h2>Inputs</h2>" + table_html(
+        ["Input", "Density", "Lower or mean", "Upper or sd"],
+        (
+            [n, d.kind, *((d.mean, d.sd) if d.gaussian else (d.lower, d.upper))]
+            for n, d in densities
+        ),
+    )
+
+
+def _settings(study: Study, record: Record) -> Iterator[list[object]]:
+    settings = study.settings
+    lists = {"excluded": format_rows(settings.excluded), "logged": ", ".join(settings.logged)}
+    explore = {f"Explore's {name}": value for name, value in vars(record.view).items()}
+    for name, value in (vars(settings) | lists | explore).items():
+        yield [name.replace("_", " "), "not set" if value in (None, "") else value]

@@ -1,0 +1,42 @@
+"""A study's surrogate in the user's own units."""
+
+import numpy as np
+
+from ridge_explorer.data.table import Table
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.study.study import Study
+
+
+def predict_table(study: Study, table: Table) -> Array:
+    """The prediction and its 90% interval for each row, shape (rows, 3); NaN for a row with a gap.
+
+    Inputs are found by name, or by position in a table that has no header and nothing else.
+    """
+    analysis = study.analysis()
+    domain = analysis.runs.domain
+    headless = not any(column.named for column in table.columns)
+    names = table.names if headless and len(table.names) == len(domain.names) else domain.names
+    if missing := [name for name in names if name not in table.names]:
+        raise InputError(f"The table has no column for the input '{missing[0]}'.")
+    physical = table.matrix(names)
+    complete = np.isfinite(physical).all(axis=1)
+    results = np.full((table.n_rows, 3), np.nan)
+    if complete.any():
+        model, points = study.surrogate(), domain.normalise(physical[complete])
+        results[complete] = np.column_stack([model.predict(points), *model.interval(points)])
+    return analysis.in_units(results)
+
+
+def designs_for(study: Study, target: float, count: int) -> Array:
+    """Designs inside the bounds that the surrogate says give `target`, one per row."""
+    from ridge_explorer.design.inverse import designs_for_target
+
+    analysis = study.analysis()
+    if analysis.logged and not target > 0:
+        raise InputError(f"{analysis.output} is logged, so the target must be above zero.")
+    domain, goal = analysis.runs.domain, np.log(target) if analysis.logged else target
+    points = analysis.samples[0]
+    return domain.physical(
+        designs_for_target(study.surrogate(), domain, points, goal, count, seed=analysis.seed)
+    )
