@@ -1,12 +1,12 @@
 """The pieces that pages are laid out from. Whatever text they are given stays text."""
 
-from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
 import panel as pn
 
 from ridge_explorer.plots.canvas import Figure, set_ink
+from ridge_explorer.plots.tables import table_html as table_html
 from ridge_explorer.state.session import Session
 
 _STYLE = """
@@ -50,16 +50,6 @@ def heading(title: str, meaning: str = "") -> pn.pane.HTML:
     return markup(f"<h2>{escape(title)}</h2>{term if meaning else ''}", margin=(6, 10, 0, 10))
 
 
-def table_html(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A small table for `markup`, with floats at four significant digits."""
-
-    def line(tag: str, cells: Sequence[object]) -> str:
-        texts = (f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in cells)
-        return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
-
-    return f"<table>{line('th', header)}{''.join(line('td', row) for row in rows)}</table>"
-
-
 def box(*content: Any, **options: Any) -> pn.Column:
     """A framed column that fills its cell of a `grid`."""
     styles = _FRAME | options.pop("styles", {})
@@ -90,10 +80,16 @@ class Card:
     """A plot under its title and one sentence, with any controls below. Lay out `layout`."""
 
     def __init__(
-        self, session: Session, title: str, meaning: str, figure: Figure | None, *below: Any
+        self,
+        session: Session,
+        title: str,
+        meaning: str,
+        figure: Figure | None,
+        *below: Any,
+        lines: int = 3,
     ) -> None:
         self._session = session
-        self._caption = Text(height=51, margin=(0, 10), styles={"overflow-y": "auto"})
+        self._caption = Text(height=17 * lines, margin=(0, 10), styles={"overflow-y": "auto"})
         self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=(0, 2, 2, 4), min_height=110)
         self.layout = box(heading(title, meaning), self._caption.pane, self._pane, *below)
         self.show(figure)

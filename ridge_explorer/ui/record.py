@@ -1,14 +1,18 @@
 """The header's buttons for the record of a review: notes, files to keep, and sharing."""
 
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
 import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer import limits
+from ridge_explorer.report.exports import python_file, workbook
+from ridge_explorer.report.page import report
 from ridge_explorer.state.session import Session
 from ridge_explorer.state.visit import Visit
 from ridge_explorer.study.file import SUFFIX, from_bytes, to_bytes
+from ridge_explorer.study.study import Record
 from ridge_explorer.ui.parts import Text, heading, toolbar
 from ridge_explorer.ui.wiring import Control, button, download_button, follow, upload_button
 
@@ -101,32 +105,26 @@ def _record(session: Session) -> pn.Column:
         if session.notes != field.value_input:
             notes.show(session.notes, value_input=session.notes)
 
-    def export(kind: str) -> bytes:
-        from ridge_explorer.report import files  # Not needed until now, and slow to load.
-
-        return getattr(files, kind)(session.record())
+    def save(label: str, filename: str, write: Callable[[Record], bytes]) -> mui.Button:
+        return download_button(session, label, filename, lambda: write(session.record()))
 
     follow(session, None, show, "notes")
     return pn.Column(
         field,
         heading("Study"),
         toolbar(
-            download_button(
-                session, "Save study", f"study{SUFFIX}", lambda: to_bytes(session.record())
-            ),
+            save("Save study", f"study{SUFFIX}", to_bytes),
             upload_button(
                 "Open study",
                 lambda files: session.open(lambda: from_bytes(files[0][1])),
                 accept=SUFFIX,
             ),
-            download_button(session, "Report", "report.html", lambda: export("report")),
+            save("Report", "report.html", report),
         ),
         heading("Surrogate"),
         toolbar(
-            download_button(session, "As Python", "surrogate.py", lambda: export("python")),
-            download_button(
-                session, "As a spreadsheet", "surrogate.xlsx", lambda: export("workbook")
-            ),
+            save("As Python", "surrogate.py", python_file),
+            save("As a spreadsheet", "surrogate.xlsx", workbook),
         ),
         Text(
             f"After this tab closes, the server keeps its study for {limits.KEPT_HOURS} hours."

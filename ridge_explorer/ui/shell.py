@@ -87,6 +87,18 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
     return app
 
 
+def serve(opening: Record | None, executor: Executor | None, port: int, show: bool) -> None:
+    """Serve the app on loopback until interrupted."""
+    pn.serve(
+        {"/": lambda: create_app(opening, executor)},
+        address="127.0.0.1",
+        port=port,
+        websocket_origin=[f"127.0.0.1:{port}", f"localhost:{port}"],
+        show=show,
+        title="Ridge Explorer",
+    )
+
+
 @cache
 def _keeper() -> Keeper:
     """Set up the process, on its first visit."""

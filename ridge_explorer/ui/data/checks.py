@@ -1,0 +1,106 @@
+"""How the chosen output is treated, and what was noticed about its runs."""
+
+from functools import partial
+
+import panel as pn
+import panel_material_ui as mui
+
+from ridge_explorer.data.findings import Finding
+from ridge_explorer.data.roles import parse_rows
+from ridge_explorer.data.writing import format_rows
+from ridge_explorer.errors import InputError
+from ridge_explorer.state.session import Session
+from ridge_explorer.surrogate.estimators import ESTIMATORS
+from ridge_explorer.ui.parts import Text, box, heading, toolbar
+from ridge_explorer.ui.wiring import SMALL, Control, button, follow, output_select
+
+_SUSPECT = {"outside", "outliers", "dominant", "duplicates"}
+
+
+class ChecksCard:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+        def choice(label: str, name: str, options: list[str]) -> Control:
+            select = mui.Select(label=label, options=options, width=135, **SMALL)
+            return Control(select, lambda value: session.change(**{name: value}))
+
+        self._estimator = choice("Estimator", "estimator", list(ESTIMATORS))
+        self._units = choice("Gradient units", "gradient_units", ["auto", "physical", "normalised"])
+        self._log = Control(mui.Switch(label="Logarithm", **SMALL), self._set_log)
+        self._failed = Control(
+            mui.TextInput(label="Failure value", width=130, **SMALL), self._set_failed
+        )
+        rows = mui.TextInput(label="Rows left out", placeholder="15:16, 40", width=150, **SMALL)
+        self._excluded = Control(rows, self._set_excluded)
+        self._findings = pn.Column(sizing_mode="stretch_width")
+        controls = self._estimator, self._units, self._failed, self._excluded, self._log
+        self.layout = box(
+            heading(
+                "Output and checks",
+                "Without gradients, an estimator works them out from the values; auto picks the "
+                "one that predicts held-out runs best. Physical gradients are per unit of each "
+                "input, normalised ones per half of its range.",
+            ),
+            toolbar(output_select(session, "data"), *(control.widget for control in controls)),
+            self._findings,
+            styles={"overflow-y": "auto"},
+        )
+        follow(session, "data", self._show, "study", "draft")
+
+    def _show(self) -> None:
+        study = self._session.study
+        settings, analysis = study.settings, study.analysis()
+        self._estimator.show(settings.estimator)
+        self._units.show(settings.gradient_units, disabled=analysis.runs.check is None)
+        self._log.show(analysis.logged, disabled=settings.output is None)
+        self._failed.show(
+            "" if settings.failed is None else repr(settings.failed).removesuffix(".0")
+        )
+        self._excluded.show(format_rows(settings.excluded))
+        self._session.jobs.run("Checking the runs", analysis.findings, self._list, remembered=True)
+
+    def _list(self, findings: list[Finding]) -> None:
+        study = self._session.study
+        runs, settings = study.analysis().runs, study.settings
+        counts = (
+            f"{len(runs.rows):,} runs used, {len(runs.failed_rows):,} failed, "
+            f"{len(settings.excluded):,} left out."
+        )
+        lines = [Text(counts, styles={"font-weight": "600"}).pane, *map(self._line, findings)]
+        if runs.check:
+            evidence = " ".join(runs.check.evidence)
+            lines.append(Text(f"Gradient check: {runs.check.units}. {evidence}").pane)
+        self._findings.objects = lines
+
+    def _line(self, finding: Finding) -> pn.Row:
+        session, line = (
+            self._session,
+            pn.Row(Text(f"⚠ {finding.message}").pane, sizing_mode="stretch_width"),
+        )
+        if finding.value is not None:
+            line.append(button("Mark as failed", partial(session.change, failed=finding.value)))
+        elif finding.kind in _SUSPECT:
+            line.append(button("Leave out", partial(session.exclude, finding.rows)))
+        return line
+
+    def _set_log(self, on: bool) -> None:
+        settings = self._session.study.settings
+        others = tuple(name for name in settings.logged if name != settings.output)
+        self._session.change(logged=(*others, settings.output) if on else others)
+
+    def _set_failed(self, text: str) -> None:
+        try:
+            value = float(text.replace("−", "-")) if text.strip() else None
+        except ValueError:
+            self._session.tell(f"The failure value must be a number, not '{text}'.")
+        else:
+            self._session.change(failed=value)
+
+    def _set_excluded(self, text: str) -> None:
+        try:
+            self._session.change(
+                excluded=parse_rows(text, self._session.study.dataset.table.n_rows)
+            )
+        except InputError as error:
+            self._session.tell(str(error))

@@ -1,0 +1,179 @@
+"""The table's columns, one per row, with their roles and bounds to change in bulk."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import panel as pn
+import panel_material_ui as mui
+from bokeh.models import ColumnDataSource, DataTable, TableColumn
+
+from ridge_explorer.data.domain import DENSITY_KINDS, Density, DensityKind
+from ridge_explorer.data.roles import ROLE_KINDS, Role, assign, select_columns
+from ridge_explorer.data.table import Column
+from ridge_explorer.errors import InputError
+from ridge_explorer.state.session import Session
+from ridge_explorer.study.dataset import Dataset
+from ridge_explorer.ui.parts import Text, box, heading, toolbar
+from ridge_explorer.ui.wiring import SMALL, Control, button, follow
+
+_WIDTHS = {"#": 35, "Column": 130, "Role": 175, "Density and bounds": 235, "First values": 215}
+_THEMED = """
+:host, .slick-header-column, .slick-header-column.ui-state-default, .slick-row, .slick-row.odd,
+.slick-row.ui-widget-content, .slick-viewport, .grid-canvas {
+  background: transparent !important; color: var(--mui-palette-text-primary) !important; }
+.slick-cell.selected { background: #3d8fc655 !important; }
+"""
+
+
+class ColumnsCard:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._source = ColumnDataSource({key: [] for key in _WIDTHS}, name="columns")
+        table = DataTable(
+            source=self._source,
+            columns=[TableColumn(field=key, title=key, width=w) for key, w in _WIDTHS.items()],
+            index_position=None,
+            sortable=False,
+            reorderable=False,
+            sizing_mode="stretch_both",
+            stylesheets=[_THEMED],
+        )
+        pattern = mui.TextInput(label="Select columns", placeholder="x*, @2:19", width=170, **SMALL)
+        Control(pattern, self._select)
+        self._role = mui.Select(label="Role", options=list(ROLE_KINDS), width=125, **SMALL)
+        self._of = mui.Select(label="Gradient of", width=140, disabled=True, **SMALL)
+        self._density = mui.Select(label="Density", options=list(DENSITY_KINDS), width=135, **SMALL)
+        self._ends = [mui.TextInput(label=end, width=115, **SMALL) for end in ("Lower", "Upper")]
+        Control(self._role, lambda kind: setattr(self._of, "disabled", kind != "gradient"))
+        Control(self._density, self._name_ends)
+        self._status = Text()
+        self._confirm = button(
+            "These roles are right", lambda: self._apply(lambda d: d), variant="contained"
+        )
+        self.layout = box(
+            heading(
+                "Columns",
+                "Click rows, with Shift or Ctrl for several, or type names and ranges. Then set "
+                "their role or bounds. Gradients pair with the inputs in order. Bounds scale "
+                "the inputs so that their weights can be compared; leave both empty to use the "
+                "data's range. A lognormal's mean and sd are those of ln x.",
+            ),
+            pn.Row(self._status.pane, self._confirm, sizing_mode="stretch_width"),
+            pn.pane.Bokeh(table, sizing_mode="stretch_both", margin=(0, 10), min_height=150),
+            toolbar(
+                pattern,
+                self._role,
+                self._of,
+                button("Set role", lambda: self._apply(self._with_role)),
+            ),
+            toolbar(
+                self._density,
+                *self._ends,
+                button("Set bounds", lambda: self._apply(self._with_bounds)),
+            ),
+        )
+        follow(session, "data", self._show, "study", "draft")
+
+    @property
+    def _dataset(self) -> Dataset:
+        return self._session.draft or self._session.study.dataset
+
+    def _show(self) -> None:
+        dataset, draft = self._dataset, self._session.draft
+        domain = self._session.study.analysis().runs.domain
+        used = {} if draft else dict(zip(domain.names, domain.densities, strict=True))
+        columns, roles = dataset.table.columns, dataset.roles
+        names = [f"{c.name} [{c.unit}]" if c.unit else c.name for c in columns]
+        if names != self._source.data["Column"]:
+            self._source.selected.indices = []
+        self._source.data = {
+            "#": list(range(1, len(columns) + 1)),
+            "Column": names,
+            "Role": [_role_text(roles[c.name]) for c in columns],
+            "Density and bounds": [
+                _density_text(dataset.bounds.get(c.name), used.get(c.name))
+                if roles[c.name].kind == "input"
+                else ""
+                for c in columns
+            ],
+            "First values": [_preview(column) for column in columns],
+        }
+        self._of.options = {"each output in turn": None} | {f"{o} ": o for o in dataset.outputs}
+        size = f"{dataset.title}: {dataset.table.n_rows:,} rows, {len(columns):,} columns."
+        waiting = " Not loaded yet: correct the roles or bounds." if draft else ""
+        self._status.say(" ".join([size + waiting, *(f"⚠ {doubt}" for doubt in dataset.doubts)]))
+        self._confirm.visible = bool(dataset.doubts)
+
+    def _select(self, pattern: str) -> None:
+        table = self._dataset.table
+        try:
+            chosen = select_columns(table, pattern) if pattern else []
+        except InputError as error:
+            self._session.tell(str(error))
+        else:
+            self._source.selected.indices = np.flatnonzero(np.isin(table.names, chosen)).tolist()
+
+    def _name_ends(self, kind: str) -> None:
+        labels = ("Mean", "sd") if kind.endswith("normal") else ("Lower", "Upper")
+        for field, label in zip(self._ends, labels, strict=True):
+            field.label = label
+
+    def _selected(self) -> list[str]:
+        indices = set(self._source.selected.indices)
+        if names := [name for k, name in enumerate(self._dataset.table.names) if k in indices]:
+            return names
+        raise InputError("Select some columns first: click their rows, or type their names.")
+
+    def _apply(self, edit: Callable[[Dataset], Dataset]) -> None:
+        try:
+            self._session.change_dataset(replace(edit(self._dataset), doubts=()))
+        except InputError as error:
+            self._session.tell(str(error))
+
+    def _with_role(self, dataset: Dataset) -> Dataset:
+        roles = assign(dataset.roles, self._selected(), self._role.value, self._of.value)
+        return replace(dataset, roles=roles)
+
+    def _with_bounds(self, dataset: Dataset) -> Dataset:
+        names, kind = self._selected(), self._density.value
+        if others := [name for name in names if dataset.roles[name].kind != "input"]:
+            raise InputError(f"Only inputs have bounds, and '{others[0]}' is not one.")
+        texts = [field.value.strip() for field in self._ends]
+        bounds = {name: density for name, density in dataset.bounds.items() if name not in names}
+        for name in names if any(texts) or kind != "uniform" else ():
+            bounds[name] = _density(kind, texts, dataset.table[name])
+        return replace(dataset, bounds=bounds)
+
+
+def _density(kind: DensityKind, texts: list[str], column: Column) -> Density:
+    """A number that was left out is taken from the column."""
+    values, gaussian = column.values[np.isfinite(column.values)], kind.endswith("normal")
+    if not len(values) or (kind.startswith("log") and values.min() <= 0):
+        raise InputError(f"The values of '{column.name}' do not suit a {kind} density.")
+    scaled = np.log(values) if kind == "lognormal" else values
+    defaults = (scaled.mean(), scaled.std()) if gaussian else (values.min(), values.max())
+    try:
+        first, second = (float(text or own) for text, own in zip(texts, defaults, strict=True))
+    except ValueError as error:
+        raise InputError(f"Bounds must be numbers such as 0.25 or 1e-6, not {texts}.") from error
+    return Density(kind, mean=first, sd=second) if gaussian else Density(kind, first, second)
+
+
+def _role_text(role: Role) -> str:
+    if role.kind == "gradient":
+        return f"gradient of {role.output or 'the output'} by {role.input}"
+    return role.kind
+
+
+def _density_text(given: Density | None, used: Density | None) -> str:
+    density = given or used
+    if density is None:
+        return ""
+    if density.gaussian:
+        return f"{density.kind}, mean {density.mean:.4g}, sd {density.sd:.4g}"
+    return f"{density.kind}, {density.lower:.4g} to {density.upper:.4g}{'' if given else ' (data)'}"
+
+
+def _preview(column: Column) -> str:
+    return ", ".join(column.text[:3] if column.text else (f"{v:.4g}" for v in column.values[:3]))

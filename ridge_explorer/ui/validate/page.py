@@ -1,0 +1,86 @@
+"""Validate: how far to trust the surrogate."""
+
+from functools import partial
+
+import panel as pn
+
+from ridge_explorer.plots.validation import ValidationPlots
+from ridge_explorer.state.explore import VERDICT
+from ridge_explorer.state.session import Session
+from ridge_explorer.study.study import Study
+from ridge_explorer.surrogate.model import Surrogate
+from ridge_explorer.surrogate.validation import THRESHOLDS, Validation
+from ridge_explorer.ui.parts import Card, Text, grid, toolbar
+from ridge_explorer.ui.validate.forms import FormCards
+from ridge_explorer.ui.wiring import follow, link_selection, output_select
+
+_JUDGING = f"{VERDICT} and its surrogate"
+
+
+class ValidatePage:
+    def __init__(self, session: Session) -> None:
+        self._session, self._plots = session, ValidationPlots()
+        self._verdict = Text(
+            styles={"font-size": "16px", "font-weight": "600"}, css_classes=["verdict"]
+        )
+        self._model = Text(margin=(2, 10, 6, 10))
+        self._against = Card(
+            session,
+            "Predicted against actual",
+            "Each run is predicted by a surrogate that was chosen and fitted without it. R² is the "
+            "share of the output's variance that these predictions explain.",
+            self._plots.against,
+        )
+        self._residuals = Card(
+            session,
+            "Residuals",
+            "What each held-out prediction missed by. A fan or a bend shows where the surrogate is "
+            "weaker than its interval says. Drag to select runs.",
+            self._plots.residuals,
+        )
+        link_selection(session, "validate", self._plots.source)
+        follow(session, "validate", self._refresh, "study")
+        forms = FormCards(session)
+        self.layout = pn.Column(
+            toolbar(output_select(session, "validate"), *forms.controls),
+            self._verdict.pane,
+            self._model.pane,
+            grid(
+                *(forms.errors.layout, forms.opinions, forms.learning.layout),
+                grid(self._against.layout, self._residuals.layout, columns="1fr 1fr", margin=0),
+                columns="1fr 1fr 1fr",
+                rows="minmax(235px, 1fr)",
+            ),
+            sizing_mode="stretch_both",
+        )
+        self.layout[-1][-1].styles |= {"grid-column": "1 / -1"}
+
+    def _refresh(self) -> None:
+        study, executor = self._session.study, self._session.executor
+        self._say("Fitting the surrogate without the held-out runs…")
+        self._session.jobs.run(
+            _JUDGING,
+            lambda: (study.validation(executor), study.surrogate()),
+            partial(self._show, study),
+            self._say,
+            remembered=True,
+        )
+
+    def _say(self, sentence: str) -> None:
+        self._plots.clear()
+        self._verdict.say(sentence)
+        self._model.say(THRESHOLDS)
+        self._against.say("")
+        self._residuals.say("")
+
+    def _show(self, study: Study, results: tuple[Validation, Surrogate]) -> None:
+        (validation, model), analysis = results, study.analysis()
+        runs, held = analysis.runs, validation.rows
+        chosen = "as you set it" if study.settings.degree else "chosen from the runs"
+        self._verdict.say(validation.summary(runs.label))
+        self._model.say(f"Surrogate: {model.describe()}, {chosen}. {THRESHOLDS}")
+        actual, labels = analysis.samples[1][held], study.dataset.labels
+        self._residuals.say(
+            self._plots.show(runs.rows[held], labels, actual, validation.predicted, runs.label)
+        )
+        self._against.say(f"The surrogate on {len(held):,} held-out runs: R² {validation.r2:.4f}.")
