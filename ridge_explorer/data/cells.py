@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from typing import Literal
+from unicodedata import normalize
 
 Mark = Literal[".", ","]
 Kind = Literal["empty", "number", "missing", "word"]
@@ -14,7 +15,7 @@ _MISSING = re.compile(
     r"|none|missing|fail(?:ed|ure)?|err(?:or)?|diverged|crash(?:ed)?|timeout|[-–—?*.]+",
     re.IGNORECASE,
 )
-_PLAIN_SIGNS = str.maketrans("−–Dd\u00a0\u202f\u2009'’", "--ee     ")
+_PLAIN_SIGNS = str.maketrans("−–Dd'’", "--ee  ")
 _NUMBER = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} ]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
@@ -34,7 +35,7 @@ def number(cell: str, mark: Mark) -> float:
     """The cell's value with this decimal mark, or NaN."""
     if len(cell) > _LONGEST:
         return math.nan
-    plain = cell.strip().translate(_PLAIN_SIGNS)
+    plain = normalize("NFKC", cell).strip().translate(_PLAIN_SIGNS)
     if not _NUMBER[mark].fullmatch(plain):
         forms = (m.expand(to) for form, to in _OTHER_FORMS if (m := form.fullmatch(plain)))
         plain = next(forms, "")

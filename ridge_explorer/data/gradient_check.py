@@ -36,7 +36,7 @@ class _Comparison:
     cosine: float
     ratio: float
     mismatch: float
-    supports: bool
+    above_noise: bool
     contradicts: bool
 
 
@@ -46,7 +46,7 @@ class _Reading:
 
     @property
     def supported(self) -> bool:
-        return any(c.supports for c in self.comparisons)
+        return self.mismatch < _TOLERANCE
 
     @property
     def contradicted(self) -> bool:
@@ -54,7 +54,7 @@ class _Reading:
 
     @property
     def mismatch(self) -> float:
-        return min((c.mismatch for c in self.comparisons), default=1.0)
+        return min((c.mismatch for c in self.comparisons if c.above_noise), default=1.0)
 
     def describe(self, units: str) -> list[str]:
         return [
@@ -79,10 +79,9 @@ def check_gradients(
         physical = _read(points, values, gradients * jacobian[rows])
     normalised = _read(points, values, gradients)
     numbers = (*physical.describe("physical"), *normalised.describe("normalised"))
-    far_better = physical.mismatch > max(0.1, 3 * normalised.mismatch)
-    if normalised.supported and (physical.contradicted or far_better):
+    if _is_better(normalised, physical):
         verdict = "The gradients match the outputs when read as already normalised."
-        return GradientCheck("normalised", (verdict, *numbers), True)
+        return GradientCheck("normalised", (verdict, *numbers), normalised.supported)
     if physical.contradicted:
         verdict = "The gradients match the outputs in neither physical nor normalised units."
         return GradientCheck("inconsistent", (verdict, *numbers), False)
@@ -92,6 +91,13 @@ def check_gradients(
         else "The outputs cannot confirm or refute the gradients, so they are read as physical."
     )
     return GradientCheck("physical", (verdict, *numbers), physical.supported)
+
+
+def _is_better(reading: _Reading, usual: _Reading) -> bool:
+    to_beat = min((c.mismatch for c in usual.comparisons), default=0.0)
+    if reading.supported:
+        return usual.contradicted or to_beat > min(0.9, max(0.1, 3 * reading.mismatch))
+    return not reading.contradicted and reading.mismatch < 0.7 and to_beat > 0.9
 
 
 def _sample(gradients: Array) -> Indices:
@@ -134,8 +140,8 @@ def _trend(z: Array, f: Array, g: Array) -> _Comparison:
         "the mean gradient against the outputs' slope",
         cosine,
         ratio,
-        mismatch if noise < size**2 else 1.0,
-        supports=mismatch < _TOLERANCE and noise < size**2,
+        mismatch,
+        above_noise=noise < size**2,
         contradicts=(mismatch**2 - _TOLERANCE**2) * size**2 > noise,
     )
 
@@ -154,18 +160,20 @@ def _differences(z: Array, f: Array, g: Array, partner: Indices, what: str) -> _
     # Where the slope changes one way between two runs, the difference lies between its ends.
     beyond = weights * (np.abs(measured - predicted) - np.abs(last - first) / 2).clip(0)
     unexplained = np.linalg.norm(beyond) > _TOLERANCE * size
-    enough = np.count_nonzero(sizes) >= _FEWEST
+    count = np.count_nonzero(sizes)
+    out_of_scale = cosine > 0.98 or (cosine > 0.8 and not 0.4 < ratio < 2.5)
+    clashes = abs(cosine) > 0.999 or (
+        unexplained and (ratio < 0.25 or cosine < -0.8 or out_of_scale)
+    )
+    # Across a narrow peak the changes span decades, and the trapezoid rule means nothing.
+    comparable = count >= 2 * _FEWEST and np.quantile(sizes, 0.25) > 0.02 * cap
     return _Comparison(
         f"predicted against actual changes between {what} runs",
         cosine,
         ratio,
-        mismatch if enough else 1.0,
-        supports=bool(enough and mismatch < _TOLERANCE),
-        contradicts=bool(
-            np.count_nonzero(sizes) >= 2 * _FEWEST
-            and mismatch > _TOLERANCE
-            and (abs(cosine) > 0.98 or (unexplained and (abs(cosine) > 0.8 or ratio < 0.25)))
-        ),
+        mismatch,
+        above_noise=bool(count >= _FEWEST and cosine > min(0.9, 4 / count**0.5)),
+        contradicts=bool(comparable and clashes and mismatch > _TOLERANCE),
     )
 
 

@@ -81,12 +81,11 @@ def lone_inputs(table: Table, names: Sequence[str]) -> list[str] | None:
     quotients = [match for name in names if (match := _QUOTIENT.fullmatch(name[:200]))]
     if len(quotients) == len(names) and len({match[1] for match in quotients}) == 1:
         return [match[2] for match in quotients]
-    if all(
-        is_gradient_label(name) or is_gradient_label(block_label(table[name])) for name in names
-    ):
-        stems = {re.sub(r"\d+", "", name) for name in names}
-        if len(stems) == 1 or all(map(is_gradient_label, names)):
-            return [f"x{k}" for k in range(1, len(names) + 1)]
+    blocks = {block(table[name]) for name in names}
+    numbered = len({re.sub(r"\d+", "", name) for name in names}) == 1
+    labelled = numbered and len(blocks) == 1 and any(map(is_gradient_label, blocks.pop()))
+    if labelled or all(map(is_gradient_label, names)):
+        return [f"x{k}" for k in range(1, len(names) + 1)]
     return None
 
 

@@ -125,10 +125,8 @@ def _set_aside(table: Table, stated: set[str]) -> tuple[dict[str, Role], list[st
         leading = k == 0 or column.source != table.columns[k - 1].source
         if _identifies(column, leading):
             roles[column.name] = Role("ignored" if having(roles, "identifier") else "identifier")
-        elif (
-            _BOOKKEEPING.fullmatch(loose(column.name))
-            or (np.isnan(column.values).all()
-            and column.text is None)
+        elif _BOOKKEEPING.fullmatch(loose(column.name)) or (
+            np.isnan(column.values).all() and column.text is None
         ):
             roles[column.name] = Role("ignored")
         elif column.text is not None:

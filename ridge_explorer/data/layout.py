@@ -150,7 +150,8 @@ def _bracketed(row: Row) -> bool:
 def _are_units(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell]
     fitting = sum(len(cell) < 40 and bool(_UNIT.fullmatch(cell)) for cell in cells)
-    return "word" in row.kinds and 3 * fitting >= 2 * len(cells)
+    worded = "word" in row.kinds or set(cells) == {"-"}
+    return worded and 3 * fitting >= 2 * len(cells)
 
 
 def _units(names: Sequence[str], before: Sequence[Row], after: Sequence[Row]) -> tuple[str, ...]:

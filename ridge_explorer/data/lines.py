@@ -20,14 +20,15 @@ _SEPARATORS = ("\t", ";", "|", ",", SPACES)
 _WORD = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
 _QUOTED = re.compile(r'(?<![^,;\t| ])"(?:[^"]|"")*+("|\Z)')
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\0\x1a\ufeff\u200b]")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 _LONGEST_LINE = 100 * limits.COLUMNS
 
 
 def read_lines(content: bytes) -> list[str]:
     """One entry per line. A quoted cell that runs over several leaves blank entries after it."""
-    decoded = from_bytes(content).best()
+    decoded = from_bytes(content, threshold=100, cp_isolation=_ENCODINGS).best()
     if decoded is None:
-        raise InputError("This is not text, an .xlsx workbook, Parquet, .npy, .npz or .mat.")
+        raise InputError("The format is not recognised. If this is text, save it as UTF-8.")
     text = str(decoded)
     if any(character in text for character in "\x1b\0\x1a\ufeff\u200b"):
         text = _CONTROL.sub("", text)

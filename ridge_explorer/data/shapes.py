@@ -1,6 +1,7 @@
 """What the values say about a column: a design's are independent and evenly spread."""
 
 import numpy as np
+from pandas import DataFrame
 from scipy.linalg import cholesky
 
 from ridge_explorer.numerics.arrays import Array, Mask, spread
@@ -36,20 +37,20 @@ def is_lopsided(values: Array) -> bool:
     return True
 
 
-def dependence(columns: Array) -> Array:
-    """For each column, the log-likelihood gained by a linear fit to those before it.
+def dependence(columns: Array, tolerated: float) -> Array:
+    """For each column, the log-likelihood gained by a fit of its ranks to the ranks before it.
 
-    The gain is net of what chance gives, and of a weak correlation that inputs may well have.
+    The gain is net of what chance gives, and of the R² that is `tolerated` among inputs.
     """
     n_runs, gains = len(columns), np.zeros(columns.shape[1])
     reach = max(0, min(columns.shape[1], n_runs - 3))
     if reach:
-        z = _standardised(columns[:, :reach])
+        z = _standardised(DataFrame(columns[:, :reach]).rank().to_numpy())
         correlation = z.T @ z / n_runs
         np.fill_diagonal(correlation, 1 + 1e-6)
         unexplained = cholesky(correlation, lower=True).diagonal() ** 2
         spare = n_runs - 1 - np.arange(reach)
-        gains[:reach] = -spare / 2 * (np.log(unexplained * n_runs / spare) + 0.3) - 1
+        gains[:reach] = -spare / 2 * np.log(unexplained * n_runs / spare / (1 - tolerated)) - 1
     return gains.clip(0)
 
 

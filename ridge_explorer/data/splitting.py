@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ridge_explorer import limits
 from ridge_explorer.data.names import listing, loose
 from ridge_explorer.data.shapes import dependence, evenness, is_lopsided, wild
 from ridge_explorer.data.table import Column, Table
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, Indices
 
 # Evidence is in units of log-likelihood; positive means output.
 _NAME_EVIDENCE = (
@@ -30,6 +31,16 @@ class Split:
     inputs: list[str]
     outputs: list[str]
     doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class _Cut:
+    """`apart` is the evidence in `score` that does not come from dependence between columns."""
+
+    outputs: set[int]
+    unsure: set[int]
+    apart: float
+    score: float
 
 
 def block(column: Column) -> tuple[str, str]:
@@ -69,62 +80,74 @@ def sample(table: Table, names: Sequence[str]) -> Array:
 
 def _by_block(table: Table, names: Sequence[str], free: list[str]) -> list[str] | None:
     """The outputs, where separate files or arrays are named for inputs and for outputs."""
-    labels = {name: block_label(table[name]) for name in names}
-    if len(set(labels.values())) < 2:
-        return None
-    sides = {
-        label: bool(_OUTPUT_FILE.search(label)) - bool(_INPUT_FILE.search(label))
-        for label in set(labels.values())
-    }
-    if -1 in sides.values() and 1 in sides.values() and 0 not in sides.values():
-        return [name for name in free if sides[labels[name]] == 1]
-    return None
+    sides = {name: _side(block_label(table[name])) for name in names}
+    arrays = {table[name].source for name in names if sides[name] < 0 and block(table[name])[1]}
+    for name in names:
+        if table[name].named and table[name].source in arrays:
+            sides[name] = 1  # A vector beside a matrix of inputs.
+    return [name for name in free if sides[name] > 0] if {*sides.values()} == {-1, 1} else None
+
+
+def _side(label: str) -> int:
+    return bool(_OUTPUT_FILE.search(label)) - bool(_INPUT_FILE.search(label))
 
 
 def _by_values(
     table: Table, names: Sequence[str], free: list[str], inputs: set[str], outputs: set[str]
 ) -> tuple[list[str], str | None]:
     """The likeliest outputs: the last columns, the first, or those that stand out wherever."""
-    fewest, most = int(not outputs), len(free) - (not inputs)
-    if most <= fewest:
-        return free[len(free) - max(most, 0) :], None
+    counts = range(not outputs, len(free) + bool(inputs))
+    if len(counts) < 2:
+        return free[len(free) - max(counts, default=0) :], None
     known = [name for name in names if name in inputs]
-    values = sample(table, known + free)
-    even = np.array([evenness(column) for column in values.T[len(known) :]])
-    own = _own_evidence(table, names, free, outputs, values[:, len(known) :], even, bool(known))
+    fixed, values = np.split(sample(table, known + free), [len(known)], axis=1)
+    even = np.array([evenness(column) for column in values.T])
+    own = _own_evidence(names, free, outputs, values, even, bool(known))
+    designed = bool(known) or (even > 1).sum() >= max(2, len(free) / 4)
+
+    def cut(order: Indices, prior: float) -> _Cut:
+        ordered = np.hstack([fixed, values[:, order]])
+        gains = dependence(ordered, 0.25 if designed else 0.5)[len(known) :]
+        apart = prior + _from_end(own[order]) + _boundaries(table, [free[k] for k in order])
+        return _best_cut(order, apart, apart + _from_end(gains), counts)
+
     forward = np.arange(len(free))
-    options: dict[frozenset[int], float] = {}
-    for order, penalty in (
-        (forward, 0),
-        (forward[::-1], 6),
-        (np.argsort(own > 0, kind="stable"), 10),
-    ):
-        gains = dependence(values[:, [*range(len(known)), *(len(known) + order)]])[len(known) :]
-        scores = np.append(0, np.cumsum((gains + own[order])[::-1])) - penalty
-        scores[1:] += _boundaries(table, [free[k] for k in order])[::-1]
-        for count in fewest + np.argsort(-scores[fewest : most + 1], kind="stable")[:2]:
-            key = frozenset(order[len(order) - count :].tolist())
-            options[key] = max(options.get(key, -np.inf), scores[count])
-    best, second = sorted(options, key=options.__getitem__, reverse=True)[:2]
-    designed = [own[k] < -2 for k in forward if k not in best]
-    if len(best) > 1 and not known and np.mean(designed) < 0.5 and len(best) >= len(designed):
-        found = free[len(free) - fewest :]
-        return found, (
-            "The columns do not look like a sampled design followed by its results, so "
-            f"all but {listing(found or sorted(outputs))} were taken as inputs. Is that right?"
-        )
-    found = [free[k] for k in sorted(best)]
-    if options[best] - options[second] >= _CLEAR and all(own[k] > -_CLEAR for k in best):
-        return found, None
-    unsure = [free[k] for k in sorted(best ^ second)]
-    return found, (
-        f"Nothing marks which columns are outputs. Their values suggest "
-        f"{listing([name for name in names if name in outputs] + found)}. Check {listing(unsure)}."
+    best = cut(forward, 0)
+    for rival in cut(forward[::-1], -4), cut(np.argsort(own > 0, kind="stable"), -6):
+        # Dependence is mutual, so it cannot decide alone between one order and another.
+        lead = min(rival.apart - best.apart, rival.score - best.score)
+        disputed = rival.outputs ^ best.outputs if abs(lead) < _CLEAR / 2 else set()
+        best = rival if lead > 0 else best
+        best = replace(best, unsure=best.unsure | disputed)
+    chosen = best.outputs
+    unsure = best.unsure | {k for k, e in enumerate(own) if (e < -_CLEAR if k in chosen else e > 2)}
+    if chosen != set(range(len(free) - len(chosen), len(free))):
+        unsure |= {k for k in chosen if own[k] < 20}
+    if not designed and len(chosen) > max(3, len(free) / 2):
+        chosen, unsure = set(range(len(free) - counts[0], len(free))), chosen
+    found = [free[k] for k in sorted(chosen)]
+    doubt = (
+        "Nothing marks which columns are outputs. Their values suggest "
+        f"{listing([name for name in names if name in outputs] + found)}. "
+        f"Check {listing([free[k] for k in sorted(unsure)])}."
     )
+    return found, doubt if unsure else None
+
+
+def _best_cut(order: Indices, apart: Array, scores: Array, counts: range) -> _Cut:
+    """Entry k of each array is the evidence that the last k columns in `order` are the outputs."""
+    count, second = counts[0] + np.argsort(-scores[counts], kind="stable")[:2]
+    last = order[::-1].tolist()
+    close = scores[count] - scores[second] < _CLEAR
+    unsure = set(last[:count]) ^ set(last[:second]) if close else set()
+    return _Cut(set(last[:count]), unsure, apart[count], scores[count])
+
+
+def _from_end(evidence: Array) -> Array:
+    return np.append(0, np.cumsum(evidence[::-1]))
 
 
 def _own_evidence(
-    table: Table,
     names: Sequence[str],
     free: list[str],
     outputs: set[str],
@@ -144,11 +167,12 @@ def _own_evidence(
         evidence[k] += next((w for pattern, w in _NAME_EVIDENCE if pattern.fullmatch(label)), 0)
         evidence[k] += 3 * (name in later) + 4 * some_known
         if among_even and even[k] < -2:
-            evidence[k] += 6 if is_lopsided(values[:, k]) else 1
+            evidence[k] += 6 if is_lopsided(values[:, k]) else 0.4
     return evidence
 
 
 def _boundaries(table: Table, names: Sequence[str]) -> Array:
-    """Evidence that the outputs begin at each column, because a new file or array does."""
+    """Evidence that the last k columns are the outputs, because a file or array begins there."""
     blocks = [block(table[name]) for name in names]
-    return 15.0 * np.array([k > 0 and blocks[k] != blocks[k - 1] for k in range(len(blocks))])
+    changes = [before != after for before, after in pairwise(blocks[::-1])]
+    return 15.0 * np.array([False, *changes, False])

@@ -51,10 +51,8 @@ def _head(lines: list[str]) -> list[str]:
     for k, line in enumerate(lines[:20_000]):
         if line and not COMMENT.match(line):
             characters, count = characters + len(line), count + 1
-            if (
-                (characters > _HEAD_CHARACTERS and count > 10)
-                or (characters > 30 * _HEAD_CHARACTERS
-                and count > 3)
+            if (characters > _HEAD_CHARACTERS and count > 10) or (
+                characters > 30 * _HEAD_CHARACTERS and count > 3
             ):
                 return lines[: k + 1]
     return lines[:20_000]
@@ -164,12 +162,12 @@ def _cells(lines: list[str], width: int, separator: str, layout: Layout) -> list
 
 
 def _frame(lines: list[str], width: int, separator: str, layout: Layout) -> list[np.ndarray]:
+    lines = [separator.join(["nan"] * width), *lines]  # pandas takes the width from the first line.
     try:
         frame = pd.read_csv(
             io.BytesIO("\n".join(lines).encode(errors="replace")),
             sep=r"\s+" if separator == SPACES else separator,
-            names=range(width),
-            index_col=False,
+            header=None,
             decimal="," if layout.mark == "," != separator else ".",
             skipinitialspace=True,
             keep_default_na=False,
@@ -182,4 +180,4 @@ def _frame(lines: list[str], width: int, separator: str, layout: Layout) -> list
         ) from error
     if len(frame) != len(lines):
         raise InputError("A quotation mark is not closed, so some lines run together.")
-    return [series.to_numpy() for _, series in frame.items()]
+    return [series.to_numpy()[1:] for _, series in frame.items()]
