@@ -18,6 +18,7 @@ _HEADINGS = {
     "mean": "mean|mu",
     "sd": "sd|std|stdev|stddev|sigma|standarddeviation",
 }
+_EXTRA = re.compile(r"nominal|default|initial|baseline|value|step|id|index|units?|notes?|column1")
 
 
 def is_bounds(table: Table) -> bool:
@@ -26,10 +27,7 @@ def is_bounds(table: Table) -> bool:
     if not any(column.named for column in table.columns):
         return False
     others = [c for c in table.columns if c.text is None and c not in fields.values()]
-    ranged = {"lower", "upper"} <= fields.keys()
-    if "name" in fields and ranged:
-        return len(others) <= 2
-    return not others and (ranged or {"mean", "sd"} <= fields.keys())
+    return _has_ranges(fields) and all(_EXTRA.fullmatch(loose(column.name)) for column in others)
 
 
 def bounded_names(table: Table) -> tuple[str, ...] | None:
@@ -41,7 +39,7 @@ def bounded_names(table: Table) -> tuple[str, ...] | None:
 def read_bounds(table: Table, inputs: Sequence[str]) -> dict[str, Density]:
     """The density of each input that has a row."""
     source, fields = table.columns[0].source, _fields(table)
-    if not ({"lower", "upper"} <= fields.keys() or {"mean", "sd"} <= fields.keys()):
+    if not _has_ranges(fields):
         raise InputError(
             f"{source}: A bounds file needs columns lower and upper (or min and max), "
             f"but this has {listing(table.names)}."
@@ -60,6 +58,10 @@ def read_bounds(table: Table, inputs: Sequence[str]) -> dict[str, Density]:
         except InputError as error:
             raise InputError(f"{source}, row {row + 1} ({name}): {error}") from error
     return densities
+
+
+def _has_ranges(fields: dict[str, Column]) -> bool:
+    return {"lower", "upper"} <= fields.keys() or {"mean", "sd"} <= fields.keys()
 
 
 def _fields(table: Table) -> dict[str, Column]:

@@ -112,7 +112,7 @@ def _outside(runs: Runs, points: Array) -> Iterator[Finding]:
 
 
 def _outliers(table: Table, runs: Runs, points: Array) -> Iterator[Finding]:
-    far, names = np.zeros(len(points), dtype=bool), []
+    far, names = np.zeros(len(points), dtype=bool), list[str]()
     for name in runs.unbounded if len(points) >= 8 else ():
         values = table[name].values[runs.rows]
         stray = wild(values)
@@ -133,8 +133,8 @@ def _correlated(runs: Runs, points: Array) -> Iterator[Finding]:
         names = runs.domain.names
         shown = [f"{names[i]} and {names[j]} ({correlation[i, j]:.2f})" for i, j in pairs[:3]]
         more = f" and {len(pairs) - 3:,} more pairs" if len(pairs) > 3 else ""
-        message = f"Strongly correlated inputs: {'; '.join(shown)}{more}. Their weights are hard to tell apart."
-        yield Finding("correlated", message)
+        listed = "; ".join(shown) + more
+        yield Finding("correlated", f"Inputs too correlated to tell their weights apart: {listed}.")
 
 
 def _log_uniform(table: Table, runs: Runs, some: Indices) -> Iterator[Finding]:
@@ -144,7 +144,7 @@ def _log_uniform(table: Table, runs: Runs, some: Indices) -> Iterator[Finding]:
         if d.kind == "uniform"
     )
     if names := [name for name in plain if looks_log_uniform(table[name].values[runs.rows[some]])]:
-        message = f"Spread evenly on a logarithmic scale: {listing(names)}. Consider the loguniform density."
+        message = f"Evenly spread on a log scale: {listing(names)}. Try the loguniform density."
         yield Finding("log-uniform", message)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def guess_roles(
     if not known and bounds is not None and bounded_names(bounds) is None:
         known = [name for name in names if name not in outputs][: bounds.n_rows]
     if given_gradients:
-        families = [Family(given_gradients, None, None, True)]
+        families = _given_families(names, given_gradients)
         split = _split(table, names, known, outputs, families, bool(given_inputs))
     else:
         split, families = _find_gradients(table, names, known, outputs, bool(given_inputs))
@@ -80,9 +80,9 @@ def guess_roles(
     if varying:
         roles |= dict.fromkeys(set(split.outputs) - set(varying), Role("ignored"))
     doubts += [split.doubt] if split.doubt else []
-    chosen = (outputs or having(roles, "output") or [None])[-1]
+    chosen = next(reversed(outputs or having(roles, "output")), None)
     if given_gradients:
-        roles = _assign_given(table, roles, given_gradients, given_inputs, chosen)
+        roles = _assign_given(roles, families, given_inputs, chosen)
     else:
         for family in families:
             roles = _pair(table, roles, family, chosen, doubts)
@@ -95,6 +95,8 @@ def guess_roles(
 def _given(table: Table, *options: str | None) -> list[list[str]]:
     given = [[] if cols is None else select_columns(table, cols) for cols in options]
     inputs, outputs, gradients = given
+    if "*" in (options[0] or ""):  # A glob may catch more than was meant.
+        inputs[:] = [name for name in inputs if name not in {*outputs, *gradients}]
     if len(outputs) > 1:
         raise InputError(f"Choose one output, not {listing(outputs)}.")
     if twice := [n for n in inputs + outputs if n in gradients] + [
@@ -123,7 +125,7 @@ def _set_aside(table: Table, stated: set[str]) -> tuple[dict[str, Role], list[st
         if column.name in stated:
             continue
         leading = k == 0 or column.source != table.columns[k - 1].source
-        if _identifies(column, leading):
+        if _identifies(column, leading) and (column.text is not None or len(table.columns) > 2):
             roles[column.name] = Role("ignored" if having(roles, "identifier") else "identifier")
         elif _BOOKKEEPING.fullmatch(loose(column.name)) or (
             np.isnan(column.values).all() and column.text is None
@@ -133,7 +135,7 @@ def _set_aside(table: Table, stated: set[str]) -> tuple[dict[str, Role], list[st
             roles[column.name] = Role("ignored")
             if len(set(column.text)) > 1:
                 doubts.append(
-                    f"'{column.name}' holds text and is ignored. If it is an input, code it as numbers."
+                    f"'{column.name}' holds text and is ignored. To use it, code it as numbers."
                 )
     return roles, doubts
 
@@ -183,9 +185,13 @@ def _find_gradients(
             split = _split(table, rest, known, outputs, trial, closed)
             if all(family.certain or _plausible(table, family, split) for family in trial):
                 return split, trial
-    if (found := _unnamed_blocks(table, names)) and set(outputs) <= set(found[0].outputs):
-        if not known or set(known) == set(found[0].inputs):
-            return found
+    found = _unnamed_blocks(table, names)
+    if (
+        found
+        and {*outputs} <= {*found[0].outputs}
+        and (not known or {*known} == {*found[0].inputs})
+    ):
+        return found
     return _split(table, names, known, outputs, [], closed), []
 
 
@@ -246,19 +252,27 @@ def _unnamed_blocks(table: Table, names: list[str]) -> tuple[Split, list[Family]
     return None
 
 
+def _given_families(names: list[str], columns: list[str]) -> list[Family]:
+    """The user's gradient columns, grouped by their names if those say what they are."""
+    given = set(columns)
+    named = [f for f in named_families(names + columns) if given.issuperset(f.columns)]
+    if sum(len(family.columns) for family in named) < len(columns):
+        return [Family(columns, None, None, True)]
+    return [replace(family, certain=True) for family in named]
+
+
 def _assign_given(
-    table: Table, roles: dict[str, Role], columns: list[str], order: list[str], chosen: str | None
+    roles: dict[str, Role], families: list[Family], order: list[str], chosen: str | None
 ) -> dict[str, Role]:
     """Pair the user's gradient columns by their names, or else in the order of the inputs."""
     inputs, outputs = order or having(roles, "input"), having(roles, "output")
-    named = {
-        name: Role("gradient", family.output or chosen, by)
-        for family in named_families([*inputs, *outputs, *columns])
-        for name, by in zip(family.columns, family.inputs or (), strict=True)
-        if name in columns and by in inputs
-    }
-    if len(set(named.values())) == len(columns):
-        return roles | named
+    columns = families[0].columns
+    if families[0].inputs:
+        return roles | {
+            name: Role("gradient", family.output or chosen, by)
+            for family in families
+            for name, by in zip(family.columns, family.inputs or (), strict=True)
+        }
     ordered = {name: roles[name] for name in inputs} | roles
     each = len(columns) == len(inputs) * len(outputs)
     return roles | assign(ordered, columns, "gradient", None if each else chosen)

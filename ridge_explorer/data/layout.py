@@ -109,7 +109,7 @@ def find_layout(rows: Sequence[Row], start: int) -> Layout:
         candidates,
         key=lambda k: (
             not _bracketed(above[k]),
-            not above[k].comment,
+            not (above[k].comment or _are_units(above[k])),
             min(_distinct(above[k]), len(used)) - (above[k].width > width),
             -k if _are_units(above[k]) else k,
         ),
@@ -140,7 +140,9 @@ def summary_rows(last: Sequence[Row], layout: Layout) -> int:
 
 
 def _distinct(row: Row) -> int:
-    return len(set(row.cells) - {""}) if "word" in row.kinds else 0
+    """How many different names the row could supply. Settings like I=3 are not names."""
+    names = {cell for cell in row.cells if cell and not re.match(r"\w+=", cell)}
+    return len(names) if "word" in row.kinds else 0
 
 
 def _bracketed(row: Row) -> bool:

@@ -26,7 +26,9 @@ _LONGEST_LINE = 100 * limits.COLUMNS
 
 def read_lines(content: bytes) -> list[str]:
     """One entry per line. A quoted cell that runs over several leaves blank entries after it."""
-    decoded = from_bytes(content, threshold=100, cp_isolation=_ENCODINGS).best()
+    # A table is mostly digits and punctuation, so no reading is too "messy", and UTF-8 wins if valid.
+    readings = from_bytes(content, threshold=100, cp_isolation=_ENCODINGS)
+    decoded = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
     if decoded is None:
         raise InputError("The format is not recognised. If this is text, save it as UTF-8.")
     text = str(decoded)

@@ -176,7 +176,7 @@ def _normalised(domain: Domain, x: Array, rows: Indices) -> Array:
         run, k = np.argwhere(~present)[0]
         raise InputError(
             f"Row {rows[run] + 1} has {domain.names[k]} = {x[run, k]:g}, which its "
-            f"{domain.densities[k].kind} density rules out. Leave the run out or change the density."
+            f"{domain.densities[k].kind} density rules out. Leave it out or change the density."
         )
     return points
 

@@ -17,6 +17,9 @@ def evenness(values: Array) -> float:
     if len(levels) <= min(7, len(values) / 3):  # The levels of a factorial design.
         return 0.18 * len(values) if counts.min() > 0.02 * len(values) else 0.0
     flat, bell = np.max([_likelihoods(values, log) for log in _scales(values)], axis=0)
+    misfit = min(_distance_from_flat(values, log) for log in _scales(values))
+    if misfit > 2 / len(values) ** 0.5 + 1 / len(levels) + 0.02:
+        return min(float(flat - bell), -3.0)
     return float(flat - bell)
 
 
@@ -67,6 +70,13 @@ def _standardised(columns: Array) -> Array:
 
 def _scales(values: Array) -> tuple[bool, ...]:
     return (False, True) if values.min() > 0 and values.max() > 1.01 * values.min() else (False,)
+
+
+def _distance_from_flat(values: Array, log: bool) -> float:
+    """Kolmogorov's distance from a uniform density over the values' range."""
+    ordered = np.sort(np.log(values) if log else values)
+    fractions = (ordered - ordered[0]) / np.ptp(ordered)
+    return float(np.abs(fractions - np.linspace(0, 1, len(values))).max())
 
 
 def _likelihoods(values: Array, log: bool) -> tuple[float, float]:

@@ -14,9 +14,10 @@ from ridge_explorer.data.table import Column, Table
 from ridge_explorer.numerics.arrays import Array, Indices
 
 # Evidence is in units of log-likelihood; positive means output.
+_SURE = 10_000
 _NAME_EVIDENCE = (
-    (re.compile(r"(x|in|input|dv|var|param|theta|xi)s?\d+|(in|input|param|dv)[_.: ].+"), -30),
-    (re.compile(r"(out|output|obj|objective|response|result|qoi|target)s?(\d*|[_.: ].+)"), 30),
+    (re.compile(r"(x|in|input|dv|var|param|theta|xi)s?\d+|(in|input|param|dv)[_.: ].+"), -_SURE),
+    (re.compile(r"(out|output|obj|objective|response|result|qoi|target)s?(\d*|[_.: ].+)"), _SURE),
     (re.compile(r"[yf]\d+|f|f\(x\)|c_?[dlm]|drag|lift|cost|loss|efficiency|yield"), 6),
     (re.compile(r"y|.*(stress|displacement|deflection|deformation).*"), 3),
 )
@@ -122,7 +123,7 @@ def _by_values(
     chosen = best.outputs
     unsure = best.unsure | {k for k, e in enumerate(own) if (e < -_CLEAR if k in chosen else e > 2)}
     if chosen != set(range(len(free) - len(chosen), len(free))):
-        unsure |= {k for k in chosen if own[k] < 20}
+        unsure |= {k for k in chosen if own[k] < _SURE / 2}
     if not designed and len(chosen) > max(3, len(free) / 2):
         chosen, unsure = set(range(len(free) - counts[0], len(free))), chosen
     found = [free[k] for k in sorted(chosen)]

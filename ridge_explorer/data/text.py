@@ -23,6 +23,7 @@ from ridge_explorer.progress import checkpoint
 _HEAD_CHARACTERS = 30_000
 _CHUNK_CELLS = 200_000
 _LABEL = re.compile(r"^\s*\w+\s*[=:]\s*")
+_ONLY_NUMBERS = re.compile(r'[-+\d.eE,;\s"]+')
 _REMARK = re.compile(r"\s[#%!]\s.*")
 
 
@@ -34,7 +35,8 @@ def read_text(source: str, content: bytes) -> Table:
         lines = [_without_remark(line) for line in lines]
     rows = [split(line, separator) for line in lines[: len(head)]]
     start = first_run(rows)
-    width = max((len(row.cells) for row in rows[start : start + 1]), default=0)
+    width = len(rows[start].cells)
+    check_size(len(lines) - start - lines[start:].count(""), rows[start].width)
     rows[:start] = [_as_header(lines[k], rows[k], width, separator) for k in range(start)]
     layout = find_layout(rows, start)
     if separator == ";" and layout.mark is None and any("," in line for line in head[start:]):
@@ -85,19 +87,19 @@ def _runs(lines: list[str], layout: Layout, separator: str) -> dict[int, str]:
     """The lines that hold runs, by line number."""
     edge = r"\s" if separator == SPACES else re.escape(separator)
     plainly_data = re.compile(rf'(?:^|{edge})[ "]{{0,40}}+-?\d[\d.e+-]{{0,40}}+"?(?:{edge}|$)')
-    body = {
-        k + 1: line
-        for k, line in enumerate(lines[layout.start :], layout.start)
-        if line
-        and not COMMENT.match(line)
-        and (plainly_data.search(line) or split(line, separator).is_run)
-    }
+    body = {}
+    for k, line in enumerate(lines[layout.start :], layout.start + 1):
+        if not line or COMMENT.match(line):
+            continue
+        if plainly_data.search(line) or split(line, separator).is_run:
+            body[k] = line
+        elif _ONLY_NUMBERS.fullmatch(line) and len(re.findall(r"\d[,;\s]", line)) > 1:
+            raise InputError(f"Line {k:,} has a stray quotation mark or other separators.")
     last = list(body)[-8:]
     for _ in range(summary_rows([split(body[k], separator) for k in last], layout)):
         body.popitem()
     if not body:
         raise InputError("There are no rows of numbers.")
-    check_size(len(body), len(split(next(iter(body.values())), separator).cells) - 1)
     return body
 
 

@@ -31,10 +31,8 @@ def file(name, array):
 
 
 def kinds(guess):
-    return "".join(
-        role.kind[0] if role.kind[0] != "i" or role.kind == "input" else "-"
-        for role in guess.roles.values()
-    )
+    letters = {"input": "i", "output": "o", "gradient": "g"}
+    return "".join(letters.get(role.kind, "-") for role in guess.roles.values())
 
 
 @pytest.mark.parametrize(
@@ -127,7 +125,7 @@ def test_files(files, expected):
 
 def test_options_overrule_the_guess():
     runs = table(None, X, F, G)
-    assert kinds(guess_roles(runs, inputs="@1:2", output="@4", gradients="@5,@6")) == "iiooggo"
+    assert kinds(guess_roles(runs, inputs="@1:2", output="@4", gradients="@5,@6")) == "iioogg-"
     assert kinds(guess_roles(runs, gradients="@5:7")) == "iiioggg"
     assert kinds(guess_roles(table(None, G), gradients="*")) == "ggg"
     reordered = guess_roles(runs, inputs="@3,@1,@2", output="@4", gradients="@7,@5,@6")
