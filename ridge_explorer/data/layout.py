@@ -76,14 +76,18 @@ def first_run(rows: Sequence[Row]) -> int:
         return not row.comment and held["number"] >= 0.6 * usual and held["word"] < held["number"]
 
     start = next((k for k, row in enumerate(rows) if solid(row)), rows.index(filled[0]))
-    if _counts_columns(rows[start], filled[1:]):
+    named = any(_distinct(row) >= max(2, rows[start].width - 1) for row in rows[:start])
+    labelled = any(held == "word" and k in textual for k, held in enumerate(rows[start].kinds))
+    if not named and not labelled and _counts_columns(rows[start], filled):
         return start + 1
-    for k in range(start - 1, -1, -1):  # The first runs may have failed.
-        held = counts(rows[k])
-        if rows[k].comment or not rows[k].width:
-            continue
-        values = held["number"] + held["missing"]
-        if values <= held["word"] or _are_units(rows[k]) or _counts_columns(rows[k], filled):
+    above = [k for k in range(start) if rows[k].width and not rows[k].comment]
+    for k in reversed(above):  # The first runs may have failed.
+        held, row = counts(rows[k]), rows[k]
+        headed = k > above[0] and rows[above[0]].width >= row.width
+        values = held["number"] + (held["missing"] if held["number"] or not held["word"] else 0)
+        if values + headed * bool(values) <= held["word"] or _are_units(row):
+            break
+        if not headed and (_counts_columns(row, filled) or len(row.cells) < len(rows[start].cells)):
             break
         start = k
     return start
@@ -101,9 +105,10 @@ def find_layout(rows: Sequence[Row], start: int) -> Layout:
         k
         for k, row in list(enumerate(above))[-6:]
         if (row.width == width or not row.comment)
-        and (2 * _distinct(row) > len(used) or (row.width >= width and _distinct(row) > 1))
+        and _distinct(row) >= min(2, len(used))
+        and (2 * _distinct(row) >= len(used) or row.width >= width)
     ]
-    if not candidates or _counts_columns(above[-1], data):
+    if not candidates or (_counts_columns(above[-1], data) and "word" not in above[-1].kinds):
         return Layout(start, (), (), mark)
     best = max(
         candidates,
@@ -168,17 +173,17 @@ def _units(names: Sequence[str], before: Sequence[Row], after: Sequence[Row]) ->
 
 
 def _counts_columns(row: Row, data: Sequence[Row]) -> bool:
-    """Whether this is the header 0, 1, 2, … that pandas writes over nameless columns."""
-    cells = [cell for cell in row.cells if cell]
-    if not cells or cells != [str(k) for k in range(len(cells))] or not data:
+    """Whether this is a header like the 0, 1, 2, … that pandas writes over nameless columns."""
+    places = [k for k, held in enumerate(row.kinds) if held == "number"]
+    labels = [row.cells[k] for k in places]
+    first = int(labels[:1] == ["1"] and len(labels) > 3)
+    if not labels or labels != [str(first + k) for k in range(len(labels))]:
         return False
-    if any(other.width > row.width for other in data):
+    others = [other for other in data if other is not row]
+    if not others or any(other.width > row.width for other in others):
         return False
-    return (
-        len(cells) > 3
-        or not row.cells[0]
-        or not any(
-            other is not row and all(cell.lstrip("-").isdigit() for cell in other.cells)
-            for other in data
-        )
+    fractional = not any(
+        all(cell.lstrip("-").isdigit() for cell in other.cells[places[0] : places[-1] + 1])
+        for other in others
     )
+    return fractional or (not first and (len(labels) > 3 or not row.cells[0]))

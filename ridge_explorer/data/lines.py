@@ -26,7 +26,7 @@ _LONGEST_LINE = 100 * limits.COLUMNS
 
 def read_lines(content: bytes) -> list[str]:
     """One entry per line. A quoted cell that runs over several leaves blank entries after it."""
-    # A table is mostly digits and punctuation, so no reading is too "messy", and UTF-8 wins if valid.
+    # Digits and punctuation look "messy", so no reading is ruled out for that. Valid UTF-8 wins.
     readings = from_bytes(content, threshold=100, cp_isolation=_ENCODINGS)
     decoded = max(readings, key=lambda reading: reading.encoding == "utf_8", default=None)
     if decoded is None:

@@ -18,7 +18,7 @@ def evenness(values: Array) -> float:
         return 0.18 * len(values) if counts.min() > 0.02 * len(values) else 0.0
     flat, bell = np.max([_likelihoods(values, log) for log in _scales(values)], axis=0)
     misfit = min(_distance_from_flat(values, log) for log in _scales(values))
-    if misfit > 2 / len(values) ** 0.5 + 1 / len(levels) + 0.02:
+    if misfit > 1.7 / len(values) ** 0.5 + 1 / len(levels) + 0.02:
         return min(float(flat - bell), -3.0)
     return float(flat - bell)
 
@@ -35,7 +35,7 @@ def is_lopsided(values: Array) -> bool:
     for log in _scales(values):
         z = _standardised(np.log(values) if log else values)
         skew, kurtosis = np.mean(z * z * z), np.mean((z * z) ** 2)
-        if len(z) / 6 * (skew**2 + (kurtosis - 3) ** 2 / 4) < 15:
+        if len(z) / 6 * (skew**2 + (kurtosis - 3) ** 2 / 4) < 10:
             return False
     return True
 

@@ -16,14 +16,14 @@ from ridge_explorer.numerics.arrays import Array, Indices
 # Evidence is in units of log-likelihood; positive means output.
 _SURE = 10_000
 _NAME_EVIDENCE = (
-    (re.compile(r"(x|in|input|dv|var|param|theta|xi)s?\d+|(in|input|param|dv)[_.: ].+"), -_SURE),
+    (re.compile(r"(x|in|input|dv|var|param|theta|xi)s?\d+|(in|input|params?|dv)[_.: ].+"), -_SURE),
     (re.compile(r"(out|output|obj|objective|response|result|qoi|target)s?(\d*|[_.: ].+)"), _SURE),
-    (re.compile(r"[yf]\d+|f|f\(x\)|c_?[dlm]|drag|lift|cost|loss|efficiency|yield"), 6),
+    (re.compile(r"[yf]\d+|f|f\(x\)|c_?[dlm]|drag|lift|cost|loss|efficiency|yield|value"), 6),
     (re.compile(r"y|.*(stress|displacement|deflection|deformation).*"), 3),
 )
 _INPUT_FILE = re.compile(r"(?<![a-z])(x|in|inputs?|param\w*|doe|designs?|points)(?![a-z])")
 _OUTPUT_FILE = re.compile(r"(?<![a-z])([yf]|out|outputs?|results?|responses?|qoi|values)(?![a-z])")
-_CLEAR = 5
+_CLEAR = 3
 _MOST_RUNS = 1_000
 
 
@@ -108,7 +108,7 @@ def _by_values(
 
     def cut(order: Indices, prior: float) -> _Cut:
         ordered = np.hstack([fixed, values[:, order]])
-        gains = dependence(ordered, 0.25 if designed else 0.5)[len(known) :]
+        gains = dependence(ordered, 0.25 if designed else 0.7)[len(known) :]
         apart = prior + _from_end(own[order]) + _boundaries(table, [free[k] for k in order])
         return _best_cut(order, apart, apart + _from_end(gains), counts)
 
@@ -117,11 +117,13 @@ def _by_values(
     for rival in cut(forward[::-1], -4), cut(np.argsort(own > 0, kind="stable"), -6):
         # Dependence is mutual, so it cannot decide alone between one order and another.
         lead = min(rival.apart - best.apart, rival.score - best.score)
-        disputed = rival.outputs ^ best.outputs if abs(lead) < _CLEAR / 2 else set()
+        disputed = rival.outputs ^ best.outputs if abs(lead) < _CLEAR else set()
         best = rival if lead > 0 else best
         best = replace(best, unsure=best.unsure | disputed)
     chosen = best.outputs
-    unsure = best.unsure | {k for k, e in enumerate(own) if (e < -_CLEAR if k in chosen else e > 2)}
+    unsure = best.unsure | {
+        k for k, e in enumerate(own) if (e < -2 * _CLEAR if k in chosen else e > 2)
+    }
     if chosen != set(range(len(free) - len(chosen), len(free))):
         unsure |= {k for k in chosen if own[k] < _SURE / 2}
     if not designed and len(chosen) > max(3, len(free) / 2):

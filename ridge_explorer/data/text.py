@@ -24,11 +24,14 @@ _HEAD_CHARACTERS = 30_000
 _CHUNK_CELLS = 200_000
 _LABEL = re.compile(r"^\s*\w+\s*[=:]\s*")
 _ONLY_NUMBERS = re.compile(r'[-+\d.eE,;\s"]+')
-_REMARK = re.compile(r"\s[#%!]\s.*")
+_LIST = re.compile(r"\[+[-+\d.eE, ]+\],?")
+_REMARK = re.compile(r"\s[#!]\s.*")
 
 
 def read_text(source: str, content: bytes) -> Table:
     lines = read_lines(content)
+    if _LIST.fullmatch(lines[0]):
+        lines = [line.strip(" [],") for line in lines]  # Printed lists.
     head = _head(lines)
     separator = find_separator(head)
     if separator == SPACES:
@@ -53,18 +56,14 @@ def _head(lines: list[str]) -> list[str]:
     for k, line in enumerate(lines[:20_000]):
         if line and not COMMENT.match(line):
             characters, count = characters + len(line), count + 1
-            if (characters > _HEAD_CHARACTERS and count > 10) or (
-                characters > 30 * _HEAD_CHARACTERS and count > 3
-            ):
+            if characters > _HEAD_CHARACTERS * (1 if count > 10 else 30) and count > 3:
                 return lines[: k + 1]
     return lines[:20_000]
 
 
 def _without_remark(line: str) -> str:
-    marked = ("#" in line or "%" in line or "!" in line) and '"' not in line
-    return (
-        _REMARK.sub("", line) if marked and not COMMENT.match(line) and "% " not in line else line
-    )
+    marked = ("#" in line or "!" in line) and '"' not in line and not COMMENT.match(line)
+    return _REMARK.sub("", line) if marked else line
 
 
 def _as_header(line: str, row: Row, width: int, separator: str) -> Row:
@@ -124,8 +123,6 @@ def _checked_width(body: dict[int, str], layout: Layout, separator: str) -> int:
     expected = len(layout.names) or usual
     for k, count in counts.items():
         if count == expected or (separator != SPACES and count < expected):
-            continue
-        if separator != SPACES and count == usual and not layout.names:
             continue
         row = split(body[k], separator)
         if (

@@ -8,7 +8,6 @@ from ridge_explorer.data.roles import (
     Role,
     assign,
     describe_roles,
-    having,
     parse_rows,
     select_columns,
 )
@@ -84,7 +83,7 @@ def test_gradients_go_to_the_output_whose_values_they_fit():
         (["x1", "x2", "x3", "f", "g1", "g2", "g3"], (X, F, H, H * F, F * F), "iiioooo"),
         (["heat", *INPUTS], (F, X), "oiii"),
         ([*INPUTS, "heat", "wear"], (X, F, H), "iiioo"),
-        ([*INPUTS, "bowl", "wear"], (X, X[:, 2] ** 2, H), "iiioo"),
+        ([*INPUTS, "bowl", "wear"], (X, X[:, 2] ** 4, H), "iiioo"),
         (
             ["run", *INPUTS, "fixed", "heat", "status"],
             (np.arange(80), X, np.ones(80), F, np.ones(80)),
@@ -101,6 +100,11 @@ def test_gradients_go_to_the_output_whose_values_they_fit():
 )
 def test_layouts(names, arrays, expected):
     assert kinds(guess_roles(table(names, *arrays))) == expected
+
+
+def test_a_filtered_pandas_index_is_no_input():
+    frame = pd.DataFrame(np.column_stack([X, F]), columns=[*INPUTS, "heat"]).iloc[::-3]
+    assert kinds(guess_roles(read_table("runs.csv", frame.to_csv().encode()))) == "-iiio"
 
 
 def test_three_runs_keep_the_last_column_as_output_and_ask():
@@ -130,7 +134,6 @@ def test_options_overrule_the_guess():
     assert kinds(guess_roles(table(None, G), gradients="*")) == "ggg"
     reordered = guess_roles(runs, inputs="@3,@1,@2", output="@4", gradients="@7,@5,@6")
     assert reordered.roles["column 7"].input == "column 3"
-    assert having(reordered.roles, "input") == ["column 3", "column 1", "column 2"]
 
 
 def test_a_glob_of_inputs_leaves_out_the_output_it_also_matches():

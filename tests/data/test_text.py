@@ -75,7 +75,17 @@ def test_encodings(encoding):
     assert numbers(table) == VALUES
 
 
-@pytest.mark.parametrize("text", [BODY, SPACED, "0,1,2\n" + BODY, "My results\n" + BODY])
+@pytest.mark.parametrize(
+    "text",
+    [
+        BODY,
+        SPACED,
+        "3\n" + SPACED,
+        "\n".join(map(str, VALUES)),
+        "0,1,2\n" + BODY,
+        "My results\n" + BODY,
+    ],
+)
 def test_nameless_columns_are_called_after_their_position(text):
     table = read(text)
     assert table.names == ("column 1", "column 2", "column 3")
@@ -85,6 +95,18 @@ def test_nameless_columns_are_called_after_their_position(text):
 
 def test_pandas_index_and_numeric_header():
     assert numbers(read(pd.DataFrame(VALUES).to_csv())) == [[k, *VALUES[k]] for k in range(3)]
+
+
+def test_headers_that_are_partly_numbers_or_failure_words():
+    assert read("0,1,y\n" + BODY).names == ("0", "1", "y")
+    assert read("lower,upper\n0,1\n0.5,2.5\n").n_rows == read("a,0,1\nb,0.5,2.5").n_rows == 2
+    assert read("a,Na,error\n" + BODY).names == ("a", "Na", "error")
+    assert numbers(read("0,1\n1,0\n1,1\n")) == [[0, 1], [1, 0], [1, 1]]
+
+
+def test_a_first_run_that_failed_is_not_the_header():
+    table = read("x,y\n0.5,no mesh\n1.5,2.5\n2.5,3.5\n")
+    assert (table.names, table.n_rows, table["y"].unit) == (("x", "y"), 3, "")
 
 
 def test_r_writes_no_name_over_row_labels():
