@@ -14,13 +14,15 @@ from ridge_explorer.numerics.parallel import one_blas_thread, run_tasks
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.subspaces import subspace_distance
 from ridge_explorer.ridge.fit import fit_ridge
+from ridge_explorer.ridge.polynomial import PolynomialRidge
+from ridge_explorer.surrogate.model import Surrogate, rms
 from ridge_explorer.surrogate.plain import plain_ridge
 from ridge_explorer.surrogate.sample import Sample, Split, as_sample
 from ridge_explorer.surrogate.selection import fit_surrogate
 
 _DIMENSIONS, _DEGREES = range(1, 7), range(1, 6)
 _ADEQUATE, _NEGLIGIBLE = 1.1, 1e-3
-_MOST_RUNS = 5_000
+_MOST_RUNS, _ENOUGH_HELD_OUT = 5_000, 150
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def error_grid(
 ) -> Iterator[Cell]:
     """A cell for each n to 6 and degree to 5 that the runs can determine, cheapest first."""
     sample = as_sample(points, values, gradients, seed).at_most(_MOST_RUNS, seed)
-    splits = sample.splits(seed)
+    splits = _enough_splits(sample, seed)
     fewest = min(len(kept) for kept, _ in splits)
     forms = [(n, p) for n in _DIMENSIONS[: sample.n_inputs] for p in _DEGREES]
     forms = sorted((f for f in forms if count_terms(*f) <= fewest), key=lambda f: count_terms(*f))
@@ -77,7 +79,7 @@ def learning_curve(
     """The error on the same held-out runs as the training runs double, up to all of them."""
     sample = as_sample(points, values, gradients, seed)
     rng = np.random.default_rng(seed)
-    splits = [(rng.permutation(kept), held) for kept, held in sample.splits(seed)]
+    splits = [(rng.permutation(kept), held) for kept, held in _enough_splits(sample, seed)]
     most = min(len(kept) for kept, _ in splits)
     sizes = [most >> k for k in range(4, 0, -1) if most >> k >= 5] + [most]
     return run_tasks(partial(_curve_point, sample, splits, seed), sizes, "Learning curve", executor)
@@ -123,16 +125,21 @@ def start_warning(
     active = as_matrix(eigenvectors, "eigenvectors")
     if len(active) != sample.n_inputs:
         raise InputError(f"eigenvectors must have {sample.n_inputs} rows, not {len(active)}.")
-    ours = fit_ridge(sample.points, sample.values, dimension, degree, start=active[:, :dimension])
+    fit = fit_ridge(sample.points, sample.values, dimension, degree, start=active[:, :dimension])
+    # A long step can leave the active subspace altogether, which is no credit to that start.
+    escaped = subspace_distance(fit.steps[0].ridge.basis, fit.basis) > 0.9
+    ours = fit.steps[0 if escaped else -1].ridge
     other = plain_ridge(sample, dimension, degree, seed)
     error = partial(_relative_error, sample.values)
-    before, after = (error(sample.values - fit.predict(sample.points)) for fit in (ours, other))
+    before, after = (error(sample.values - ridge.predict(sample.points)) for ridge in (ours, other))
     distance = subspace_distance(ours.basis, other.basis)
     if before < _NEGLIGIBLE or 2 * after**2 > before**2 or distance < 0.2:
         return None
     if sample.groups.max() < 2 * count_terms(dimension, degree):
         return None
-    if _cell(sample, sample.splits(seed), seed, (dimension, degree)).error > 0.8 * min(before, 1):
+    if _cell(sample, _enough_splits(sample, seed), seed, (dimension, degree)).error > 0.8 * min(
+        before, 1
+    ):
         return None
     return (
         f"Another start clearly beats the active subspace: it leaves {after**2:.1%} of the "
@@ -142,18 +149,26 @@ def start_warning(
     )
 
 
+def _enough_splits(sample: Sample, seed: int) -> list[Split]:
+    """Every fit is repeated for each split, so stop once comparisons have enough runs."""
+    splits = sample.splits(seed)
+    return splits[: -(-_ENOUGH_HELD_OUT // len(splits[0][1]))]
+
+
 def _cell(sample: Sample, splits: list[Split], seed: int, form: tuple[int, int]) -> Cell:
-    fits = (plain_ridge(sample.take(kept), *form, seed) for kept, _ in splits)
+    fits = (plain_ridge(sample.take(kept), *form, seed, quick=True) for kept, _ in splits)
     return Cell(*form, _held_out_error(sample, splits, fits))
 
 
 def _curve_point(sample: Sample, splits: list[Split], seed: int, n_runs: int) -> CurvePoint:
     parts = (sample.take(kept[:n_runs]) for kept, _ in splits)
-    fits = (fit_surrogate(p.points, p.values, p.gradients, seed=seed).function for p in parts)
+    fits = (fit_surrogate(p.points, p.values, p.gradients, seed=seed) for p in parts)
     return CurvePoint(n_runs, _held_out_error(sample, splits, fits))
 
 
-def _held_out_error(sample: Sample, splits: list[Split], fits: Iterable) -> float:
+def _held_out_error(
+    sample: Sample, splits: list[Split], fits: Iterable[PolynomialRidge | Surrogate]
+) -> float:
     actual = np.concatenate([sample.values[held] for _, held in splits])
     pairs = zip(fits, splits, strict=True)
     predicted = np.concatenate([fit.predict(sample.points[held]) for fit, (_, held) in pairs])
@@ -161,4 +176,4 @@ def _held_out_error(sample: Sample, splits: list[Split], fits: Iterable) -> floa
 
 
 def _relative_error(values: Array, errors: Array) -> float:
-    return float(np.sqrt(np.mean((errors / spread(values)) ** 2)))
+    return rms(errors) / float(spread(values))

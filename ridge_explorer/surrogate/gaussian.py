@@ -19,7 +19,8 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
     """The prediction at each row of `points`, or its gradient. This needs only NumPy."""
     f = {name: np.asarray(value, dtype=float) for name, value in fields.items()}
     points = np.atleast_2d(np.asarray(points, dtype=float))
-    shape, warp, tilted = f["shape"], f["warp"], len(f["tilts"])
+    shape, warp, tilted = f["shape"], f["warp"], len(f["anchors"])
+    tilts = f["tilts"].reshape(tilted, len(f["trend"]))
     step, pieces = max(1, 32768 // len(f["sites"])), []
     for start in range(0, len(points), step):
         y = (points[start : start + step] - f["centre"]) @ f["weights"]
@@ -29,7 +30,7 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
         ratio = np.maximum(squares, 0) / (2 * shape)
         kernel = np.exp(-shape * np.log1p(ratio))
         damping = 1 / (1 + ratio[:, :tilted])
-        leaning = (y @ f["tilts"].T - f["anchors"]) * damping * kernel[:, :tilted]
+        leaning = (y @ tilts.T - f["anchors"]) * damping * kernel[:, :tilted]
         level = f["offset"] + y @ f["trend"] + kernel @ f["heights"] + leaning.sum(axis=1)
         bent = np.minimum(warp * level, 20.0)
         if gradient:
@@ -37,7 +38,7 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
             pull[:, :tilted] += (1 + 1 / shape) * leaning
             pull /= 1 + ratio
             slope = f["trend"] + pull @ f["sites"] - pull.sum(axis=1)[:, None] * z
-            slope += (kernel[:, :tilted] * damping) @ f["tilts"]
+            slope += (kernel[:, :tilted] * damping) @ tilts
             factor = f["spread"] * np.exp(bent) * (bent < 20.0)
             pieces.append(factor[:, None] * (slope @ f["weights"].T))
         else:

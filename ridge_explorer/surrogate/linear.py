@@ -1,14 +1,15 @@
-"""A linear fit, shrunk towards the mean as far as leave-one-out errors ask."""
+"""A linear fit, shrunk towards the mean as far as the runs ask."""
 
 import numpy as np
 
+from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.subspaces import orthonormalise
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.sample import Sample
 
-_PENALTIES = np.logspace(6, -6, 25)
+_PENALTIES = np.logspace(4, -8, 49)
 
 
 def shrunk_linear(sample: Sample, dimension: int) -> Surrogate:
@@ -19,14 +20,25 @@ def shrunk_linear(sample: Sample, dimension: int) -> Surrogate:
     kept = squares > 1e-10 * squares[-1]
     squares, vectors = squares[kept], vectors[:, kept]
     left = x @ (vectors / np.sqrt(squares)) if m < n_runs else vectors
-    shares = squares[:, None] / (squares[:, None] + n_runs * _PENALTIES)
-    fitted = shares * (y @ left)[:, None]
-    errors = (y[:, None] - left @ fitted) / np.maximum(1 - 1 / n_runs - left**2 @ shares, 1e-12)
-    best = np.argmin(np.sum(errors**2, axis=0))
-    slope = (left @ (fitted[:, best] / squares)) @ x
+    projected = y @ left
+    shares = squares / (squares + _likeliest_penalty(squares, projected, y))
+    leverage = 1 / n_runs + left**2 @ shares
+    errors = (y - left @ (shares * projected)) / np.maximum(1 - leverage, 1e-15)
+    slope = (left @ (shares * projected / squares)) @ x
 
     weights = orthonormalise(np.column_stack([slope, np.eye(m, dimension - 1)]))
     coefficients, energy = np.zeros(count_terms(dimension, 1)), np.zeros((dimension, dimension))
     coefficients[:2], energy[0, 0] = (sample.values.mean(), slope @ weights[:, 0]), 1.0
     function = PolynomialRidge(sample.points.mean(axis=0), weights, coefficients, 1, energy)
-    return Surrogate(function, errors[:, best])
+    return Surrogate(function, errors)
+
+
+def _likeliest_penalty(squares: Array, projected: Array, values: Array) -> float:
+    """The posterior mean of its logarithm. Few runs cannot rule noise out, so it expects some."""
+    penalties = len(values) * _PENALTIES
+    left_over = penalties[:, None] / (squares + penalties[:, None])
+    outside = max(float(values @ values - projected @ projected), 0) + 1e-200
+    fit = (len(values) - 1) * np.log(outside + left_over @ projected**2)
+    belief = np.log(_PENALTIES / (1 + _PENALTIES))
+    scores = (np.log(left_over).sum(axis=1) - fit) / 2 + belief
+    return float(np.exp(np.average(np.log(penalties), weights=np.exp(scores - scores.max()))))

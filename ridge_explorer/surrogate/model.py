@@ -65,3 +65,8 @@ class Surrogate:
 def rms(errors: Array) -> float:
     """The root mean square, without overflow or underflow."""
     return float(np.hypot.reduce(errors) / np.sqrt(len(errors)))
+
+
+def loss(errors: Array) -> float:
+    """What candidates are compared by: between the RMS and the mean size, so no one run decides."""
+    return float(np.sqrt(rms(errors) * np.abs(errors).mean()))

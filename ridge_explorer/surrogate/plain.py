@@ -1,6 +1,7 @@
 """The paper's least-squares polynomial ridge, from the best of several starts."""
 
 from collections import deque
+from itertools import islice
 
 import numpy as np
 
@@ -31,20 +32,26 @@ def active_directions(sample: Sample) -> Array | None:
     return principal_directions(gradients)[1]
 
 
-def plain_ridge(sample: Sample, dimension: int, degree: int, seed: int) -> PolynomialRidge:
-    """The least residual over the active start and those that `fit_ridge` tries."""
+def plain_ridge(
+    sample: Sample, dimension: int, degree: int, seed: int, *, quick: bool = False
+) -> PolynomialRidge:
+    """The least residual over the active start and those that `fit_ridge` tries.
+
+    `quick` tries the first few starts briefly, and follows only the best.
+    """
     some = sample.at_most(_MOST_RUNS_FOR_STARTS, seed)
     problem, active = Problem(some.points, some.values), active_directions(some)
     starts = [] if active is None else [active[:, :dimension]]
-    starts += starts_from_values(problem, dimension, degree, seed)
-    fits = [converge(problem, start, degree) for start in starts]
+    own = starts_from_values(problem, dimension, degree, seed)
+    starts += islice(own, 3 - len(starts)) if quick else own
+    fits = [converge(problem, start, degree, 4 if quick else 100) for start in starts]
     # When several interpolate the runs, rounding must not decide against the active start.
     exact = 1e-20 * len(some) * np.var(some.values - some.values[0])
     best = min(fits, key=lambda step: max(step.residual, exact)).ridge
-    if some is sample:
+    if some is sample and not quick:
         return best
     problem = Problem(sample.points, sample.values)
-    return converge(problem, problem.standardise(best.weights), degree, iterations=10).ridge
+    return converge(problem, problem.standardise(best.weights), degree, iterations=15).ridge
 
 
 def plain_errors(sample: Sample, dimension: int, degree: int, seed: int) -> Array:

@@ -18,7 +18,7 @@ from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.plain import active_directions, converge
 from ridge_explorer.surrogate.sample import Sample
 
-EXACT = 1e-9
+_EXACT = 1e-9
 _MOST_DIMENSIONS, _DEGREES = 5, range(1, 9)
 _MOST_UNKNOWNS, _MOST_ERRORS = 1_000, 4_000
 
@@ -124,9 +124,9 @@ class PolynomialSearch:
 
     def _trial(self, step: Step, moved: int) -> _Trial:
         n_runs, unknowns = len(self._some), len(step.ridge.coefficients) + moved
-        variance = max(step.residual / (n_runs - unknowns), EXACT**2)
+        variance = max(step.residual / (n_runs - unknowns), _EXACT**2)
         score = n_runs * np.log(variance) + unknowns * np.log(n_runs)
-        return _Trial(step.ridge, moved, score, exact=variance <= EXACT**2)
+        return _Trial(step.ridge, moved, score, exact=variance <= _EXACT**2)
 
     def _on_all_runs(self, trial: _Trial) -> Surrogate:
         """Leave-one-out errors come from the fit linearised in its coefficients and subspace."""

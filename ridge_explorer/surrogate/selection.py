@@ -10,9 +10,9 @@ from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 from ridge_explorer.ridge.problem import check_form
 from ridge_explorer.surrogate.linear import shrunk_linear
-from ridge_explorer.surrogate.model import Surrogate, rms
+from ridge_explorer.surrogate.model import Surrogate, loss, rms
 from ridge_explorer.surrogate.plain import plain_errors, plain_ridge
-from ridge_explorer.surrogate.polynomials import EXACT, PolynomialSearch
+from ridge_explorer.surrogate.polynomials import PolynomialSearch
 from ridge_explorer.surrogate.process.search import (
     Process,
     process_from_gradients,
@@ -21,7 +21,7 @@ from ridge_explorer.surrogate.process.search import (
 from ridge_explorer.surrogate.sample import Sample, as_sample
 from ridge_explorer.surrogate.standard import Standardised
 
-_WORTH_IT = 0.97
+_WORTH_IT, _NEGLIGIBLE = 0.97, 1e-6
 _FEWEST_FOR_PROCESS, _FEW_RUNS = 8, 750
 _MOST_PROCESS_DIRECTIONS = 256
 
@@ -71,7 +71,7 @@ class Selection:
         self._standard = Standardised(given, dimension or 1, seed)
         self._sample = self._standard.sample
         self._polynomials = PolynomialSearch(self._sample, degree, seed)
-        self._processes: list[Process] = []
+        self._full: Process | None = None
 
     def best(self, max_dimension: int | None = None) -> Surrogate:
         most = min(max_dimension or limits.INPUTS, self._sample.n_inputs)
@@ -80,7 +80,7 @@ class Selection:
             model = candidate(most, best)
             if model and (best is None or _beats(model, best, _WORTH_IT)):
                 best = model
-            if best and rms(best.errors) < 10 * EXACT:
+            if best and rms(best.errors) < _NEGLIGIBLE:
                 break
         if best is None:
             return _plain(self._given, 1, self._degree or 1, self._seed)
@@ -108,9 +108,8 @@ class Selection:
             or (dimension or 1) > _MOST_PROCESS_DIRECTIONS
         ):
             return None
-        if not self._processes:
-            self._processes = [self._full_process(best)]
-        return self._processes[0].on(dimension) if dimension else self._processes[0].smallest(most)
+        self._full = self._full or self._full_process(best)
+        return self._full.on(dimension) if dimension else self._full.smallest(most)
 
     def _full_process(self, rival: Surrogate) -> Process:
         """Gradients must earn their place against a fit that ignores them."""
@@ -118,16 +117,22 @@ class Selection:
         if not sample.has_gradient.any():
             return process_from_values(sample, at_least, self._seed)
         informed = process_from_gradients(sample, at_least)
-        if len(sample) > _FEW_RUNS and _beats(informed, rival, 0.7):
+        if len(sample) > _FEW_RUNS and _plainly_helped(informed, rival, sample):
             return informed
         ignorant = process_from_values(sample, at_least, self._seed)
         return informed if _beats(informed, ignorant, 1.0) else ignorant
 
 
+def _plainly_helped(informed: Process, rival: Surrogate, sample: Sample) -> bool:
+    """With many runs, the second fit is skipped if the gradients are no noisier than the fit."""
+    mismatch = informed.gradient_mismatch(sample)
+    return _beats(informed, rival, 0.7) and mismatch < min(0.3, 5 * rms(informed.errors))
+
+
 def _beats(model: Surrogate | Process, other: Surrogate | Process, factor: float) -> bool:
     """Compared on the runs for which both have errors."""
     shared = min(len(model.errors), len(other.errors))
-    return rms(model.errors[:shared]) < factor * rms(other.errors[:shared])
+    return loss(model.errors[:shared]) < factor * loss(other.errors[:shared])
 
 
 def _plain(sample: Sample, dimension: int, degree: int, seed: int) -> Surrogate:

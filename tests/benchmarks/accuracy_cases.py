@@ -20,7 +20,7 @@ class Case:
     n_runs: int
 
     def splits(self):
-        """Three disjoint blocks against the rows after 1,000, or three shuffles of a small table."""
+        """Three blocks against the rows after 1,000, or three shuffles of a small table."""
         total, size = len(self.values), self.n_runs
         if total > 1500:
             return [(np.arange(size) + k * size, np.arange(1000, total)[:2000]) for k in range(3)]

@@ -83,7 +83,7 @@ def cholesky(matrix: Array) -> Array:
 
 
 class Covariance:
-    """The factored covariance of the observations: all values, then slopes direction by direction."""
+    """The observations' factored covariance: values first, then slopes direction by direction."""
 
     def __init__(self, seen: Observations, prior: Prior) -> None:
         self.seen, self.prior = seen, prior

@@ -17,7 +17,7 @@ N_FOLDS = 8
 _WARM_UP, _STEPS_PER_FOLD, _FORGETTING = 60, 40, 15
 _BATCH, _RANK = 200, 10
 _STEP, _MOMENTUM, _RELEVANCE_SPREAD = 0.4, 0.8, 1.7
-_VARIANCES = np.array([16.0, 1.0, 1.0, 4.0])
+_VARIANCES = np.array([16.0, 3.0, 1.0, 9.0])
 # The first settings are tuned, not sampled: the common three, the trend, the size and the blur.
 _NOISE, _TREND, _SIZE, _BLUR, _PLAIN, _TUNED = 0, 3, 4, 5, 6, 7
 
@@ -53,8 +53,6 @@ class _Chain:
         self._points, self._values, self._common = points, values, common
         self._rng, m = np.random.default_rng(seed), points.shape[1]
         self._apart = np.abs(np.arange(m)[:, None] - np.arange(m))
-        shares = 1 / np.sqrt(np.arange(1, _RANK + 1))
-        self._columns = np.sqrt(shares / shares.sum())
         self._tuned = np.array([*COMMON_START, -1.0, -np.log(2 * m), 0.0, -1.0])
         self.settings = np.concatenate([self._tuned, np.zeros(m), self._first_mixing().ravel()])
         self._velocity, self._power = np.zeros(len(self.settings)), np.zeros(len(self.settings))
@@ -109,13 +107,13 @@ class _Chain:
         sizes = np.exp(np.minimum(settings[_SIZE] + _RELEVANCE_SPREAD * relevance, 3) / 2)[:, None]
         blur, by_width = self._blur()
         root, trend = sizes * blur, np.exp(settings[_TREND])
-        factor, expected = root @ mixing * self._columns, root @ root.T
+        factor, expected = root @ mixing / np.sqrt(_RANK), root @ root.T
         drawn, plain = factor @ factor.T, 1 / (1 + np.exp(-settings[_PLAIN]))
         metric = plain * expected + (1 - plain) * drawn
         prior = self._common.prior(settings, metric, trend * expected)
 
         by = likelihood_gradient(seen, prior)
-        by_factor = 2 * (1 - plain) * by.metric @ factor * self._columns
+        by_factor = 2 * (1 - plain) * by.metric @ factor / np.sqrt(_RANK)
         by_root = by_factor @ mixing.T + 2 * (trend * by.linear + plain * by.metric) @ root
         by_sizes = np.vecdot(by_root, root) / 2
         tuned = [

@@ -15,7 +15,7 @@ def likelihood_gradient(seen: Observations, prior: Prior) -> Prior:
     checkpoint()
     covariance = Covariance(seen, prior)
     x, n, shape = seen.points, len(seen.values), prior.shape
-    precision = len(covariance.targets) / (covariance.targets @ covariance.solution + 1e-200)
+    precision = len(covariance.targets) / float(covariance.targets @ covariance.solution + 1e-200)
     weights = _sensitivity(covariance, precision)
     values, ratio = weights[:n, :n], covariance.ratio
     logs, damping = np.log1p(ratio), 1 / (1 + ratio)

@@ -9,18 +9,18 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Array, spread
 from ridge_explorer.numerics.subspaces import principal_directions
 from ridge_explorer.surrogate.gaussian import GaussianRidge
-from ridge_explorer.surrogate.model import Surrogate, rms
+from ridge_explorer.surrogate.model import Surrogate, loss, rms
 from ridge_explorer.surrogate.process.covariance import Covariance, Observations, Prior
 from ridge_explorer.surrogate.process.from_gradients import learn_from_gradients
 from ridge_explorer.surrogate.process.from_values import N_FOLDS, learn_from_values
 from ridge_explorer.surrogate.process.posterior import condition, left_out_errors
-from ridge_explorer.surrogate.process.tuning import Common, retuned
+from ridge_explorer.surrogate.process.tuning import Common, axis_aligned, retuned
 from ridge_explorer.surrogate.sample import Sample
 
 MOST_INPUTS = 128
 _SCREENED = 48
-_RUNS_FOR_TUNING, _RUNS_FOR_CHECKS = 400, 500
-_NEGLIGIBLE_CHANGE = 0.15
+_FEW_RUNS, _RUNS_FOR_TUNING, _RUNS_FOR_CHECKS = 300, 400, 500
+_NEGLIGIBLE_CHANGE, _CLEARLY = 0.15, 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,13 @@ class Process:
         weights = self.frame @ function.weights
         return Surrogate(replace(function, centre=np.zeros(len(weights)), weights=weights), errors)
 
+    def gradient_mismatch(self, sample: Sample) -> float:
+        """How far the fit's gradients are from the last few given, relative to their size."""
+        rows = np.flatnonzero(sample.has_gradient)[-_RUNS_FOR_CHECKS:]
+        fitted = self.function.gradient(self.seen.points[rows]) @ self.frame.T
+        given = sample.known_gradients[-_RUNS_FOR_CHECKS:]
+        return rms((fitted - given).ravel()) / (rms(given.ravel()) or 1.0)
+
     def _restricted(self, dimension: int) -> GaussianRidge:
         return self.function.restricted(self.function.basis[:, :dimension])
 
@@ -83,10 +90,13 @@ def process_from_gradients(sample: Sample, at_least: int) -> Process:
     if sample.n_inputs > MOST_INPUTS:
         frame = principal_directions(gradients)[1][:, : max(_SCREENED, at_least)]
     points, gradients = sample.points @ frame, gradients @ frame
+    # A run left out has still shaped the metric, which shows when there are few per input.
+    optimism = 1 + 0.3 * min(1.0, sample.n_inputs / len(gradients))
 
     def fit(common: Common) -> Process:
         seen, prior = learn_from_gradients(points, sample.values, gradients, common)
-        return Process(frame, seen, prior, *condition(seen, prior), optimism=1.0)
+        function, errors = condition(seen, prior)
+        return Process(frame, seen, prior, function, optimism * errors, optimism)
 
     return _warped_if_better(fit, sample.values)
 
@@ -100,17 +110,27 @@ def process_from_values(sample: Sample, at_least: int, seed: int) -> Process:
         frame = frame[:, np.sort(np.argsort(-scores)[: max(_SCREENED, at_least)])]
     seen = Observations.of_values(sample.points @ frame, sample.values)
 
+    runs_per_input = len(sample) / frame.shape[1]
+
+    def conditioned(prior: Prior, optimism: float) -> Process:
+        function, errors = condition(seen, prior)
+        return Process(frame, seen, prior, function, optimism * errors[:honest], optimism)
+
     def fit(common: Common) -> Process:
         prior, fold_priors = learn_from_values(seen.points, seen.values, common, seed)
-        if len(sample) > _RUNS_FOR_TUNING * 0.75:
-            prior_for_all = retuned(_first(seen, _RUNS_FOR_TUNING), prior, count=10)
-        else:
-            prior_for_all = prior
-        function, errors = condition(seen, prior_for_all)
         optimism = _optimism(_first(seen, _RUNS_FOR_CHECKS), prior, fold_priors)
-        return Process(frame, seen, prior_for_all, function, optimism * errors[:honest], optimism)
+        if len(sample) > _FEW_RUNS:
+            prior = retuned(_first(seen, _RUNS_FOR_TUNING), prior, count=10)
+        # With few runs per input the chain is slow to forget a fold, which flatters it again.
+        return conditioned(prior, optimism * (1 + min(0.4, runs_per_input**-2)))
 
-    return _warped_if_better(fit, sample.values)
+    fits = [_warped_if_better(fit, sample.values)]
+    if len(sample) <= _FEW_RUNS and runs_per_input >= 4:
+        for common in Common.warping(sample.values), Common():
+            prior = axis_aligned(seen, fits[0].prior, common)
+            fits.append(conditioned(prior, 1 + 2 / runs_per_input))
+    best = min(fits, key=lambda fitted: loss(fitted.errors))
+    return best if loss(best.errors) < _CLEARLY * loss(fits[0].errors) else fits[0]
 
 
 def _first(seen: Observations, n_runs: int) -> Observations:
@@ -134,7 +154,8 @@ def _optimism(seen: Observations, prior: Prior, fold_priors: list[Prior]) -> flo
             Covariance(seen, replace(prior, metric=other.metric, linear=other.linear))
         )
         honest[k::N_FOLDS] = errors[k::N_FOLDS]
-    return max(1.0, float(np.abs(honest).sum() / (np.abs(flattered).sum() or 1.0)))
+    # Each fold's metric is a mean over fewer steps and runs, so the plain ratio overstates it.
+    return max(1.0, float(np.abs(honest).sum() / (np.abs(flattered).sum() or 1.0))) ** 0.85
 
 
 def _screening_scores(sample: Sample) -> Array:

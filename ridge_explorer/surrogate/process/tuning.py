@@ -11,8 +11,8 @@ from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
 
 COMMON_START = np.array([-5.0, 0.5, 0.0])
 COMMON_STEPS = np.array([1.0, 0.4, 0.4])
-_COMMON_SPREAD = np.array([6.0, 2.0, 2.0])
-_LEAST_NOISE = 1e-12
+_COMMON_SPREAD = np.array([10.0, 3.0, 1.5])
+_LEAST_NOISE, _AXIS_SPREAD = 1e-12, 3.0
 
 
 @dataclass(frozen=True)
@@ -75,3 +75,24 @@ def retuned(seen: Observations, prior: Prior, count: int = 14) -> Prior:
 
     start = np.array([np.log(prior.noise), np.log(prior.shape), 0, 0, 0])
     return build(descend(gradient, start, np.array([0.7, 0.3, 0, 0.2, 0.5]), count))
+
+
+def axis_aligned(seen: Observations, start: Prior, common: Common) -> Prior:
+    """The likeliest prior with one length scale per input, which suits formulas of a few inputs."""
+
+    def build(settings: Array) -> Prior:
+        metric = np.diag(np.exp(np.minimum(settings[4:], 2)))
+        return common.prior(settings, metric, np.exp(settings[3]) * metric)
+
+    def gradient(settings: Array) -> Array:
+        trial = build(settings)
+        by = likelihood_gradient(seen, trial)
+        trend = by.linear.diagonal() * trial.linear.diagonal()
+        each = by.metric.diagonal() * trial.metric.diagonal() + trend
+        each += (settings[4:] - settings[4:].mean()) / _AXIS_SPREAD**2
+        return np.array([*common.gradient(settings, trial, by), trend.sum(), *each])
+
+    logs = np.log(start.metric.diagonal())
+    settings = np.array([np.log(start.noise), np.log(start.shape), 0, -2, *logs])
+    steps = np.array([*COMMON_STEPS, 1, *np.full(len(logs), 0.3)])
+    return build(descend(gradient, settings, steps, 40))
