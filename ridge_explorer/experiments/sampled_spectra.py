@@ -29,9 +29,13 @@ class SampledSpectrum:
         return np.abs(self.estimate.eigenvalues / self.quadratic.eigenvalues - 1)[:SHOWN]
 
     @property
+    def floor(self) -> float:
+        """Below this eigenvalue, more than half of √λ̂ may be gradient error."""
+        return 4 * self.noise
+
+    @property
     def n_believable(self) -> int:
-        """How many of the eigenvalues shown are above 4·noise, so that √λ̂ is at most 50% error."""
-        return int(np.sum(self.estimate.eigenvalues[:SHOWN] > 4 * self.noise))
+        return int(np.sum(self.estimate.eigenvalues[:SHOWN] > self.floor))
 
 
 def sample_spectrum(

@@ -33,6 +33,11 @@ class Sweep:
     def optimum(self) -> float:
         return float(self.angles[self.errors[:-1].argmin()])
 
+    @property
+    def has_direction(self) -> bool:
+        """Whether any direction is better than another."""
+        return bool(np.ptp(self.errors) > 1e-6 * self.errors.max())
+
     def error(self, angle: float) -> float:
         return float(np.interp(angle, self.angles, self.errors))
 

@@ -1,0 +1,100 @@
+"""Lesson 5: Figure 2, on the study that is open."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ridge_explorer.errors import InputError
+from ridge_explorer.experiments.convergence import Errors, convergence
+from ridge_explorer.plots.lessons.convergence import ConvergencePlot
+from ridge_explorer.state.session import Session
+from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.ui.learn.lesson import Lesson, growing, stepped
+from ridge_explorer.ui.parts import Card, Text, toolbar
+from ridge_explorer.ui.wiring import button, output_select
+
+
+class ConvergenceLesson(Lesson):
+    question = "How fast does the estimate converge?"
+    text = """
+    <p>C is a mean, so its estimate from N random gradients improves as Monte Carlo does,
+    whatever the number of inputs:</p>
+    <p class="formula">error ∝ 1 / √N</p>
+    <p>The estimate from all the study's gradients stands in for the truth. Each draw takes N of
+    them at random, with replacement. Equation (30) averages the eigenvalues' relative errors,
+    and the subspaces' distances over all dimensions.</p>
+    """
+    to_try = """check that 100 times the gradients buy one digit. With one draw, see how far
+    the slope strays. Your own table works too: open it on the Data page."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._seed = 0
+        self._asked: object = None
+        self._repeats = stepped("Draws", 20, {str(n): n for n in (1, 5, 20, 50)}, self.opened)
+        self._source = Text(margin=(4, 10))
+        self._plots = (
+            ConvergencePlot("convergence-eigenvalues", "Mean relative error", 0),
+            ConvergencePlot("convergence-subspaces", "Mean subspace distance", 1),
+        )
+        self._cards = (
+            Card(
+                session,
+                "Error of the eigenvalues",
+                "The paper's Figure 2a. Squares use the table's first N runs, as the paper does, "
+                "up to half of the table.",
+                self._plots[0].figure,
+                lines=2,
+            ),
+            Card(
+                session,
+                "Error of the subspaces",
+                "The paper's Figure 2b. A distance cannot pass 1, so with few gradients, or with "
+                "nearly equal eigenvalues, the line is flatter.",
+                self._plots[1].figure,
+                lines=2,
+            ),
+        )
+        again = button("Draw again", self._next_seed)
+        controls = [
+            self._source.pane,
+            self._repeats.widget,
+            toolbar(output_select(session, "learn"), again),
+        ]
+        self.lay_out(controls, [[card.layout for card in self._cards]])
+
+    def opened(self) -> None:
+        study = self.session.study
+        request = study.analysis(), self._repeats.widget.value, study.settings.seed + self._seed
+        if request != self._asked:
+            self._asked = request
+            self._show(())
+            work = partial(_stages, *request)
+            self.session.jobs.run(
+                "Drawing gradients", work, self._show, self._fail, remembered=True
+            )
+
+    def _next_seed(self) -> None:
+        self._seed += 1
+        self.opened()
+
+    def _show(self, results: Sequence[Errors]) -> None:
+        for card, plot in zip(self._cards, self._plots, strict=True):
+            card.say(plot.show(results))
+        compared = (
+            f" The first {results[0].n_compared} eigenvalues are compared." if results else ""
+        )
+        self._source.say(f"Data: {self.session.study.dataset.title}.{compared}")
+
+    def _fail(self, sentence: str) -> None:
+        for card in self._cards:
+            card.say(sentence)
+
+
+def _stages(analysis: Analysis, repeats: int, seed: int) -> Iterator[tuple[Errors, ...]]:
+    gradients, usable = analysis.runs.gradients, analysis.with_gradients()
+    if gradients is None or not len(usable):
+        raise InputError("This study uses no gradients. Open one that does on the Data page.")
+    return analysis.memo.stream(
+        f"convergence {repeats} {seed}",
+        lambda: growing(convergence(gradients[usable], repeats=repeats, seed=seed)),
+    )
