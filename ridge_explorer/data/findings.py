@@ -39,7 +39,7 @@ def findings(table: Table, runs: Runs) -> list[Finding]:
         found += [*strays, *_constant(runs), *_duplicates(runs)]
         tame = ~np.isin(runs.rows, [row for finding in strays for row in finding.rows])
         some = np.random.default_rng(0).permutation(np.flatnonzero(tame))[:_MOST_RUNS]
-        if len(some) > 3:
+        if len(some) > 7:
             found += [*_correlated(runs, runs.points[some]), *_log_uniform(table, runs, some)]
     if runs.gradients is not None:
         found += _dominant(runs, runs.gradients)

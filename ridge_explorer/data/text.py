@@ -108,7 +108,7 @@ def _with_row_labels(layout: Layout, first: list[Row]) -> Layout:
         return layout
     labels = [row.cells[0] for row in first]
     counting = (
-        all(label.isdigit() and len(label) < 10 for label in labels)
+        all(label.isdecimal() and len(label) < 10 for label in labels)
         and (np.diff([int(label) for label in labels]) > 0).all()
     )
     if counting or all(row.kinds[0] == "word" for row in first):
