@@ -15,9 +15,9 @@ INK = {"line_color": "#111111", "tags": ["ink"]}
 """Options for a glyph that is black on a light page and white on a dark one."""
 
 _TABLE_ICON = (
-    "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'%3E"
-    "%3Cpath d='M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14' fill='none' stroke='%23a1a6a9' "
-    "stroke-width='1.8'/%3E%3C/svg%3E"
+    "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'>"
+    "<path d='M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14' fill='none' stroke='gray' "
+    "stroke-width='1.8'/></svg>"
 )
 _SAVE_NUMBERS = """
 const cell = (v) => typeof v != "string" ? (v == null || Number.isNaN(v) ? "" : String(v))

@@ -28,6 +28,7 @@ class CurvesPlot:
             y_range=Range1d(0.1, 1),
         )
         plot.xaxis.ticker.update(min_interval=1, num_minor_ticks=0)
+        plot.yaxis.ticker.desired_num_ticks = 4
         self._chosen = ColumnDataSource({"iteration": [], "residual": []})
         plot.line("iteration", "residual", source=self._chosen, color=ORANGE, width=9, alpha=0.4)
         self.sources = {}
@@ -35,7 +36,8 @@ class CurvesPlot:
             empty: dict[str, list[Array]] = {"start": [], "iteration": [], "residual": []}
             source = self.sources[kind] = ColumnDataSource(empty, name=f"{name}-{kind}")
             plot.multi_line("iteration", "residual", source=source, legend_label=kind, **style)
-        compact_legend(plot)
+        compact_legend(plot, "top_center")
+        plot.legend.update(orientation="horizontal", visible=False)
         self.divider = Divider(plot, "Residual curves. Arrow keys step through the iterations.")
         self._curves: list[Array] = []
 
@@ -50,9 +52,10 @@ class CurvesPlot:
                 "iteration": [np.arange(len(self._curves[k])) for k in chosen],
                 "residual": [self._curves[k] for k in chosen],
             }
+        self.figure.legend.visible = bool(curves)
         least = min((curve.min() for curve in self._curves), default=top / 10)
         margin = max(1.15, (top / least) ** 0.05)
-        self.figure.y_range.update(start=least / margin, end=top * margin)
+        self.figure.y_range.update(start=least / margin, end=top * margin**4)
         self.figure.x_range.update(start=-0.03 * iterations, end=1.03 * iterations)
 
     def show(self, race: Race, iterations: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices
-from ridge_explorer.plots.canvas import BLUE, GREY, compact_legend, label_axes
+from ridge_explorer.plots.canvas import BLUE, GREY, label_axes
 from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
 from ridge_explorer.ridge.shadow import thin
 
@@ -23,13 +23,10 @@ class InputsPlot:
             kind: run_source("x", "y", "value", name=f"{kind} runs") for kind in _STYLES
         }
         dots = [
-            self.figure.scatter(
-                "x", "y", source=self.sources[kind], legend_label=kind, **style, **SELECTED
-            )
+            self.figure.scatter("x", "y", source=self.sources[kind], **style, **SELECTED)
             for kind, style in _STYLES.items()
         ]
         hover_runs(self.figure, dots)
-        compact_legend(self.figure)
 
     def show(
         self,

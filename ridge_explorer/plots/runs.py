@@ -32,9 +32,9 @@ def write_runs(
 
 def runs_figure(name: str, x_label: str = "", y_label: str = "", **options: Any) -> Figure:
     """A figure on which a drag selects runs and a click selects one."""
-    tools = "box_select,lasso_select,tap,box_zoom,reset"
+    tools = "box_select,tap,box_zoom,reset"
     plot = new_figure(name, x_label, y_label, tools=tools, active_drag="box_select", **options)
-    plot.toolbar.tools[2].visible = False
+    plot.toolbar.tools[1].visible = False
     return plot
 
 
@@ -45,5 +45,5 @@ def hover_runs(plot: Figure, renderers: list[GlyphRenderer], column: str = "valu
         renderers=renderers, tooltips=tips, formatters=formats, limit=3, visible=False
     )
     plot.add_tools(hover)
-    for tool in plot.toolbar.tools[:3]:
+    for tool in plot.toolbar.tools[:2]:
         tool.renderers = renderers

@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import CDSView, ColorBar, ColumnDataSource, GroupFilter, LinearColorMapper
+from bokeh.models import (
+    CDSView,
+    ColorBar,
+    ColumnDataSource,
+    GroupFilter,
+    Legend,
+    LegendItem,
+    LinearColorMapper,
+)
 from bokeh.palettes import Viridis256
 from contourpy import contour_generator
 
@@ -28,6 +36,7 @@ class ShadowPlots:
         by_value = {"field": "value", "transform": self._colours}
         self.line = runs_figure(f"{name}-1d", "Direction 1")
         self.plane = runs_figure(f"{name}-2d", "Direction 1", "Direction 2")
+        drawn = []
         for plot, x, y in ((self.line, "along", "value"), (self.plane, "first", "second")):
             dots = [
                 plot.scatter(
@@ -40,15 +49,19 @@ class ShadowPlots:
                     line_color=None,
                     fill_color=colour if plot is self.line else by_value,
                     fill_alpha=0.55 if plot is self.line else 0.85,
-                    legend_label=legend,
                     **SELECTED,
                 )
-                for k, (legend, marker, colour, size) in enumerate(_SETS)
+                for k, (_, marker, colour, size) in enumerate(_SETS)
             ]
             hover_runs(plot, dots)
             plot.x_range.renderers = plot.y_range.renderers = dots
-            compact_legend(plot, "top_left")
-            plot.legend.click_policy = "hide"
+            drawn.append(dots)
+        legend = Legend(click_policy="hide")
+        for (label, *_), on_line, on_plane in zip(_SETS, *drawn, strict=True):
+            legend.items.append(LegendItem(label=label, renderers=[on_line]))
+            on_line.js_link("visible", on_plane, "visible")
+        self.line.add_layout(legend)
+        compact_legend(self.line, "top_left")
         self.line.line("along", "fit", source=self.curve, line_width=2.5, **INK)
         self.plane.multi_line("first", "second", source=self.contours, line_width=1.2, **INK)
         self._bar = ColorBar(color_mapper=self._colours, width=9, padding=4)

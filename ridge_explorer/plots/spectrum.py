@@ -62,7 +62,7 @@ class SpectrumPlot(BandPlot):
     def __init__(self, name: str = "spectrum") -> None:
         super().__init__(name, "Index", "Eigenvalue")
         self._suggested = Label(x=0, y=1, text="", text_color=GREEN, text_font_size="12px")
-        self._suggested.update(x_offset=6, text_baseline="middle", text_font_style="bold")
+        self._suggested.update(x_offset=3, text_baseline="middle", text_font_style="bold")
         self.figure.add_layout(self._suggested)
 
     def show(self, estimate: SubspaceEstimate) -> None:
@@ -70,7 +70,9 @@ class SpectrumPlot(BandPlot):
         self.draw(estimate.eigenvalues[: len(lower)], lower, upper, estimate.n_meaningful)
         n = by_gap(estimate).dimension
         gap = np.sqrt(self.source.data["value"][n - 1 : n + 1])
-        self._suggested.update(x=n + 0.5, y=gap[0] * gap[-1], text=f"◀ suggested n = {n}")
+        self._suggested.update(
+            x=n + 0.5, y=gap[0] ** 1.6 * gap[-1] ** 0.4, text=f"← suggested n = {n}"
+        )
 
     def clear(self) -> None:
         super().clear()

@@ -34,8 +34,8 @@ class ValidationPlots:
         shown, worst = thin(actual, misses), abs(misses).argmax()
         columns = {"value": actual, "predicted": predicted, "residual": misses}
         write_runs(self.source, rows[shown], labels, **{k: v[shown] for k, v in columns.items()})
-        label_axes(self.against, f"Actual {output}", f"Predicted {output}")
-        label_axes(self.residuals, f"Predicted {output}", "Actual − predicted")
+        label_axes(self.against, f"Actual {output}", "Predicted")
+        label_axes(self.residuals, f"Predicted {output}", "Residual")
         thinned = f" {len(shown):,} runs drawn, outliers kept." * (len(rows) > MOST_SHOWN)
         return f"The largest miss is {misses[worst]:.3g}, at run {labels[rows[worst]]}.{thinned}"
 

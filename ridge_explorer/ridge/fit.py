@@ -69,6 +69,7 @@ def fit_ridge(
     check_form(len(points), points.shape[1], dimension, degree)
     problem = Problem(points, values)
     if start is None:
+        limits.whole_number(seed, 0, limits.SEED, "The seed")
         starts = starts_from_values(problem, dimension, degree, seed)
     else:
         starts = iter([problem.standardise(_as_start(start, points.shape[1], dimension))])

@@ -75,7 +75,7 @@ class Analysis:
         gradients = self.runs.gradients
         if gradients is None or self._settings.estimator not in {"auto", "gradients"}:
             return np.arange(0)
-        return self.memo.get("with_gradients", lambda: np.flatnonzero(~np.isnan(gradients).any(1)))
+        return np.flatnonzero(~np.isnan(gradients[:, 0]))
 
     def subspace_stages(self, gradient_runs: int | None = None) -> Iterator[SubspaceEstimate]:
         """The active subspace from all runs, or from the first `gradient_runs` gradients."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ridge_explorer.data.names import Lookup
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
@@ -16,9 +17,13 @@ def predict_table(study: Study, table: Table) -> Array:
     analysis = study.analysis()
     domain = analysis.runs.domain
     headless = not any(column.named for column in table.columns)
-    names = table.names if headless and len(table.names) == len(domain.names) else domain.names
-    if missing := [name for name in names if name not in table.names]:
-        raise InputError(f"The table has no column for the input '{missing[0]}'.")
+    names, find = list(table.names), Lookup(table.names)
+    if not headless or len(names) != len(domain.names):
+        names = [find(name) or "" for name in domain.names]
+    if "" in names:
+        raise InputError(
+            f"The table has no column for the input '{domain.names[names.index('')]}'."
+        )
     physical = table.matrix(names)
     complete = np.isfinite(physical).all(axis=1)
     results = np.full((table.n_rows, 3), np.nan)

@@ -37,6 +37,7 @@ def refining_subspace(
     """`active_subspace` in stages: the point estimate, then ranges from ever more replicates."""
     gradients = as_matrix(gradients, "gradients")
     limits.whole_number(n_boot, 0, limits.REPLICATES, "The number of bootstrap replicates")
+    limits.whole_number(seed, 0, limits.SEED, "The seed")
     limits.whole_number(max_dimension, 1, limits.INPUTS, "max_dimension")
     estimate = point_estimate(
         *principal_directions(gradients),

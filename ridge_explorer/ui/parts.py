@@ -13,7 +13,9 @@ _STYLE = """
 :host { font-size: 13px; line-height: 1.3; }
 h2 { font-size: 14.5px; margin: 0; display: inline; font-weight: 600; }
 p { margin: 0; }
-.term { cursor: help; opacity: .65; margin-left: .4em; }
+.term { cursor: help; opacity: .65; margin-left: .6em; display: inline-block; width: 13px;
+  font: bold 10px/13px sans-serif; text-align: center; border: 1px solid; border-radius: 50%;
+  vertical-align: 1px; }
 .term:hover + .meaning, .term:focus + .meaning { display: block; }
 .meaning { display: none; position: absolute; z-index: 20; top: 22px; left: 0; right: 0;
   padding: 8px 10px; border-radius: 6px; background: #37474f; color: white; }
@@ -23,7 +25,9 @@ th { border-bottom: 1px solid #8888; }
 th:first-child, td:first-child { text-align: left; padding-left: 0; }
 progress { width: 100%; }
 """
-_FRAME = {"border": "1px solid #8884", "border-radius": "8px", "min-width": "0", "min-height": "0"}
+SHRINKS = {"min-width": "0", "min-height": "0"}
+"""Styles that stop Panel from making a layout as large as its children would be in one line."""
+_FRAME = SHRINKS | {"border": "1px solid #8884", "border-radius": "8px"}
 
 
 def markup(html: str = "", **options: Any) -> pn.pane.HTML:
@@ -46,7 +50,7 @@ class Text:
 
 def heading(title: str, meaning: str = "") -> pn.pane.HTML:
     """A title, with an explanation of its terms that opens by hover or keyboard focus."""
-    term = f'<span class="term" tabindex="0">ⓘ</span><span class="meaning">{escape(meaning)}</span>'
+    term = f'<span class="term" tabindex="0">i</span><span class="meaning">{escape(meaning)}</span>'
     return markup(f"<h2>{escape(title)}</h2>{term if meaning else ''}", margin=(6, 10, 0, 10))
 
 
@@ -58,21 +62,24 @@ def box(*content: Any, **options: Any) -> pn.Column:
 
 def grid(*cells: Any, columns: str, rows: str = "minmax(0, 1fr)", **options: Any) -> pn.Column:
     """Cells laid out by CSS, such as `columns="1fr 2fr"`, filling the space that is left."""
-    styles = {
+    styles = SHRINKS | {
         "display": "grid",
         "grid-template-columns": " ".join(
             f"minmax(0, {size})" if size.endswith("fr") else size for size in columns.split()
         ),
         "grid-auto-rows": rows,
         "gap": "8px",
-        "min-height": "0",
+        "overflow-y": "auto",
     }
     defaults = {"sizing_mode": "stretch_both", "margin": (0, 8, 8, 8)}
-    return pn.Column(*cells, styles=styles, **(defaults | options))
+    no_button = ".scroll-button { display: none; }"  # It would take a cell of its own.
+    return pn.Column(*cells, styles=styles, stylesheets=[no_button], **(defaults | options))
 
 
 def toolbar(*controls: Any) -> pn.Row:
-    styles = {"flex-wrap": "wrap", "align-items": "center"}
+    styles = SHRINKS | {"flex-wrap": "wrap", "align-items": "center"}
+    for control in controls:
+        control.align = ("start", "center")
     return pn.Row(*controls, sizing_mode="stretch_width", margin=(4, 2, 0, 2), styles=styles)
 
 

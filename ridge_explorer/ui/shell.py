@@ -17,6 +17,7 @@ from ridge_explorer.state.session import PAGES
 from ridge_explorer.state.visit import Visit
 from ridge_explorer.study.study import Record
 from ridge_explorer.ui.bridge import COOKIE, Bridge
+from ridge_explorer.ui.parts import SHRINKS
 from ridge_explorer.ui.record import RecordControls
 from ridge_explorer.ui.status import banner, progress
 from ridge_explorer.ui.wiring import Control, follow
@@ -28,7 +29,11 @@ _THEME = {
     "typography": {"button": {"textTransform": "none"}},
 }
 _HEADER_TABS = {
-    "& .MuiTab-root, & .MuiTab-root.Mui-selected": {"color": "white", "fontSize": "1rem"},
+    "& .MuiTab-root, & .MuiTab-root.Mui-selected": {
+        "color": "white",
+        "fontSize": "1rem",
+        "textTransform": "none",
+    },
     "& .MuiTabs-indicator": {"backgroundColor": "white", "height": "4px"},
 }
 
@@ -50,13 +55,14 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
     session.dark = query.get("theme") == "dark"
     tabs = mui.TabMenu(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
     navigation = Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
-    body = pn.Column(sizing_mode="stretch_both")
+    body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS | {"overflow-y": "auto"})
     pages: dict[str, pn.Column] = {}
 
     def turn() -> None:
         if session.page not in pages:
             module = import_module(f"ridge_explorer.ui.{session.page}.page")
             layout = getattr(module, f"{session.page.capitalize()}Page")(session).layout
+            layout.styles = layout.styles | SHRINKS
             pages[session.page] = layout
             body.append(layout)
         for name, layout in pages.items():
@@ -69,7 +75,8 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
 
     follow(session, None, turn, "page")
     record = RecordControls(visit)
-    floating = pn.Column(banner(session), progress(session), record.panel, bridge, height=0)
+    floating = pn.Column(banner(session), progress(session), record.panel, bridge)
+    floating.param.update(sizing_mode="fixed", width=0, height=0)
     app = mui.Page(
         title="Ridge Explorer",
         header=[pn.Row(tabs, pn.HSpacer(), *record.buttons, sizing_mode="stretch_width")],

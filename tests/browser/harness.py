@@ -1,6 +1,7 @@
 """A real server and real Chromium, for the browser tests and the benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -64,7 +65,8 @@ def serving(log, *command, script="app.py", cwd=ROOT):
                     break
             assert process.poll() is None, log.read_text()
             time.sleep(0.1)
-        yield Server(f"http://127.0.0.1:{port}/", log, process)
+        path = Path(script).stem if command[0] == "panel" else ""
+        yield Server(f"http://127.0.0.1:{port}/{path}", log, process)
     finally:
         process.kill()
         process.wait()
@@ -106,6 +108,13 @@ class Tab:
     def go(self, page):
         self.page.get_by_role("tab", name=page, exact=True).click()
 
+    def settle(self):
+        """Wait until nothing on the page is still being computed."""
+        waiting = self.page.get_by_text(re.compile("…$")).filter(visible=True)
+        for _ in range(2):
+            self.page.wait_for_timeout(600)
+            expect(waiting).to_have_count(0)
+
     def sees(self, text):
         """Wait until `text`, a string or a pattern, is visible, and return its element's text."""
         found = self.page.get_by_text(text).filter(visible=True).first
@@ -124,11 +133,12 @@ class Tab:
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).filter(visible=True).first.click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.get_by_role("listbox").get_by_text(option, exact=True).click()
+        expect(self.page.get_by_role("listbox")).to_have_count(0)
 
     def upload(self, label, *paths):
         with self.page.expect_file_chooser() as chooser:
-            self.press(label)
+            self.page.get_by_text(label, exact=True).filter(visible=True).first.click()
         chooser.value.set_files(paths)
 
     def download(self, label, path):

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import panel as pn
 import panel_material_ui as mui
-from bokeh.models import ColumnDataSource, DataTable, TableColumn
 
 from ridge_explorer.data.domain import DENSITY_KINDS, Density, DensityKind
 from ridge_explorer.data.roles import ROLE_KINDS, Role, assign, select_columns
@@ -14,38 +14,27 @@ from ridge_explorer.data.table import Column
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.dataset import Dataset
+from ridge_explorer.ui.design.widgets import RowTable
 from ridge_explorer.ui.parts import Text, box, heading, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow
 
-_WIDTHS = {"#": 35, "Column": 130, "Role": 175, "Density and bounds": 235, "First values": 215}
-_THEMED = """
-:host, .slick-header-column, .slick-header-column.ui-state-default, .slick-row, .slick-row.odd,
-.slick-row.ui-widget-content, .slick-viewport, .grid-canvas {
-  background: transparent !important; color: var(--mui-palette-text-primary) !important; }
-.slick-cell.selected { background: #3d8fc655 !important; }
-"""
+_HEADER = ("Column", "Role", "Density and bounds", "First values")
+_MOST_LISTED = 500
 
 
 class ColumnsCard:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._source = ColumnDataSource({key: [] for key in _WIDTHS}, name="columns")
-        table = DataTable(
-            source=self._source,
-            columns=[TableColumn(field=key, title=key, width=w) for key, w in _WIDTHS.items()],
-            index_position=None,
-            sortable=False,
-            reorderable=False,
-            sizing_mode="stretch_both",
-            stylesheets=[_THEMED],
-        )
+        self._table = RowTable(pick=self._pick)
+        self._names: tuple[str, ...] = ()
+        self._anchor = 0
         pattern = mui.TextInput(label="Select columns", placeholder="x*, @2:19", width=170, **SMALL)
         Control(pattern, self._select)
         self._role = mui.Select(label="Role", options=list(ROLE_KINDS), width=125, **SMALL)
-        self._of = mui.Select(label="Gradient of", width=140, disabled=True, **SMALL)
+        self._of = mui.Select(label="Gradient of", visible=False, width=140, **SMALL)
         self._density = mui.Select(label="Density", options=list(DENSITY_KINDS), width=135, **SMALL)
         self._ends = [mui.TextInput(label=end, width=115, **SMALL) for end in ("Lower", "Upper")]
-        Control(self._role, lambda kind: setattr(self._of, "disabled", kind != "gradient"))
+        Control(self._role, lambda kind: setattr(self._of, "visible", kind == "gradient"))
         Control(self._density, self._name_ends)
         self._status = Text()
         self._confirm = button(
@@ -60,7 +49,7 @@ class ColumnsCard:
                 "data's range. A lognormal's mean and sd are those of ln x.",
             ),
             pn.Row(self._status.pane, self._confirm, sizing_mode="stretch_width"),
-            pn.pane.Bokeh(table, sizing_mode="stretch_both", margin=(0, 10), min_height=150),
+            self._table,
             toolbar(
                 pattern,
                 self._role,
@@ -83,27 +72,36 @@ class ColumnsCard:
         dataset, draft = self._dataset, self._session.draft
         domain = self._session.study.analysis().runs.domain
         used = {} if draft else dict(zip(domain.names, domain.densities, strict=True))
-        columns, roles = dataset.table.columns, dataset.roles
-        names = [f"{c.name} [{c.unit}]" if c.unit else c.name for c in columns]
-        if names != self._source.data["Column"]:
-            self._source.selected.indices = []
-        self._source.data = {
-            "#": list(range(1, len(columns) + 1)),
-            "Column": names,
-            "Role": [_role_text(roles[c.name]) for c in columns],
-            "Density and bounds": [
-                _density_text(dataset.bounds.get(c.name), used.get(c.name))
-                if roles[c.name].kind == "input"
-                else ""
-                for c in columns
-            ],
-            "First values": [_preview(column) for column in columns],
-        }
-        self._of.options = {"each output in turn": None} | {f"{o} ": o for o in dataset.outputs}
+        columns = dataset.table.columns
+        if dataset.table.names != self._names:
+            self._names, self._table.chosen = dataset.table.names, []
+
+        def row(position: int, column: Column) -> list[str]:
+            name, role = column.name, dataset.roles[column.name]
+            density = _density_text(dataset.bounds.get(name), used.get(name))
+            return [
+                f"{position}. {name}{f' [{column.unit}]' if column.unit else ''}",
+                _role_text(role),
+                density if role.kind == "input" else "",
+                _preview(column),
+            ]
+
+        self._table.fill(_HEADER, map(row, count(1), columns[:_MOST_LISTED]))
+        self._of.options = {"each output": ""} | {f"{o} ": o for o in dataset.outputs}
         size = f"{dataset.title}: {dataset.table.n_rows:,} rows, {len(columns):,} columns."
+        if len(columns) > _MOST_LISTED:
+            size += f" The first {_MOST_LISTED} are listed; select others by name or range."
         waiting = " Not loaded yet: correct the roles or bounds." if draft else ""
         self._status.say(" ".join([size + waiting, *(f"⚠ {doubt}" for doubt in dataset.doubts)]))
         self._confirm.visible = bool(dataset.doubts)
+
+    def _pick(self, row: int, extend: bool, span: bool = False) -> None:
+        chosen = set(self._table.chosen) if extend else set()
+        if span:
+            first, last = sorted(min(end, len(self._names) - 1) for end in (self._anchor, row))
+            self._table.chosen = sorted(chosen | set(range(max(first, 0), last + 1)))
+        else:
+            self._anchor, self._table.chosen = row, sorted(chosen ^ {row})
 
     def _select(self, pattern: str) -> None:
         table = self._dataset.table
@@ -112,7 +110,7 @@ class ColumnsCard:
         except InputError as error:
             self._session.tell(str(error))
         else:
-            self._source.selected.indices = np.flatnonzero(np.isin(table.names, chosen)).tolist()
+            self._table.chosen = np.flatnonzero(np.isin(table.names, chosen)).tolist()
 
     def _name_ends(self, kind: str) -> None:
         labels = ("Mean", "sd") if kind.endswith("normal") else ("Lower", "Upper")
@@ -120,7 +118,7 @@ class ColumnsCard:
             field.label = label
 
     def _selected(self) -> list[str]:
-        indices = set(self._source.selected.indices)
+        indices = set(self._table.chosen)
         if names := [name for k, name in enumerate(self._dataset.table.names) if k in indices]:
             return names
         raise InputError("Select some columns first: click their rows, or type their names.")
@@ -132,7 +130,7 @@ class ColumnsCard:
             self._session.tell(str(error))
 
     def _with_role(self, dataset: Dataset) -> Dataset:
-        roles = assign(dataset.roles, self._selected(), self._role.value, self._of.value)
+        roles = assign(dataset.roles, self._selected(), self._role.value, self._of.value or None)
         return replace(dataset, roles=roles)
 
     def _with_bounds(self, dataset: Dataset) -> Dataset:

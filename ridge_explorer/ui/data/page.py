@@ -67,4 +67,7 @@ class DataPage:
         axes = [f"{c.name} [{c.unit}]" if c.unit else c.name for c in (x, y)]
         self._plot.show(rows, study.dataset.labels, (x.values, y.values, value), (axes[0], axes[1]))
         thinned = " Thinned, extremes kept." * (len(runs.rows) > MOST_SHOWN)
-        self._card.say(f"{len(runs.failed_rows):,} of {table.n_rows:,} runs failed.{thinned}")
+        self._card.say(
+            f"● {len(runs.rows):,} used, × {len(runs.failed_rows):,} failed, "
+            f"□ {len(left_out):,} left out.{thinned}"
+        )

@@ -12,7 +12,7 @@ from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import sources
 from ridge_explorer.study.file import from_bytes, is_study
-from ridge_explorer.ui.parts import toolbar
+from ridge_explorer.ui.parts import SHRINKS, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow, upload_button
 
 
@@ -23,9 +23,9 @@ class SourceControls:
         self._sheet = Control(
             mui.Select(label="Sheet", width=150, visible=False, **SMALL), self._read
         )
-        demos = {title: name for name, title in sources.DEMOS.items()} | {"Other data": ""}
+        demos = {title: name for name, title in sources.DEMOS.items()}
         self._demo = Control(
-            mui.Select(label="Demo", options=demos, disabled_options=[""], width=180, **SMALL),
+            mui.Select(label="Demo", options=demos, width=180, **SMALL),
             lambda name: session.open(partial(sources.demo, name)),
         )
         undo, sampler = button("Undo", session.undo), _sampler(session)
@@ -41,10 +41,12 @@ class SourceControls:
             ),
             sampler,
             sizing_mode="stretch_width",
+            styles=SHRINKS,
         )
 
         def show() -> None:
-            self._demo.show(session.study.dataset.demo)
+            name = session.study.dataset.demo
+            self._demo.show(name, options=demos if name else demos | {"Your data": ""})
             undo.disabled = not session.can_undo
 
         follow(session, "data", show, "study", "draft", "can_undo")

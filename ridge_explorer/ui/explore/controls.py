@@ -4,7 +4,7 @@ import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer.state.explore import Exploration
-from ridge_explorer.ui.parts import toolbar
+from ridge_explorer.ui.parts import SHRINKS, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow, number_field, output_select
 
 _FOLDED = {
@@ -44,6 +44,7 @@ class Controls:
             ),
             self._more,
             sizing_mode="stretch_width",
+            styles=SHRINKS,
         )
         follow(session, "explore", self._show, "view", "study", "draft")
 

@@ -16,8 +16,12 @@ class CurvesCard:
     def __init__(self, exploration: Exploration) -> None:
         self._exploration, session = exploration, exploration.session
         self._plot = CurvesPlot()
-        select = mui.Select(size="small", variant="standard", width=105, margin=0, disabled=True)
-        select.styles = {"position": "absolute", "top": "0", "right": "8px"}
+        select = mui.Select(size="small", variant="standard", width=105, margin=0, visible=False)
+        select.sx = {
+            "fontSize": "13px",
+            "& .MuiSelect-select": {"paddingTop": 0, "paddingBottom": 0},
+        }
+        select.styles = {"position": "absolute", "top": "2px", "right": "8px"}
         self._start = Control(select, lambda start: setattr(session, "start", start))
         self.card = Card(
             session,
@@ -41,7 +45,7 @@ class CurvesCard:
 
     def _draw(self) -> None:
         race, view = self._exploration.race, self._exploration.session.view
-        self._start.widget.disabled = not isinstance(race, Race)
+        self._start.widget.visible = isinstance(race, Race)
         if isinstance(race, Race):
             alternating = view.method == "alternating"
             sentence = self._plot.show(race, view.iterations if alternating else race.length or 1)

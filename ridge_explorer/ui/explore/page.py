@@ -29,7 +29,7 @@ class ExplorePage:
             Controls(exploration).layout,
             self._verdict.pane,
             grid(
-                *(card.layout for card in cards), columns="1fr 1fr 1fr", rows="minmax(250px, 1fr)"
+                *(card.layout for card in cards), columns="1fr 1fr 1fr", rows="minmax(240px, 1fr)"
             ),
             sizing_mode="stretch_both",
         )

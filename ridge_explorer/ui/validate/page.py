@@ -30,6 +30,7 @@ class ValidatePage:
             "Each run is predicted by a surrogate that was chosen and fitted without it. R² is the "
             "share of the output's variance that these predictions explain.",
             self._plots.against,
+            lines=1,
         )
         self._residuals = Card(
             session,
@@ -37,6 +38,7 @@ class ValidatePage:
             "What each held-out prediction missed by. A fan or a bend shows where the surrogate is "
             "weaker than its interval says. Drag to select runs.",
             self._plots.residuals,
+            lines=1,
         )
         link_selection(session, "validate", self._plots.source)
         follow(session, "validate", self._refresh, "study")
