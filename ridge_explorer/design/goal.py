@@ -8,6 +8,8 @@ from ridge_explorer.design.response import Locked, Response
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 
+_TRUSTED_ERROR, _LEAST_TRUST = 0.015, 0.25
+
 
 @dataclass(frozen=True, eq=False)
 class Limit:
@@ -50,14 +52,18 @@ class Goal:
         """The factor that makes the output something to minimise."""
         return -1 if self.maximise else 1
 
+    @property
+    def trust(self) -> float:
+        """The share of the runs' reach by which an optimum may leave them.
+
+        An optimiser seeks out a surrogate's errors, so the larger they are, the shorter its leash.
+        """
+        error = max(response.typical_error / response.scale for response in self.responses)
+        return max(_TRUSTED_ERROR / max(error, _TRUSTED_ERROR), _LEAST_TRUST)
+
     def shortfall(self, designs: Array) -> Array:
         """By how much each design is predicted to miss the limits; zero where it meets them."""
         total = np.zeros(len(designs))
         for limit in self.limits:
             total -= np.minimum(limit.slack(limit.response.model.predict(designs)), 0)
         return total
-
-    def describe(self) -> str:
-        aim = f"{'Most' if self.maximise else 'Least'} {self.response.label}"
-        limits = " and ".join(limit.describe() for limit in self.limits)
-        return f"{aim} with {limits}" if limits else aim

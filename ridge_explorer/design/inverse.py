@@ -33,10 +33,12 @@ def designs_for_target(
     *,
     locked: Locked | None = None,
     seed: int = 0,
+    in_units: Callable[[Array], Array] = np.asarray,
 ) -> Array:
     """`count` normalised designs predicted to give `target`, or fewer if no more differ.
 
-    `points` are the runs. Designs that they support come first.
+    `points` are the runs. Designs that they support come first. `in_units` turns the model's
+    values into the user's, for the message that refuses a target out of reach.
     """
     box = free_box(domain, locked)
     starts = _starts(domain, points, box, count, seed)
@@ -46,6 +48,7 @@ def designs_for_target(
     scale = float(spread(np.array([least, most])))
     tolerance = _HIT * (most - least) + 1e-14 * abs(most)
     if not least - tolerance <= target <= most + tolerance:
+        target, least, most = in_units(np.array([target, least, most]))
         raise InputError(
             f"{target:.6g} is out of reach. Inside the bounds{_with_locks(locked)}, "
             f"the surrogate gives {least:.6g} to {most:.6g}."

@@ -1,23 +1,27 @@
 """Batches of designs worth simulating next."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.design.goal import Goal
-from ridge_explorer.design.optimum import Condition, Infeasible, Search, candidates, optimum
-from ridge_explorer.design.response import Locked, Response, free_box, scatter
+from ridge_explorer.design.goal import Goal, Limit
+from ridge_explorer.design.optimum import Condition, Infeasible, Search, near_runs, optimum
+from ridge_explorer.design.response import ROUNDING, Locked, Response, free_box, scatter
+from ridge_explorer.design.trade_off import shared_runs
 from ridge_explorer.design.what_if import nearest_runs
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint, track
+from ridge_explorer.surrogate.model import Surrogate
 
 _CANDIDATES = 2000
 _OTHER_DIRECTIONS = 0.2
-_LARGEST_MARGIN = 2.0
+_STEPS, _MARGINS = (0.6, 1.4), (0.3, 1.5)
+_MISS = 0.5
 _APART = 0.05
 
 
@@ -49,33 +53,95 @@ def runs_to_improve(
 
 @one_blas_thread
 def runs_towards(goal: Goal, domain: Domain, count: int, *, seed: int = 0) -> Array:
-    """The optimum, then optima under ever safer limits, each apart from the runs and the others.
+    """The optimum, then ever longer steps from the best real runs, under ever safer limits.
 
-    The margins rise to twice each limit's held-out error, so some should meet the real limits.
+    Each step uses surrogates corrected to match its run, in a trust region around that run.
+    No design is close to a run or to another of the batch.
     """
     count = limits.whole_number(count, 1, limits.DESIGNS, "The number of runs")
-    best, pool = optimum(goal, domain, seed=seed), candidates(goal, domain, seed)
-    points = goal.response.points
-    known, batch = points[nearest_runs(points, best, 200)[0]], list[Array]()
-    nudges = _APART * np.random.default_rng(seed).standard_normal((count, len(best)))
-    margins = _LARGEST_MARGIN * np.linspace(0, 1, count) ** 2
-    for step in track(range(count), "Proposing runs"):
-        apart = _apart_from(np.vstack([known, *batch]))
-        for margin in (margins[step], 0.0):
-            search = Search(_tightened(goal, margin), domain, (apart,))
-            nearby = np.clip(best + nudges[step], *free_box(domain, goal.locked))
+    best, main, box = optimum(goal, domain, seed=seed), goal.response, free_box(domain, goal.locked)
+    anchors, rng = _best_rows(goal, 1 + count // 4), np.random.default_rng(seed)
+    batch = [best] if nearest_runs(main.points, best, 1)[1][0] > ROUNDING else []
+    for k, boldness in enumerate(track(np.linspace(0, 1, count - len(batch)), "Proposing runs")):
+        row = anchors[k % len(anchors)] if len(anchors) else None
+        centre = best if row is None else main.points[np.searchsorted(main.rows, row)].clip(*box)
+        radii = main.coverages[1].radii * goal.trust * np.interp(boldness, (0, 1), _STEPS)
+        radii = np.maximum(radii, _APART * np.sqrt(len(best)) * (2 + np.sqrt(k)))
+        known = main.points[nearest_runs(main.points, centre, 200)[0]]
+        conditions = _within(centre, radii), _apart_from(np.vstack([known, *batch]))
+        starts = np.clip(centre + 2 * _APART * rng.standard_normal((2, len(best))), *box)
+        local = _corrected(goal, row, float(np.interp(boldness, (0, 1), _MARGINS)))
+        try:
+            batch.append(Search(local, domain, conditions).best(starts))
+        except Infeasible:
+            nearby = np.clip(starts - centre + best, *box)
+            supported = near_runs(goal, 1.0) if goal.supported else []
             with suppress(Infeasible):
-                batch.append(search.best(np.vstack([nearby, search.promising(pool, 2)])))
-                break
+                batch.append(Search(goal, domain, [*supported, conditions[1]]).best(nearby))
     return np.array(batch or [best])
 
 
-def _tightened(goal: Goal, margin: float) -> Goal:
+@dataclass(frozen=True, eq=False)
+class _Corrected(Surrogate):
+    """A surrogate plus the plane that gives it a run's value, and its gradient if that is known."""
+
+    anchor: Array
+    shift: float
+    tilt: Array
+
+    def predict(self, points: ArrayLike) -> Array:
+        return super().predict(points) + self.shift + (np.asarray(points) - self.anchor) @ self.tilt
+
+    def gradient(self, points: ArrayLike) -> Array:
+        return super().gradient(points) + self.tilt
+
+
+def _corrected(goal: Goal, row: int | None, margin: float) -> Goal:
+    """The goal on surrogates that match this run, with limits tighter by `margin` errors."""
+
+    def matched(response: Response) -> Response:
+        if row is None:
+            return response
+        k, model = np.searchsorted(response.rows, row), response.model
+        anchor, slope = response.points[k], model.gradient(response.points[k])[0]
+        tilt = (
+            0 * slope
+            if response.gradients is None
+            else np.nan_to_num(response.gradients[k] - slope)
+        )
+        shift = response.values[k] - model.predict(anchor)[0]
+        return replace(
+            response, model=_Corrected(model.function, model.errors, anchor, shift, tilt)
+        )
+
     safer = (
-        replace(limit, value=limit.value + limit.sign * margin * limit.response.typical_error)
+        Limit(
+            matched(limit.response),
+            limit.value + limit.sign * margin * limit.response.typical_error,
+            limit.at_least,
+        )
         for limit in goal.limits
     )
-    return replace(goal, limits=tuple(safer))
+    return replace(goal, response=matched(goal.response), limits=tuple(safer))
+
+
+def _best_rows(goal: Goal, count: int) -> Indices:
+    """The real runs that do best, with any miss of a limit or a lock counted against them."""
+    main = goal.response
+    rows, values = shared_runs(goal, ignored=len(goal.limits))
+    merit = goal.sign * values[main] / main.scale
+    for limit in goal.limits:
+        merit -= _MISS * np.minimum(limit.slack(values[limit.response]), 0)
+    for position, value in goal.locked.items():
+        merit += np.abs(main.points[np.searchsorted(main.rows, rows), position] - value)
+    return rows[np.argsort(merit, kind="stable")[:count]]
+
+
+def _within(centre: Array, radii: Array) -> Condition:
+    return Condition(
+        lambda z: 1 - np.sum(((z - centre) / radii) ** 2, axis=1),
+        lambda z: -2 * (z - centre) / radii**2,
+    )
 
 
 def _apart_from(others: Array) -> Condition:

@@ -1,6 +1,7 @@
 """The best design for a goal, by sequential quadratic programming from several runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,7 @@ from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint, track
 
+N_STARTS = 8
 _MOST_VARIABLES = 60
 _CANDIDATES = 1000
 _INSIDE = 1e-6
@@ -34,8 +36,29 @@ class Condition:
 @one_blas_thread
 def optimum(goal: Goal, domain: Domain, *, seed: int = 0) -> Array:
     """The normalised design that the surrogates say is best."""
-    search = Search(goal, domain)
-    return search.best(search.promising(candidates(goal, domain, seed), 8))
+    return solve(goal, domain, candidates(goal, domain, seed), N_STARTS)
+
+
+def solve(goal: Goal, domain: Domain, pool: Array, n_starts: int) -> Array:
+    """The optimum within the goal's trust or, if the limits need it, within the runs' reach."""
+    if goal.supported and goal.trust < 1:
+        with suppress(Infeasible):
+            search = Search(goal, domain, near_runs(goal, goal.trust))
+            return search.best(search.promising(pool, n_starts))
+    search = Search(goal, domain, near_runs(goal, 1.0) if goal.supported else ())
+    return search.best(search.promising(pool, n_starts))
+
+
+def near_runs(goal: Goal, share: float) -> list[Condition]:
+    """For every output, a design must be within this share of the reach of some run."""
+
+    def near(coverage: Coverage) -> Condition:
+        return Condition(
+            lambda z: 1 - coverage.remoteness(z) / share**2,
+            lambda z: -coverage.gradient(z) / share**2,
+        )
+
+    return [near(coverage) for response in goal.responses for coverage in response.coverages]
 
 
 def candidates(goal: Goal, domain: Domain, seed: int) -> Array:
@@ -49,11 +72,9 @@ def candidates(goal: Goal, domain: Domain, seed: int) -> Array:
 class Search:
     """A goal as a smooth problem of about unit scale, with any further `conditions`."""
 
-    def __init__(self, goal: Goal, domain: Domain, conditions: tuple[Condition, ...] = ()) -> None:
+    def __init__(self, goal: Goal, domain: Domain, conditions: Sequence[Condition]) -> None:
         self._goal, self._box = goal, free_box(domain, goal.locked)
         self._conditions = [*map(_within_limit, goal.limits), *conditions]
-        if goal.supported:
-            self._conditions += [_near_runs(c) for r in goal.responses for c in r.coverages]
         self._middle = float(np.median(goal.response.values))
 
     def promising(self, designs: Array, count: int) -> Array:
@@ -147,7 +168,3 @@ class Search:
 def _within_limit(limit: Limit) -> Condition:
     model, factor = limit.response.model, limit.sign / limit.response.scale
     return Condition(lambda z: limit.slack(model.predict(z)), lambda z: factor * model.gradient(z))
-
-
-def _near_runs(coverage: Coverage) -> Condition:
-    return Condition(lambda z: 1 - coverage.remoteness(z), lambda z: -coverage.gradient(z))

@@ -2,8 +2,25 @@
 
 import numpy as np
 
+from ridge_explorer.design.response import Response
 from ridge_explorer.design.support import Coverage
 from ridge_explorer.numerics.arrays import Array, Mask
+from ridge_explorer.numerics.subspaces import fix_signs
+from ridge_explorer.subspace.fitted import curved_directions
+
+
+def plane_of(response: Response) -> Array:
+    """(m, 2): the surrogate's first two directions, or its only one and the most curved other.
+
+    With one input, the second column is zero.
+    """
+    plane, points = response.model.basis[:, :2], response.points
+    if len(plane) == 1:
+        return np.hstack([plane, [[0.0]]])
+    if plane.shape[1] == 1:
+        errors = (response.values - response.model.predict(points)) / response.scale
+        return np.hstack([plane, fix_signs(curved_directions(points, errors, plane, 1))])
+    return plane
 
 
 def zonotope(directions: Array, lower: Array, upper: Array) -> Array:

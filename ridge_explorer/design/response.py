@@ -10,7 +10,7 @@ from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.support import Coverage
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
-from ridge_explorer.surrogate.model import Surrogate
+from ridge_explorer.surrogate.model import Surrogate, rms
 
 Locked = Mapping[int, float]
 """Normalised values, by the position of the input that is held at each."""
@@ -27,6 +27,7 @@ class Response:
     points: Array
     values: Array
     rows: Indices
+    gradients: Array | None = None
 
     @cached_property
     def coverages(self) -> tuple[Coverage, Coverage]:
@@ -40,7 +41,7 @@ class Response:
     @cached_property
     def typical_error(self) -> float:
         """The root mean square of the held-out errors."""
-        return self.scale * float(np.sqrt(np.mean((self.model.errors / self.scale) ** 2)))
+        return rms(self.model.errors)
 
     def supports(self, points: Array) -> Mask:
         along, overall = self.coverages

@@ -26,6 +26,11 @@ class Coverage:
         gaps = [self._gap(site) for site in self._sites[:: -(-len(sites) // _PROBES)]]
         self._reach = max(float(np.quantile(gaps, 0.99, method="lower")), _SHORTEST_REACH)
 
+    @property
+    def radii(self) -> Array:
+        """The reach along each direction, or each input, in its own units."""
+        return self._reach * self._scale
+
     def remoteness(self, points: Array) -> Array:
         """Each point's squared distance to the nearest run, over the squared reach."""
         offsets = self._offsets(points)
@@ -33,7 +38,7 @@ class Coverage:
 
     def gradient(self, points: Array) -> Array:
         """The gradient of `remoteness`, shape (points, m)."""
-        slopes = 2 * self._offsets(points) / (self._reach * self._scale)
+        slopes = 2 * self._offsets(points) / self.radii
         return slopes if self._directions is None else slopes @ self._directions.T
 
     def covers(self, points: Array) -> Mask:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal
-from ridge_explorer.design.optimum import Infeasible, Search, candidates
+from ridge_explorer.design.optimum import N_STARTS, Infeasible, candidates, solve
 from ridge_explorer.design.response import Response, free_box, scatter
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
@@ -33,14 +33,15 @@ class TradeOff:
 def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) -> TradeOff:
     """The optimum as the first limit moves over the range that the runs cover."""
     first, *others = goal.limits
-    rows, values = _shared_runs(goal, ignored=1)
+    rows, values = shared_runs(goal, ignored=1)
     runs = np.column_stack([values[first.response], values[goal.response]])
     pool, designs = candidates(goal, domain, seed), list[Array]()
     levels = np.linspace(first.response.values.min(), first.response.values.max(), n_levels)
     for level in track(np.union1d(levels, first.value)[:: -first.sign], "Trade-off"):
-        search = Search(replace(goal, limits=(replace(first, value=level), *others)), domain)
+        moved = replace(goal, limits=(replace(first, value=level), *others))
         with suppress(Infeasible):
-            designs.append(search.best(np.vstack([*designs[-1:], search.promising(pool, 2)])))
+            n_starts = N_STARTS if level == first.value else 2
+            designs.append(solve(moved, domain, np.vstack([pool, *designs]), n_starts))
     pair = first.response, goal.response
     curve = np.array([[r.model.predict(z)[0] for r in pair] for z in designs]).reshape(-1, 2)
     signs = np.array([-first.sign, goal.sign])
@@ -49,7 +50,7 @@ def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) 
 
 def best_run(goal: Goal) -> tuple[int, float] | None:
     """The row and value of the best real run that meets the limits, if any does."""
-    rows, values = _shared_runs(goal, ignored=0)
+    rows, values = shared_runs(goal, ignored=0)
     if not len(rows):
         return None
     best = np.argmin(goal.sign * values[goal.response])
@@ -74,7 +75,7 @@ def principal_angles(first: Array, second: Array) -> Array:
     return np.degrees(np.arccos(np.linalg.svd(first.T @ second, compute_uv=False).clip(0, 1)))
 
 
-def _shared_runs(goal: Goal, ignored: int) -> tuple[Indices, dict[Response, Array]]:
+def shared_runs(goal: Goal, ignored: int) -> tuple[Indices, dict[Response, Array]]:
     """The runs that have every output and meet the limits after the first `ignored`."""
     rows = reduce(np.intersect1d, [response.rows for response in goal.responses])
     values = {r: r.values[np.searchsorted(r.rows, rows)] for r in goal.responses}

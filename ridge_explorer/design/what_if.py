@@ -1,31 +1,10 @@
-"""What the surrogates say of one design, and whether to believe them."""
-
-from dataclasses import dataclass
+"""Whether to believe what a surrogate says of one design, and the real runs nearest to it."""
 
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.response import ROUNDING, Response
 from ridge_explorer.numerics.arrays import Array, Indices
-
-LEVEL = 0.9
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """`extrapolation` says why the interval may not hold, and is empty if there is no reason."""
-
-    value: float
-    lower: float
-    upper: float
-    extrapolation: str
-
-
-def what_if(response: Response, domain: Domain, design: Array) -> Prediction:
-    """The prediction at one normalised design, with its 90% interval."""
-    (value,) = response.model.predict(design)
-    (lower,), (upper,) = response.model.interval(design, LEVEL)
-    return Prediction(value, lower, upper, _extrapolation(response, domain, design))
 
 
 def nearest_runs(points: Array, design: Array, count: int) -> tuple[Indices, Array]:
@@ -37,7 +16,8 @@ def nearest_runs(points: Array, design: Array, count: int) -> tuple[Indices, Arr
     return near[order], distances[order]
 
 
-def _extrapolation(response: Response, domain: Domain, design: Array) -> str:
+def extrapolation(response: Response, domain: Domain, design: Array) -> str:
+    """Why the interval at one normalised design may not hold; empty if there is no reason."""
     lower, upper = domain.box
     outside = (design < lower - ROUNDING) | (design > upper + ROUNDING)
     along, overall = response.coverages

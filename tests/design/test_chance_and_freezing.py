@@ -10,10 +10,10 @@ SLOPE = np.array([3.0, 1.0, 0.0])
 def test_the_distribution_includes_the_surrogates_error(cube, response):
     f = response(lambda z: 5 + z[:, 0], cube(3).sample(30, 0), error=0.5)
     found = distribution(f.model, cube(3))
-    assert (found.mean, found.sd) == pytest.approx((5, np.sqrt(1 / 3 + 0.25)), abs=0.01)
-    assert found.chance(6, above=True) == pytest.approx(0.125, abs=0.01)
-    assert found.chance(6, above=False) == pytest.approx(0.875, abs=0.01)
-    assert found.chance(6, above=True, with_error=False) == 0
+    moments = found.draws.mean(), found.draws.var()
+    assert moments == pytest.approx((5, 1 / 3 + 0.25), abs=0.01)
+    assert np.mean(found.draws > 6) == pytest.approx(0.125, abs=0.01)
+    assert found.predicted.max() <= 6
 
 
 @pytest.mark.parametrize("with_gradients", [True, False])

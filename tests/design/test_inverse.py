@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist
 
 from ridge_explorer.design.inverse import designs_for_shadow, designs_for_target
 from ridge_explorer.design.region import empty_cells, zonotope
-from ridge_explorer.design.what_if import nearest_runs, what_if
+from ridge_explorer.design.what_if import extrapolation, nearest_runs
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.subspaces import random_basis
 
@@ -41,13 +41,11 @@ def test_the_half_without_runs_is_marked(cube):
 
 def test_what_if_says_why_it_extrapolates(cube, response):
     domain = cube(6)
-    f = response(lambda z: z @ SLOPE, domain.sample(300, 0) * 0.5, error=0.25)
-    at_run = what_if(f, domain, f.points[7])
-    assert (at_run.lower, at_run.upper) == pytest.approx(f.values[7] + np.array([-0.25, 0.25]))
-    assert not at_run.extrapolation
-    assert "x2 is outside" in what_if(f, domain, np.array([0, 2, 0, 0, 0, 0])).extrapolation
-    assert "directions" in what_if(f, domain, np.sign(SLOPE)).extrapolation
-    assert "mix" in what_if(f, domain, np.array([0, 0, 0, 0, 1, 1])).extrapolation
+    f = response(lambda z: z @ SLOPE, domain.sample(300, 0) * 0.5)
+    assert not extrapolation(f, domain, f.points[7])
+    assert "x2 is outside" in extrapolation(f, domain, np.array([0, 2, 0, 0, 0, 0]))
+    assert "directions" in extrapolation(f, domain, np.sign(SLOPE))
+    assert "mix" in extrapolation(f, domain, np.array([0, 0, 0, 0, 1, 1]))
     near, distances = nearest_runs(f.points, f.points[7], 3)
     assert (near[0], distances[0]) == (7, 0)
     assert distances == pytest.approx(np.sort(np.linalg.norm(f.points - f.points[7], axis=1))[:3])

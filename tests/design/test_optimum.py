@@ -93,8 +93,27 @@ def test_principal_angles():
 def test_a_batch_towards_the_optimum_hedges_and_differs(cube, wing):
     batch = runs_towards(wing(), cube(4), 5)
     lifts = batch[:, :2].sum(axis=1)
-    assert (lifts[0], lifts[-1]) == pytest.approx((0.8, 0.9), abs=1e-3)
+    assert len(batch) == 5
+    assert lifts[0] == pytest.approx(0.8, abs=1e-3)
+    assert (lifts[1:] > 0.81).all()
     assert pdist(batch).min() > 0.09
+
+
+def test_a_batch_corrects_a_biased_surrogate_by_the_real_runs(cube, wing):
+    goal = wing()
+    (limit,) = goal.limits
+    real = replace(limit.response, values=limit.response.values - 0.2)
+    batch = runs_towards(replace(goal, limits=(replace(limit, response=real),)), cube(4), 5)
+    assert (batch[1:, :2].sum(axis=1) - 0.2 > 0.8).all()
+
+
+def test_a_poorer_surrogate_keeps_the_optimum_closer_to_the_runs(cube, response):
+    points = cube(10).sample(200, 0)
+    exact, poor = (
+        optimum(Goal(response(lambda z: z.sum(axis=1), points, error=error)), cube(10))
+        for error in (0.0, 0.5)
+    )
+    assert cdist([poor], points).min() < cdist([exact], points).min() / 2
 
 
 def test_a_batch_to_improve_the_model_fills_the_gap(cube, response):
