@@ -1,0 +1,99 @@
+"""Shadow plots that also show what the bounds can reach, where runs are missing, and designs."""
+
+import numpy as np
+from bokeh.models import ColumnDataSource, CustomJS, GlyphRenderer, TapTool
+
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.plots.canvas import GREY, INK, ORANGE, Figure
+from ridge_explorer.plots.shadows import ShadowPlots
+
+CURRENT = "#d55e00"
+_NO_DATA = {"fill_color": GREY, "fill_alpha": 0.12, "line_color": None, "level": "underlay"}
+_HATCH = {"hatch_pattern": "/", "hatch_color": GREY, "hatch_alpha": 0.45, "hatch_scale": 9}
+_KEEP_NEAREST = """
+const {source, geometries: {sx, sy}} = cb_data, {frame} = cb_context.index.get_one(plot)
+const distance = (i) => Math.hypot(
+  frame.x_scale.compute(source.data[x][i]) - sx, frame.y_scale.compute(source.data[y][i]) - sy)
+const hit = [...source.selected.indices].filter((i) => distance(i) < 8)
+if (hit.length > 1 && hit.length == source.selected.indices.length)
+  source.selected.indices = [hit.reduce((a, b) => distance(b) < distance(a) ? b : a)]
+"""
+
+
+def empty_source(*columns: str, name: str | None = None) -> ColumnDataSource:
+    return ColumnDataSource({key: [] for key in columns}, name=name)
+
+
+def star(plot: Figure, x: str, y: str, source: ColumnDataSource) -> GlyphRenderer:
+    """The marker of the design that is being looked at."""
+    return plot.scatter(x, y, source=source, marker="star", size=20, fill_color=CURRENT, **INK)
+
+
+class DesignMaps(ShadowPlots):
+    """A star marks the current design, with its interval, and diamonds mark proposed ones."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._outline = empty_source("first", "second", name=f"{name}-outline")
+        self._ends = empty_source("first")
+        self._gaps = empty_source("left", "right")
+        self._holes = empty_source("left", "right", "bottom", "top")
+        columns = ("first", "second", "value", "lower", "upper")
+        self._current = empty_source(*columns, name=f"{name}-current")
+        self._proposed = empty_source(*columns, name=f"{name}-proposed")
+
+        line, plane, dashed = self.line, self.plane, {"line_dash": "dashed", **INK}
+        line.vstrip("left", "right", source=self._gaps, **_NO_DATA, **_HATCH)
+        plane.quad("left", "right", "top", "bottom", source=self._holes, **_NO_DATA, **_HATCH)
+        line.x_range.renderers = [line.vspan("first", source=self._ends, **dashed)]
+        outline = plane.line("first", "second", source=self._outline, **dashed)
+        plane.x_range.renderers = plane.y_range.renderers = [outline]
+        interval = line.segment(
+            "first", "lower", "first", "upper", source=self._current, line_width=2, **INK
+        )
+        diamonds = {"source": self._proposed, "marker": "diamond", "size": 15, "fill_color": ORANGE}
+        for plot, y in ((line, "value"), (plane, "second")):
+            plot.scatter("first", y, **diamonds, **INK)
+            star(plot, "first", y, self._current)
+        for plot, x, y in ((line, "along", "value"), (plane, "first", "second")):
+            nearest = CustomJS(args={"plot": plot, "x": x, "y": y}, code=_KEEP_NEAREST)
+            plot.select_one(TapTool).callback = nearest
+        line.legend.visible = False
+        line.y_range.renderers = [*line.y_range.renderers, interval]
+
+    def show_reach(self, ends: Array, gaps: Mask, corners: Array, holes: Mask) -> None:
+        """The zonotopes of one and two directions, each with its `empty_cells`."""
+        self._ends.data = {"first": ends[:, 0]}
+        _, left, right = _stretches(gaps[None], ends[:, 0])
+        self._gaps.data = {"left": left, "right": right}
+        first, second = np.vstack([corners, corners[0]]).T
+        self._outline.data = {"first": first, "second": second}
+        rows, left, right = _stretches(holes, first)
+        levels = np.linspace(second.min(), second.max(), len(holes) + 1)
+        self._holes.data = {
+            "left": left,
+            "right": right,
+            "bottom": levels[rows],
+            "top": levels[rows + 1],
+        }
+
+    def mark(self, places: Array) -> None:
+        """The current design, as a row of two coordinates, a prediction and its two ends."""
+        write_rows(self._current, places)
+
+    def propose(self, places: Array) -> None:
+        write_rows(self._proposed, places)
+
+
+def write_rows(source: ColumnDataSource, rows: Array) -> None:
+    """Fill `source` from an array whose columns are in the source's order, if they differ."""
+    columns = dict(zip(source.data, np.reshape(rows, (-1, len(source.data))).T, strict=True))
+    if not all(np.array_equal(source.data[key], column) for key, column in columns.items()):
+        source.data = {key: column.copy() for key, column in columns.items()}
+
+
+def _stretches(cells: Mask, extent: Array) -> tuple[Indices, Array, Array]:
+    """The row, left edge and right edge of each unbroken stretch of marked cells."""
+    edges = np.linspace(extent.min(), extent.max(), cells.shape[1] + 1)
+    rows, changes = np.nonzero(np.diff(cells, prepend=False, append=False))
+    return rows[::2], edges[changes[::2]], edges[changes[1::2]]

@@ -1,0 +1,96 @@
+"""The trade-off between two outputs, and the region where the limits hold."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.plots.canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    compact_legend,
+    label_axes,
+    new_figure,
+)
+from ridge_explorer.plots.design.maps import empty_source, star, write_rows
+from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
+from ridge_explorer.ridge.shadow import thin
+
+
+class TradeOffPlot:
+    def __init__(self, name: str = "trade-off") -> None:
+        plot = self.figure = runs_figure(name)
+        self.source = run_source("limited", "value")
+        self._front = empty_source("limited", "value", name=f"{name}-pareto")
+        self._curve = empty_source("limited", "value", name=f"{name}-curve")
+        self._best, self._limit = empty_source("limited", "value"), empty_source("limit")
+        xy, faint = (
+            ("limited", "value"),
+            {"fill_color": BLUE, "fill_alpha": 0.35, "line_color": None},
+        )
+        hover_runs(plot, [plot.scatter(*xy, source=self.source, size=4, **faint, **SELECTED)])
+        plot.scatter(
+            *xy,
+            source=self._front,
+            marker="square",
+            size=6,
+            color=ORANGE,
+            legend_label="Pareto runs",
+        )
+        plot.line(*xy, source=self._curve, line_width=2, legend_label="surrogate's best", **INK)
+        plot.vspan("limit", source=self._limit, line_dash="dashed", **INK)
+        star(plot, *xy, self._best)
+        compact_legend(plot, "top_left")
+
+    def show(
+        self, runs: Array, rows: Indices, labels: Sequence[str], pareto: Indices, curve: Array
+    ) -> None:
+        """`runs` and `curve` have a column for the limited output, then one for the optimised."""
+        shown = np.union1d(thin(*runs.T), pareto)
+        write_runs(self.source, rows[shown], labels, limited=runs[shown, 0], value=runs[shown, 1])
+        write_rows(self._front, runs[pareto])
+        write_rows(self._curve, curve)
+
+    def mark(self, limit: float, best: Array, x_label: str, y_label: str) -> None:
+        write_rows(self._limit, np.array(limit))
+        write_rows(self._best, best)
+        label_axes(self.figure, x_label, y_label)
+
+    def clear(self) -> None:
+        for source in (self.source, self._front, self._curve, self._best, self._limit):
+            source.data = {key: [] for key in source.data}
+
+
+class FeasiblePlot:
+    def __init__(self, name: str = "feasible") -> None:
+        plot = self.figure = new_figure(name)
+        self._sources = [empty_source("first", "second") for _ in range(4)]
+        met, missed, outline, best = self._sources
+        xy = "first", "second"
+        plot.scatter(
+            *xy, source=met, size=4, color=GREEN, alpha=0.7, legend_label="meets the limits"
+        )
+        plot.scatter(
+            *xy,
+            source=missed,
+            marker="x",
+            size=4,
+            color=GREY,
+            level="underlay",
+            legend_label="misses",
+        )
+        plot.line(*xy, source=outline, line_dash="dashed", **INK)
+        star(plot, *xy, best)
+        compact_legend(plot, "top_left")
+
+    def show(self, shadows: Array, feasible: Mask, corners: Array, best: Array) -> None:
+        parts = shadows[feasible], shadows[~feasible], np.vstack([corners, corners[0]]), best
+        for source, rows in zip(self._sources, parts, strict=True):
+            write_rows(source, rows)
+
+    def clear(self) -> None:
+        for source in self._sources:
+            write_rows(source, np.empty(0))

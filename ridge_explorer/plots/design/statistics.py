@@ -1,0 +1,126 @@
+"""A histogram, the inputs' activity, the cost of freezing, and predicted against actual."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bokeh.models import FactorRange, HoverTool, NumeralTickFormatter, Slope
+
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.plots.canvas import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    compact_legend,
+    label_axes,
+    new_figure,
+)
+from ridge_explorer.plots.design.maps import empty_source, star, write_rows
+from ridge_explorer.plots.weights import _ticks
+
+_MOST_INPUTS = 30
+
+
+class HistogramPlot:
+    def __init__(self, name: str = "histogram") -> None:
+        plot = self.figure = new_figure(name, y_label="Share of designs")
+        plot.yaxis.formatter, plot.y_range.start = NumeralTickFormatter(format="0.[0]%"), 0
+        self._within, self._beyond = (empty_source("left", "right", "share") for _ in range(2))
+        self._runs, self._limit = empty_source("value", "share"), empty_source("limit")
+        bars = {"left": "left", "right": "right", "top": "share", "bottom": 0, "line_color": None}
+        plot.quad(**bars, source=self._within, fill_color=BLUE, legend_label="surrogate with error")
+        plot.quad(
+            **bars,
+            source=self._beyond,
+            fill_color=ORANGE,
+            hatch_pattern="/",
+            legend_label="past the limit",
+        )
+        plot.line("value", "share", source=self._runs, line_width=1.5, legend_label="runs", **INK)
+        plot.vspan("limit", source=self._limit, line_dash="dashed", line_width=2, **INK)
+        compact_legend(plot)
+
+    def show(self, draws: Array, runs: Array, limit: float, above: bool, label: str) -> None:
+        low, high = np.quantile(draws, [0.0005, 0.9995])
+        pad = 0.02 * (high - low) + 1e-9 * abs(high) or 1.0
+        edges = np.linspace(low - pad, high + pad, 49)
+        shares = np.histogram(draws, edges)[0] / len(draws)
+        cut = np.clip(limit, edges[:-1], edges[1:])
+        under, over = np.c_[edges[:-1], cut, shares], np.c_[cut, edges[1:], shares]
+        write_rows(self._within, under if above else over)
+        write_rows(self._beyond, over if above else under)
+        merged = 1 if len(runs) >= 1000 else 4
+        counts = np.histogram(runs, edges[::merged])[0] / (len(runs) * merged)
+        write_rows(self._runs, np.c_[edges[::merged].repeat(2)[1:-1], counts.repeat(2)])
+        write_rows(self._limit, np.array(limit))
+        label_axes(self.figure, label)
+
+
+class ActivityPlot:
+    """The most active inputs, with frozen ones grey and hatched."""
+
+    def __init__(self, name: str = "activity") -> None:
+        plot = self.figure = new_figure(name, "Activity score", "Input", y_range=FactorRange())
+        plot.xaxis.formatter, plot.x_range.start = NumeralTickFormatter(format="0%"), 0
+        plot.ygrid.visible = False
+        self._source = empty_source("tick", "input", "score", "min", "max", "colour", "hatch")
+        bars = plot.hbar(
+            "tick",
+            0.7,
+            "score",
+            source=self._source,
+            color="colour",
+            hatch_pattern="hatch",
+            hatch_color="white",
+        )
+        plot.segment("min", "tick", "max", "tick", source=self._source, line_width=2, **INK)
+        tips = [("Input", "@input"), ("Score", "@score{0.0%} (@min{0.0%} to @max{0.0%})")]
+        plot.add_tools(HoverTool(renderers=[bars], tooltips=tips, visible=False))
+
+    def show(self, names: Sequence[str], scores: Array, ranges: Array, frozen: Mask) -> Indices:
+        """Returns the inputs that are drawn, from the bottom up."""
+        inputs = np.argsort(scores, kind="stable")[-_MOST_INPUTS:]
+        ticks = self.figure.y_range.factors = _ticks(names, inputs)
+        self._source.data = {
+            "tick": ticks,
+            "input": [names[i] for i in inputs],
+            "score": scores[inputs],
+            "min": ranges[inputs, 0],
+            "max": ranges[inputs, 1],
+            "colour": [GREY if frozen[i] else BLUE for i in inputs],
+            "hatch": ["/" if frozen[i] else " " for i in inputs],
+        }
+        return inputs
+
+    def clear(self) -> None:
+        self._source.data = {key: [] for key in self._source.data}
+
+
+class FreezingPlot:
+    def __init__(self, name: str = "freezing") -> None:
+        plot = self.figure = new_figure(name, "Inputs frozen, least active first")
+        plot.y_range.start, plot.xaxis.ticker.min_interval = 0, 1
+        self._curve, self._chosen = (empty_source("frozen", "error") for _ in range(2))
+        plot.line("frozen", "error", source=self._curve, line_width=2, color=BLUE)
+        plot.scatter("frozen", "error", source=self._curve, size=6, color=BLUE)
+        star(plot, "frozen", "error", self._chosen)
+
+    def show(self, curve: Array, chosen: Array, label: str) -> None:
+        write_rows(self._curve, curve)
+        write_rows(self._chosen, chosen)
+        label_axes(self.figure, y_label=f"Held-out error in {label}")
+
+
+class OutcomePlot:
+    def __init__(self, name: str = "outcome") -> None:
+        plot = self.figure = new_figure(name, "Actual", "Predicted")
+        self._source = empty_source("actual", "predicted", "lower", "upper")
+        plot.scatter("actual", "predicted", source=self._source, size=8, color=BLUE)
+        plot.segment("actual", "lower", "actual", "upper", source=self._source, color=BLUE)
+        plot.scatter("actual", "actual", source=self._source, alpha=0)  # Keeps the line in view.
+        plot.add_layout(Slope(gradient=1, y_intercept=0, line_color=GREY, line_dash="dashed"))
+
+    def show(self, outcomes: Array, label: str) -> None:
+        """A row per run: its actual value, then the prediction and its two ends."""
+        write_rows(self._source, outcomes)
+        label_axes(self.figure, f"Actual {label}", f"Predicted {label}")

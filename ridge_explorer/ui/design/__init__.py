@@ -1,0 +1,1 @@
+"""The Design page: one view for each question of a design review."""

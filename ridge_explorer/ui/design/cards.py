@@ -1,0 +1,194 @@
+"""The cards that several questions show: the shadow plots, the airfoil and a list of designs."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import panel as pn
+import panel_material_ui as mui
+
+from ridge_explorer import limits
+from ridge_explorer.models.airfoil import INPUTS
+from ridge_explorer.plots.design.maps import DesignMaps
+from ridge_explorer.plots.design.shape import ShapePlot
+from ridge_explorer.state.session import Session
+from ridge_explorer.study.study import Design
+from ridge_explorer.ui.design.bench import Bench, designs_csv
+from ridge_explorer.ui.design.question import PAGE, Question
+from ridge_explorer.ui.design.widgets import RowTable
+from ridge_explorer.ui.parts import Card, Text, box, heading, toolbar
+from ridge_explorer.ui.wiring import Control, button, download_button, link_selection
+
+MOST_COLUMNS = 100
+_REACH = (
+    "Dashes mark all that the bounds can reach, and hatching where there are no runs. "
+    "The star is the current design; diamonds are proposed ones."
+)
+
+
+def row(*cards: pn.Column) -> pn.Row:
+    """Cards side by side that share the width equally, however many are visible."""
+    for card in cards:
+        card.styles = card.styles | {"flex": "1 1 0"}
+    styles = {"gap": "8px", "min-height": "0"}
+    return pn.Row(*cards, sizing_mode="stretch_both", styles=styles)
+
+
+class MapCards:
+    def __init__(self, question: Question, hint: str) -> None:
+        self._question, self._hint, session = question, hint, question.session
+        self.plots = DesignMaps(question.key)
+        self.line = Card(
+            session,
+            "Shadow along one direction",
+            f"Every run's output against the surrogate's first direction. {_REACH}",
+            self.plots.line,
+            lines=2,
+        )
+        self.plane = Card(
+            session,
+            "Shadow along two directions",
+            f"Every run placed by two directions and coloured by its output. {_REACH}",
+            self.plots.plane,
+            lines=2,
+        )
+        link_selection(session, PAGE, self.plots.source)
+
+    def draw(self) -> None:
+        bench = self._question.bench
+        main, shown, (line, plane) = bench.main, bench.shown, bench.shadows
+        flat = len(bench.plane) == 1
+        self.plots.show(
+            main.rows[shown],
+            bench.study.dataset.labels,
+            bench.in_units(main.values[shown]),
+            np.zeros(len(shown), dtype=bool),
+            line,
+            None if flat else plane,
+            bench.title(),
+        )
+        self.plots.show_reach(*bench.reach[0], *bench.reach[1])
+        self.plane.layout.visible = not flat
+        error = f"{main.typical_error:.3g} in {main.label}"
+        self.line.say(f"{main.model.describe()}, with a typical held-out error of {error}.")
+        self.plane.say(
+            f"The bounds reach the dashed outline; hatched parts have no runs. {self._hint}"
+        )
+
+    def mark(self, designs: Sequence[Design] = ()) -> None:
+        bench, points = self._question.bench, self._question.bench.points(designs)
+        self.plots.mark(bench.places(self._question.point[None]))
+        self.plots.propose(bench.places(points[np.isfinite(points).all(axis=1)]))
+
+
+class ShapeCard:
+    """Shown for the airfoil demo only."""
+
+    def __init__(self, question: Question) -> None:
+        self._question, self._plot = question, ShapePlot(f"{question.key}-shape")
+        self._shown: tuple[Sequence[float] | None, str] = None, ""
+        select = mui.Select(size="small", variant="standard", width=115, margin=0)
+        select.styles = {"position": "absolute", "top": "0", "right": "8px"}
+        self._choice = Control(select, lambda _: self.show(*self._shown))
+        meaning = "The grey shape is the baseline NACA0012. Heights are exaggerated."
+        self._card = Card(
+            question.session, "The shape", meaning, self._plot.figure, select, lines=2
+        )
+        self.layout = self._card.layout
+
+    def draw(self) -> None:
+        bench = self._question.bench
+        self.layout.visible = bench.study.dataset.demo == "airfoil" and bench.domain.names == INPUTS
+        directions = {f"Direction {k}": k for k in range(1, bench.main.model.dimension + 1)}
+        self._choice.show(0, options={"This design": 0} | directions)
+
+    def show(self, design: Sequence[float] | None, name: str) -> None:
+        if not self.layout.visible:
+            return
+        self._shown = design, name
+        k = self._choice.widget.value or (1 if design is None else 0)
+        if k:
+            self._plot.show_direction(self._question.bench.main.model.basis[:, k - 1])
+            self._card.say(
+                f"How direction {k} deforms it: forwards (solid blue) and back (dashed)."
+            )
+        else:
+            self._plot.show_design(np.array(design))
+            self._card.say(f"{name} against the grey baseline.")
+
+
+class DesignList:
+    """Choosing a row makes it the current design."""
+
+    def __init__(self, question: Question, title: str, *actions: mui.Button) -> None:
+        self._question, session = question, question.session
+        self._designs: Sequence[Design] = ()
+        self._bench: Bench | None = None
+        self._text, self._table = Text(), RowTable(pick=self._pick)
+        self._buttons = [
+            *(actions or [button("Pin this design", self._pin)]),
+            download_button(
+                session, "Download CSV", "designs.csv", lambda: designs_csv(self._designs)
+            ),
+        ]
+        meaning = (
+            "Ranges are the surrogate's 90% intervals. Choose a row to see it on the plots and "
+            "in What if. Pinned designs are saved with the study and appear in the report."
+        )
+        bar = toolbar(heading(title, meaning), *self._buttons)
+        self.layout, self.say = box(bar, self._text.pane, self._table), self._text.say
+
+    @property
+    def chosen(self) -> Design | None:
+        return self._designs[self._table.chosen[0]] if self._table.chosen else None
+
+    def show(self, designs: Sequence[Design]) -> bool:
+        """Returns whether the designs or the surrogates differ from those shown before."""
+        bench, current = self._question.bench, self._question.session.what_if
+        changed = list(designs) != list(self._designs) or bench is not self._bench
+        self._designs, self._bench = designs, bench
+        if changed:
+            inputs, outputs = bench.domain.names[:MOST_COLUMNS], list(bench.responses)
+            header = [
+                "Design",
+                *map(bench.title, outputs),
+                "Extrapolates",
+                *map(bench.title, inputs),
+            ]
+            rows = (
+                [
+                    design.label,
+                    *(interval_text(design.predictions.get(name)) for name in outputs),
+                    (bench.doubt(point) or "no") if np.isfinite(point).all() else "",
+                    *(design.inputs.get(name, "") for name in inputs),
+                ]
+                for design, point in zip(designs, bench.points(designs), strict=True)
+            )
+            self._table.fill(header if designs else [], rows)
+        self._table.chosen = [
+            k for k, d in enumerate(designs) if tuple(d.inputs.values()) == current
+        ]
+        self._buttons[0].disabled, self._buttons[-1].disabled = not self._table.chosen, not designs
+        return changed
+
+    def _pick(self, position: int, _: bool) -> None:
+        session, inputs = self._question.session, self._designs[position].inputs
+        if tuple(inputs) == session.study.analysis().runs.domain.names:
+            session.what_if = tuple(inputs.values())
+        else:
+            self._table.chosen, self._buttons[0].disabled = [position], False
+
+    def _pin(self) -> None:
+        if self.chosen:
+            pin(self._question.session, self.chosen)
+
+
+def pin(session: Session, design: Design) -> None:
+    plain = Design(design.label, design.inputs, design.predictions)
+    if len(session.pinned) >= limits.DESIGNS:
+        session.tell(f"At most {limits.DESIGNS} designs can be pinned. Unpin some first.")
+    elif all(plain.inputs != other.inputs for other in session.pinned):
+        session.pinned = (*session.pinned, plain)
+
+
+def interval_text(prediction: Iterable[float] | None) -> str:
+    return "" if prediction is None else "{:.4g} ({:.4g} to {:.4g})".format(*prediction)

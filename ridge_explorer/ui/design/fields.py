@@ -1,0 +1,202 @@
+"""The fields in which a question is put: numbers, a run, locked inputs and an aim."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import panel as pn
+import panel_material_ui as mui
+
+from ridge_explorer import limits
+from ridge_explorer.errors import InputError
+from ridge_explorer.state.session import Session
+from ridge_explorer.ui.design.question import Question
+from ridge_explorer.ui.parts import toolbar
+from ridge_explorer.ui.wiring import SMALL, Control, button
+
+_MOST_LIMITS = 6
+
+
+def parse_number(text: str, what: str) -> float:
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not abs(value) <= limits.MAGNITUDE:
+        raise InputError(f"{what} needs a number such as 0.25 or 3e-8, not “{text[:40]}”.")
+    return value
+
+
+def round_to_spread(value: float, values: np.ndarray) -> float:
+    """`value` to about a hundredth of the range of `values`, as a default for a field."""
+    return round(float(value), 2 - math.floor(math.log10(np.ptp(values) or abs(value) or 1)))
+
+
+class NumberField:
+    """Takes numbers of any size, which a spinner does not."""
+
+    def __init__(
+        self, session: Session, label: str, changed: Callable[[float], None], width: int = 130
+    ) -> None:
+        self.widget = mui.TextInput(label=label, width=width, **SMALL)
+        self.value = 0.0
+
+        def typed(text: str) -> None:
+            try:
+                self.value = parse_number(text, self.widget.label)
+            except InputError as error:
+                session.tell(str(error))
+                self.show(self.value)
+            else:
+                changed(self.value)
+
+        self._control = Control(self.widget, typed)
+
+    def show(self, value: float, **others: Any) -> None:
+        self.value = value
+        self._control.show(f"{value:.10g}", **others)
+
+
+def count_field(label: str) -> mui.IntInput:
+    return mui.IntInput(label=label, value=5, start=1, end=limits.DESIGNS, width=110, **SMALL)
+
+
+def names_field(label: str, **options: Any) -> mui.MultiChoice:
+    """This widget has no small size, so it is made as low as the others by hand."""
+    low = {"& .MuiSelect-select": {"minHeight": "32px", "padding": "4px 32px 4px 8px"}}
+    raised = ["label[data-shrink=false] { top: -8px; }"]
+    return mui.MultiChoice(
+        label=label, margin=SMALL["margin"], sx=low, stylesheets=raised, **options
+    )
+
+
+def run_field(session: Session, label: str, found: Callable[[tuple[int, ...]], None]) -> Control:
+    """Takes a run's identifier, or several with commas between, and gives their table rows."""
+
+    def typed(text: str) -> None:
+        rows = {name: row for row, name in enumerate(session.study.dataset.labels)}
+        names = [text] if text in rows else [n.strip() for n in text.split(",") if n.strip()]
+        if unknown := [name for name in names if name not in rows]:
+            session.tell(f"There is no run “{unknown[0][:40]}”. The first is “{next(iter(rows))}”.")
+        else:
+            found(tuple(sorted({rows[name] for name in names})))
+
+    return Control(mui.TextInput(label=label, width=150, **SMALL), typed)
+
+
+class Locks:
+    """Inputs held at typed values. They start from the current design's."""
+
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self._fields: dict[str, NumberField] = {}
+        self._choice = Control(names_field("Locked inputs", width=210), self._choose)
+        self.widget, self.values = self._choice.widget, toolbar()
+
+    def mark(self) -> None:
+        question, locked = self._question, self._question.review.aim.locked
+        self._choice.show(list(locked), options=list(question.bench.domain.names))
+        if list(locked) != list(self._fields):
+            self._fields = {
+                name: NumberField(
+                    question.session, f"Lock {name} at", partial(self._set, name), 150
+                )
+                for name in locked
+            }
+            self.values.objects = [field.widget for field in self._fields.values()]
+        for name, field in self._fields.items():
+            field.show(locked[name])
+        self.values.visible = bool(locked)
+
+    def _choose(self, names: list[str]) -> None:
+        question, review = self._question, self._question.review
+        known = (
+            dict(zip(question.bench.domain.names, question.current, strict=True))
+            | review.aim.locked
+        )
+        review.aim = replace(review.aim, locked={name: known[name] for name in names})
+
+    def _set(self, name: str, value: float) -> None:
+        review = self._question.review
+        review.aim = replace(review.aim, locked=review.aim.locked | {name: value})
+
+
+class AimFields:
+    """Edits the review's aim: least or most, the limits, and whether to stay near the runs."""
+
+    def __init__(self, question: Question) -> None:
+        self._question = question
+        self._sense = Control(
+            mui.Select(label="Aim", width=160, **SMALL), lambda most: self._set(maximise=most == 1)
+        )
+        self._near = Control(
+            mui.Switch(label="Stay near the runs", **SMALL), lambda on: self._set(supported=on)
+        )
+        self._add = button("Add a limit", self._add_limit, variant="text")
+        self._limits: list[_LimitFields] = []
+        self.widgets = [self._sense.widget, self._add, self._near.widget]
+        self.limits = toolbar()
+
+    def mark(self) -> None:
+        aim, output = self._question.review.aim, self._question.bench.output
+        self._sense.show(int(aim.maximise), options={f"Least {output}": 0, f"Most {output}": 1})
+        self._near.show(aim.supported)
+        self._add.disabled = len(aim.limits) >= _MOST_LIMITS
+        if len(self._limits) != len(aim.limits):
+            self._limits = [_LimitFields(self._question, k) for k in range(len(aim.limits))]
+            self.limits.objects = [fields.layout for fields in self._limits]
+        for fields in self._limits:
+            fields.mark()
+        self.limits.visible = bool(aim.limits)
+
+    def _set(self, **changes: Any) -> None:
+        self._question.review.aim = replace(self._question.review.aim, **changes)
+
+    def _add_limit(self) -> None:
+        bench, present = self._question.bench, self._question.review.aim.limits
+        taken = {bench.output, *(name for name, *_ in present)}
+        name = next((name for name in bench.responses if name not in taken), bench.output)
+        self._set(limits=(*present, (name, True, _typical(self._question, name))))
+
+
+class _LimitFields:
+    def __init__(self, question: Question, position: int) -> None:
+        self._question, self._position = question, position
+        number = f" {position + 1}" if position else ""
+        self._output = Control(
+            mui.Select(label=f"Limit{number} on", width=130, **SMALL), self._retarget
+        )
+        self._side = Control(
+            mui.Select(label=f"Side{number}", options=["at least", "at most"], width=115, **SMALL),
+            lambda _: self._edit(),
+        )
+        self._value = NumberField(question.session, f"Limit{number}", lambda _: self._edit(), 110)
+        remove = button("Remove", self._replace, variant="text")
+        self.layout = pn.Row(self._output.widget, self._side.widget, self._value.widget, remove)
+
+    def mark(self) -> None:
+        name, floor, value = self._question.review.aim.limits[self._position]
+        self._output.show(name, options=list(self._question.bench.responses))
+        self._side.show("at least" if floor else "at most")
+        self._value.show(value)
+
+    def _retarget(self, name: str) -> None:
+        self._value.show(_typical(self._question, name))
+        self._edit()
+
+    def _edit(self) -> None:
+        floor = self._side.widget.value == "at least"
+        self._replace((self._output.widget.value, floor, self._value.value))
+
+    def _replace(self, *limit: tuple[str, bool, float]) -> None:
+        review, k = self._question.review, self._position
+        present = review.aim.limits
+        review.aim = replace(review.aim, limits=(*present[:k], *limit, *present[k + 1 :]))
+
+
+def _typical(question: Question, output: str) -> float:
+    values = question.bench.in_units(question.bench.responses[output].values, output)
+    return round_to_spread(np.median(values), values)

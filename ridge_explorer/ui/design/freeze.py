@@ -1,0 +1,151 @@
+"""What can we freeze? The inputs' activity, and the held-out cost of ignoring some."""
+
+from functools import partial
+
+import numpy as np
+import panel as pn
+import panel_material_ui as mui
+from bokeh.events import Tap
+
+from ridge_explorer.design.freezing import Activity, FreezingTest, activity_scores, freezing_test
+from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.plots.design.statistics import ActivityPlot, FreezingPlot
+from ridge_explorer.ui.design.fields import names_field
+from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.parts import Card, grid, toolbar
+from ridge_explorer.ui.wiring import SMALL, Control
+
+_SCORING, _TESTING = "Scoring the inputs", "Refitting without some runs"
+_STEPS = 30
+
+
+class Freeze(Question):
+    key, title = "freeze", "What can we freeze?"
+
+    def __init__(self, review: Review) -> None:
+        super().__init__(review)
+        self._activity: Activity | None = None
+        self._test: tuple[FreezingTest, Array] | None = None
+        self._drawn: Indices = np.arange(0)
+        self._bars, self._curve = ActivityPlot(), FreezingPlot()
+        self._frozen = Control(
+            names_field("Frozen inputs", sizing_mode="stretch_width"),
+            self._freeze,
+        )
+        self._count = Control(
+            mui.IntInput(label="Freeze the least active", start=0, width=190, **SMALL),
+            self._freeze_least,
+        )
+        self._scores = Card(
+            self.session,
+            "Which inputs matter",
+            "An activity score is an input's share of the mean squared gradient in normalised "
+            "inputs: its squared weight in each direction times the eigenvalue, summed. The "
+            "lines are bootstrap ranges. Click a bar to freeze or release its input.",
+            self._bars.figure,
+            lines=2,
+        )
+        self._cost = Card(
+            self.session,
+            "What freezing costs",
+            "The root mean square error on runs that the surrogate has not seen, when it is told "
+            "that the frozen inputs are at the centres of their ranges. The star is your choice.",
+            self._curve.figure,
+            lines=2,
+        )
+        self._bars.figure.on_event(Tap, self._tap_bar)
+        self._curve.figure.on_event(Tap, lambda event: self._freeze_least(round(event.x or 0)))
+        self.layout = pn.Column(
+            toolbar(self._count.widget, self._frozen.widget),
+            grid(
+                self._scores.layout, self._cost.layout, columns="1fr 1fr", rows="minmax(300px, 1fr)"
+            ),
+            sizing_mode="stretch_both",
+        )
+
+    def draw(self) -> None:
+        bench, names = self.bench, list(self.bench.domain.names)
+        self._activity = self._test = None
+        self._frozen.show([n for n in self._frozen.widget.value if n in names], options=names)
+        self._count.show(len(self._frozen.widget.value), end=len(names))
+        self._bars.clear()
+        self._curve.show(np.empty(0), np.empty(0), bench.main.label)
+        self._scores.say(f"{_SCORING}…")
+        self._cost.say(f"{_TESTING}…")
+        work = partial(activity_scores, *self._runs(), bench.domain.variances, seed=bench.seed)
+        self.review.ask(_SCORING, work, self._scored, self._scores.say)
+
+    def _runs(self) -> tuple[Array, Array, Array | None]:
+        return (
+            self.bench.main.points,
+            self.bench.main.values,
+            self.bench.main.gradients,
+        )
+
+    def _scored(self, activity: Activity) -> None:
+        self._activity, settings, runs = activity, self.bench.study.settings, self._runs()
+        self._show()
+
+        def work() -> tuple[FreezingTest, Array]:
+            test = freezing_test(
+                *runs, dimension=settings.dimension, degree=settings.degree, seed=settings.seed
+            )
+            order = np.argsort(activity.scores, kind="stable").tolist()
+            counts = np.unique(np.linspace(0, len(order), _STEPS + 1).round().astype(int))
+            return test, np.array([(k, test.cost(order[:k])[0]) for k in counts])
+
+        self.review.ask(_TESTING, work, self._tested, self._cost.say)
+
+    def _tested(self, test: tuple[FreezingTest, Array]) -> None:
+        self._test = test
+        self._show()
+
+    def _freeze(self, names: list[str]) -> None:
+        self._frozen.show(names)
+        self._count.show(len(names))
+        self._show()
+
+    def _freeze_least(self, count: int | None) -> None:
+        if self._activity and count is not None:
+            least = np.argsort(self._activity.scores, kind="stable")[: max(count, 0)]
+            self._freeze([self.bench.domain.names[k] for k in least])
+
+    def _tap_bar(self, event: Tap) -> None:
+        if self._activity and event.y is not None and 0 <= event.y < len(self._drawn):
+            name, frozen = (
+                self.bench.domain.names[self._drawn[int(event.y)]],
+                self._frozen.widget.value,
+            )
+            self._freeze([n for n in frozen if n != name] if name in frozen else [*frozen, name])
+
+    def _show(self) -> None:
+        if self._activity is None:
+            return
+        names, scores = self.bench.domain.names, self._activity.scores
+        frozen = np.isin(names, self._frozen.widget.value)
+        self._drawn = self._bars.show(names, scores, self._activity.ranges, frozen)
+        needed = int(np.argmax(np.cumsum(np.sort(scores)[::-1]) >= 0.9)) + 1
+        cut = (
+            f" The {len(self._drawn)} most active are drawn."
+            if len(self._drawn) < len(names)
+            else ""
+        )
+        self._scores.say(
+            f"90% of the activity is in {needed} of {len(names):,} inputs, most of all "
+            f"{names[self._drawn[-1]]}.{cut}"
+            if scores.any()
+            else "No input changes the output."
+        )
+        if self._test:
+            self._show_cost(*self._test, np.flatnonzero(frozen).tolist())
+
+    def _show_cost(self, test: FreezingTest, curve: Array, frozen: list[int]) -> None:
+        (before, r2_before), (after, r2_after) = test.cost([]), test.cost(frozen)
+        self._curve.show(curve, np.array([len(frozen), after]), self.bench.main.label)
+        self._cost.say(
+            f"Freezing {len(frozen):,} of the inputs takes the held-out error from "
+            f"{before:.3g} to {after:.3g}, and R² from {r2_before:.3f} to {r2_after:.3f}."
+            if frozen
+            else f"With nothing frozen the held-out error is {before:.3g} (R² {r2_before:.3f}). "
+            "Choose inputs above, or click a bar."
+        )

@@ -1,0 +1,40 @@
+"""The designs that are kept with the study."""
+
+from ridge_explorer.ui.design.cards import DesignList, MapCards, ShapeCard, row
+from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.parts import grid
+from ridge_explorer.ui.wiring import button
+
+
+class Pinned(Question):
+    key, title = "pinned", "Pinned"
+
+    def __init__(self, review: Review) -> None:
+        super().__init__(review)
+        self._maps, self._shape = MapCards(self, "Diamonds are pinned."), ShapeCard(self)
+        self._list = DesignList(self, "Pinned designs", button("Unpin this design", self._unpin))
+        self.layout = grid(
+            row(self._maps.line.layout, self._maps.plane.layout, self._shape.layout),
+            self._list.layout,
+            columns="1fr",
+            rows="minmax(260px, 5fr) minmax(215px, 4fr)",
+            margin=8,
+        )
+
+    def draw(self) -> None:
+        self._maps.draw()
+        self._shape.draw()
+
+    def mark(self) -> None:
+        pinned = self.session.pinned
+        self._maps.mark(pinned)
+        self._shape.show(self.current, "The chosen design")
+        self._list.show(pinned)
+        self._list.say(
+            "These are saved with the study. Predictions are as they were when each was pinned."
+            if pinned
+            else "Nothing is pinned yet. Press Pin this design under any other question."
+        )
+
+    def _unpin(self) -> None:
+        self.session.pinned = tuple(d for d in self.session.pinned if d is not self._list.chosen)

@@ -1,0 +1,133 @@
+"""What is that point? The runs in a table linked with every plot."""
+
+import numpy as np
+import panel as pn
+
+from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.ui.design.cards import MOST_COLUMNS, MapCards, ShapeCard, row
+from ridge_explorer.ui.design.fields import run_field
+from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.design.widgets import RowTable
+from ridge_explorer.ui.parts import Text, box, grid, heading, toolbar
+from ridge_explorer.ui.wiring import button
+
+_LISTED = 100
+
+
+class Point(Question):
+    key, title = "point", "What is that point?"
+
+    def __init__(self, review: Review) -> None:
+        super().__init__(review)
+        session = self.session
+        self._maps, self._shape = (
+            MapCards(self, "Click a run, or drag over several."),
+            ShapeCard(self),
+        )
+        self._table, self._text = RowTable(pick=self._pick, sort=self._sort), Text()
+        self._rows: Indices = np.arange(0)
+        self._field = run_field(session, "Run", lambda rows: setattr(session, "selection", rows))
+        self._exclude = button("Exclude and refit", self._leave_out, variant="contained")
+        self._undo = button("Undo", session.undo)
+        self._restore = button("Include all", lambda: session.change(excluded=()))
+        self._start = button("Start What if from it", self._start_what_if)
+        meaning = (
+            "The residual is the run's value minus the surrogate's. Choose a row to select it on "
+            "every plot, with Ctrl or Shift to add to the selection. Choose a heading to sort."
+        )
+        self.layout = pn.Column(
+            toolbar(self._field.widget, self._exclude, self._undo, self._restore, self._start),
+            grid(
+                row(self._maps.line.layout, self._maps.plane.layout, self._shape.layout),
+                box(heading("The runs", meaning), self._text.pane, self._table),
+                columns="1fr",
+                rows="minmax(270px, 3fr) minmax(170px, 2fr)",
+            ),
+            sizing_mode="stretch_both",
+        )
+
+    def draw(self) -> None:
+        bench = self.bench
+        self._maps.draw()
+        self._shape.draw()
+        self._residuals = np.full(bench.study.dataset.table.n_rows, np.nan)
+        self._residuals[bench.main.rows] = bench.residuals
+        self._names = [*bench.responses, *bench.left_out, *bench.domain.names[:MOST_COLUMNS]]
+        self._column, self._descending = 1, True
+        self._list()
+
+    def mark(self) -> None:
+        session, dataset = self.session, self.bench.study.dataset
+        selection, excluded = session.selection, self.bench.study.settings.excluded
+        if not np.isin(selection[:_LISTED], self._rows).all():
+            self._list()
+        self._table.chosen = np.flatnonzero(np.isin(self._rows, selection)).tolist()
+        names = [dataset.labels[row] for row in selection[:5]]
+        self._field.show(", ".join(names) if len(selection) <= 5 else "")
+        inputs = self.bench.run(selection[0]) if selection else None
+        self._shape.show(inputs, f"Run {names[0]}" if names else "")
+        self._exclude.disabled, self._start.disabled = not selection, not inputs
+        self._undo.disabled, self._restore.disabled = not session.can_undo, not excluded
+        order = ["row", "size of residual", *self._names][self._column]
+        self._text.say(
+            f"{self._about_selection()} {len(self._rows):,} of {dataset.table.n_rows:,} runs are "
+            f"listed, by {order}. {len(excluded):,} excluded."
+        )
+
+    def _about_selection(self) -> str:
+        selection, bench = self.session.selection, self.bench
+        if len(selection) != 1:
+            return f"{len(selection):,} runs are selected." if selection else "No run is selected."
+        name, residual = bench.study.dataset.labels[selection[0]], self._residuals[selection[0]]
+        if np.isnan(residual):
+            return f"Run {name} is not used in the fit."
+        value = bench.study.dataset.table[bench.output].values[selection[0]]
+        side = "above" if residual > 0 else "below"
+        miss = f"{abs(residual):.3g} {side} the surrogate"
+        return f"Run {name} has {bench.output} = {value:.4g}, {miss}."
+
+    def _keys(self) -> Array:
+        if self._column == 0:
+            return np.arange(len(self._residuals), dtype=float)
+        if self._column == 1:
+            return np.abs(self._residuals)
+        return self.bench.study.dataset.table[self._names[self._column - 2]].values
+
+    def _list(self) -> None:
+        """The first runs in order, under any selected or excluded ones that they lack."""
+        bench, dataset = self.bench, self.bench.study.dataset
+        excluded = bench.study.settings.excluded
+        first = np.argsort(self._keys() * (-1 if self._descending else 1), kind="stable")[:_LISTED]
+        wanted = np.array([*self.session.selection[:_LISTED], *excluded[:_LISTED]], dtype=np.intp)
+        self._rows = np.concatenate([np.setdiff1d(wanted, first), first])
+        residuals = [
+            "excluded" if row in excluded else "failed" if np.isnan(residual) else residual
+            for row, residual in zip(self._rows, self._residuals[self._rows], strict=True)
+        ]
+        cells = zip(
+            self._rows, residuals, dataset.table.matrix(self._names, self._rows), strict=True
+        )
+        self._table.fill(
+            ["Run", "Residual", *map(bench.title, self._names)],
+            ([dataset.labels[row], residual, *numbers] for row, residual, numbers in cells),
+        )
+
+    def _sort(self, column: int) -> None:
+        self._descending = not self._descending if column == self._column else column > 0
+        self._column = column
+        self._list()
+        self.mark()
+
+    def _pick(self, position: int, extend: bool) -> None:
+        kept = set(self.session.selection) if extend else set()
+        self.session.selection = tuple(sorted(kept ^ {int(self._rows[position])}))
+
+    def _leave_out(self) -> None:
+        rows, self.session.selection = self.session.selection, ()
+        self._undo.disabled = False
+        self.session.exclude(rows)
+
+    def _start_what_if(self) -> None:
+        if self.session.selection and self.review.bench is self.bench:
+            inputs = self.bench.run(self.session.selection[0])
+            self.session.param.update(what_if=inputs, question="what-if")

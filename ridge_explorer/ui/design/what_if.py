@@ -1,0 +1,135 @@
+"""What if? Sliders that move one design."""
+
+from html import escape
+
+import numpy as np
+import panel as pn
+
+from ridge_explorer.design.what_if import extrapolation, nearest_runs
+from ridge_explorer.errors import InputError
+from ridge_explorer.ui.design.cards import MapCards, ShapeCard, pin, row
+from ridge_explorer.ui.design.fields import parse_number, run_field
+from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.design.widgets import Sliders
+from ridge_explorer.ui.parts import box, grid, heading, markup, table_html, toolbar
+from ridge_explorer.ui.wiring import button
+
+_FARTHEST = 100
+
+
+class WhatIf(Question):
+    key, title = "what-if", "What if?"
+
+    def __init__(self, review: Review) -> None:
+        super().__init__(review)
+        session = self.session
+        self._maps, self._shape = MapCards(self, "The star is this design."), ShapeCard(self)
+        self._sliders = Sliders(slide=self._slide, enter=self._enter)
+        self._readout = markup(css_classes=["readout"])
+        self._run = run_field(session, "Start from run", self._start_from)
+        self._selected = button(
+            "Start from the selected run", lambda: self._start_from(session.selection)
+        )
+        meaning = (
+            "Nine in ten held-out runs fall inside the interval. Away from the runs it cannot be "
+            "relied on, and the table says so. Distances are in normalised inputs."
+        )
+        readout = box(heading("Predicted", meaning), self._readout, styles={"overflow": "auto"})
+        plots = grid(
+            row(self._maps.line.layout, self._maps.plane.layout),
+            row(readout, self._shape.layout),
+            columns="1fr",
+            rows="minmax(270px, 6fr) minmax(230px, 5fr)",
+            margin=0,
+        )
+        self.layout = pn.Column(
+            toolbar(
+                self._run.widget,
+                self._selected,
+                button("Back to the centre", lambda: setattr(session, "what_if", None)),
+                button("Pin this design", self._pin),
+            ),
+            grid(box(heading("Inputs"), self._sliders), plots, columns="2fr 5fr"),
+            sizing_mode="stretch_both",
+        )
+
+    def draw(self) -> None:
+        bench = self.bench
+        self._maps.draw()
+        self._shape.draw()
+        reach = zip(bench.domain.names, bench.domain.box[1].tolist(), strict=True)
+        self._sliders.inputs = [[bench.title(name), most] for name, most in reach]
+
+    def mark(self) -> None:
+        current, point = self.current, self.point
+        self._sliders.values = [
+            [z, f"{x:.5g}"] for z, x in zip(point.tolist(), current, strict=True)
+        ]
+        self._maps.mark()
+        self._shape.show(current, "This design")
+        self._selected.disabled = not self.session.selection
+        self._readout.object = f"{self._predicted()}<br>{self._nearest()}"
+
+    def _predicted(self) -> str:
+        bench, point, rows = self.bench, self.point, []
+        for name, response in bench.responses.items():
+            value, lower, upper = bench.predictions(point, name)[0]
+            doubt = extrapolation(response, bench.domain, point)
+            rows.append(
+                (
+                    bench.title(name),
+                    value,
+                    f"{lower:.4g} to {upper:.4g}",
+                    "⚠ yes" if doubt else "no",
+                )
+            )
+        table = table_html(["Output", "Prediction", "90% interval", "Extrapolates"], rows)
+        doubt = bench.doubt(point)
+        return table + (f"<p><b>This extrapolates: {escape(doubt)}.</b></p>" if doubt else "")
+
+    def _nearest(self) -> str:
+        bench, dataset = self.bench, self.bench.study.dataset
+        near, distances = nearest_runs(bench.main.points, self.point, 3)
+        rows, outputs = bench.main.rows[near], list(bench.responses)
+        cells = zip(rows, distances, dataset.table.matrix(outputs, rows), strict=True)
+        return table_html(
+            ["Nearest run", "Distance", *outputs],
+            ([dataset.labels[row], round(distance, 3), *values] for row, distance, values in cells),
+        )
+
+    def _slide(self, position: int, normalised: float) -> None:
+        point = self.point
+        point[position] = normalised
+        self._move(position, self.bench.physical(point)[position])
+
+    def _enter(self, position: int, text: str) -> None:
+        try:
+            self._move(position, parse_number(text, self.bench.domain.names[position]))
+        except InputError as error:
+            self.session.tell(str(error))
+
+    def _move(self, position: int, value: float) -> None:
+        if self.review.bench is not self.bench:
+            return
+        domain, current = self.bench.domain, self.current
+        moved = (*current[:position], value, *current[position + 1 :])
+        if abs(domain.normalise(np.array(moved))[position]) <= _FARTHEST:
+            self.session.what_if = moved
+        else:
+            self.session.tell(
+                f"{domain.names[position]} = {value:g} is too far outside its bounds."
+            )
+
+    def _start_from(self, rows: tuple[int, ...]) -> None:
+        self._run.show("")
+        if not rows or self.review.bench is not self.bench:
+            return
+        if inputs := self.bench.run(rows[0]):
+            self.session.param.update(what_if=inputs, selection=rows[:1])
+        else:
+            self.session.tell("That run lacks some of its inputs.")
+
+    def _pin(self) -> None:
+        if self.review.bench is self.bench:
+            label = f"What if ({len(self.session.pinned) + 1})"
+            pin(self.session, self.bench.design(label, self.point))
