@@ -80,9 +80,7 @@ class ConvergenceLesson(Lesson):
     def _show(self, results: Sequence[Errors]) -> None:
         for card, plot in zip(self._cards, self._plots, strict=True):
             card.say(plot.show(results))
-        compared = (
-            f" The first {results[0].n_compared} eigenvalues are compared." if results else ""
-        )
+        compared = f" Eigenvalues compared: {results[0].n_compared}." if results else ""
         self._source.say(f"Data: {self.session.study.dataset.title}.{compared}")
 
     def _fail(self, sentence: str) -> None:

@@ -8,7 +8,7 @@ import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.parts import box, markup
+from ridge_explorer.ui.parts import box, grid, markup
 from ridge_explorer.ui.wiring import Control
 
 T = TypeVar("T")
@@ -23,6 +23,7 @@ sub, sup { line-height: 0; font-size: 70%; }
 """
 _AS_TYPED = {"& .MuiToggleButton-root": {"textTransform": "none", "padding": "4px"}}
 _WIDE = {"sizing_mode": "stretch_width", "size": "small"}
+_SLIDER = {"sizing_mode": "stretch_width", "margin": (6, 14)}
 
 
 class Lesson:
@@ -50,32 +51,24 @@ class Lesson:
         for row in rows:
             if len(row) == 1:
                 row[0].styles = row[0].styles | {"grid-column": "2 / -1"}
-        styles = {
-            "display": "grid",
-            "grid-template-columns": f"max(345px, 25%) repeat({len(rows[0])}, minmax(0, 1fr))",
-            "grid-template-rows": heights or "minmax(250px, 1fr) " * len(rows),
-            "gap": "8px",
-        }
-        # A Column would add up the cells' least heights, as if they were stacked.
-        self.layout = pn.Row(
-            side, *chain(*rows), styles=styles, sizing_mode="stretch_both", margin=(0, 8, 8, 8)
-        )
+        columns = "max(345px,25%)" + " 1fr" * len(rows[0])
+        self.layout = grid(side, *chain(*rows), columns=columns)
+        heights = heights or "minmax(250px, 1fr) " * len(rows)
+        self.layout.styles = self.layout.styles | {"grid-template-rows": heights}
 
     def opened(self) -> None:
         """Called when the lesson comes on show, and when the study changes while it is."""
 
 
 def slider(label: str, value: int, ends: tuple[int, int], change: Callable[[], None]) -> Control:
-    lowest, highest = ends
-    widget = mui.IntSlider(
-        label=label, value=value, start=lowest, end=highest, margin=(0, 16), **_WIDE
-    )
+    """Not Material's slider, which sends stale values back when the server moves it fast."""
+    widget = pn.widgets.IntSlider(label=label, value=value, start=ends[0], end=ends[1], **_SLIDER)
     return Control(widget, lambda _: change())
 
 
 def stepped(label: str, value: Any, options: dict[str, Any], change: Callable[[], None]) -> Control:
     """A slider over the values of `options`."""
-    widget = mui.DiscreteSlider(label=label, value=value, options=options, margin=(0, 16), **_WIDE)
+    widget = pn.widgets.DiscreteSlider(label=label, value=value, options=options, **_SLIDER)
     return Control(widget, lambda _: change())
 
 

@@ -7,6 +7,7 @@ import panel_material_ui as mui
 
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.learn.lesson import Lesson
+from ridge_explorer.ui.parts import SHRINKS
 from ridge_explorer.ui.wiring import Control, follow
 
 LESSONS = {
@@ -34,7 +35,7 @@ class LearnPage:
         titles = [f"{number}. {title}" for number, title in enumerate(LESSONS.values(), start=1)]
         self._tabs = mui.TabMenu(items=titles, sx=_COMPACT, margin=(0, 8, 6, 8))
         Control(self._tabs, lambda index: setattr(session, "lesson", keys[index]), on="active")
-        self._body = pn.Column(sizing_mode="stretch_both")
+        self._body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS)
         self.layout = pn.Column(self._tabs, self._body, sizing_mode="stretch_both")
         follow(session, "learn", self._turn, "lesson", "study")
 
