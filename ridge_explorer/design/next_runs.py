@@ -21,7 +21,7 @@ from ridge_explorer.surrogate.model import Surrogate
 _CANDIDATES = 2000
 _OTHER_DIRECTIONS = 0.2
 _STEPS, _MARGINS = (0.6, 1.4), (0.3, 1.5)
-_MISS = 0.5
+_MISS = 10.0
 _APART = 0.05
 
 
@@ -126,12 +126,14 @@ def _corrected(goal: Goal, row: int | None, margin: float) -> Goal:
 
 
 def _best_rows(goal: Goal, count: int) -> Indices:
-    """The real runs that do best, with any miss of a limit or a lock counted against them."""
+    """The real runs that do best. Missing a limit by more than its error counts heavily."""
     main = goal.response
     rows, values = shared_runs(goal, ignored=len(goal.limits))
     merit = goal.sign * values[main] / main.scale
     for limit in goal.limits:
-        merit -= _MISS * np.minimum(limit.slack(values[limit.response]), 0)
+        miss = np.maximum(-limit.slack(values[limit.response]), 0)
+        forgiven = limit.response.typical_error / limit.response.scale
+        merit += miss / 2 + _MISS * np.maximum(miss - forgiven, 0)
     for position, value in goal.locked.items():
         merit += np.abs(main.points[np.searchsorted(main.rows, rows), position] - value)
     return rows[np.argsort(merit, kind="stable")[:count]]

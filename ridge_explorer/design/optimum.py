@@ -80,9 +80,10 @@ class Search:
     def promising(self, designs: Array, count: int) -> Array:
         """The best few of `designs`, then others spread over the better half."""
         designs = designs.clip(*self._box)
-        order = np.argsort(self._cost(designs) + 3 * self._violation(designs))
-        spaced = np.linspace(count // 2, len(order) // 2, count - count // 2).astype(int)
-        return designs[order[np.union1d(np.arange(count // 2), spaced)]]
+        order = np.argsort(self._cost(designs) + 10 * self._violation(designs))
+        best = count - count // 4
+        spaced = np.linspace(0, len(order) // 2, count // 4 + 1).astype(int)
+        return designs[order[np.union1d(np.arange(min(best, len(order))), spaced)]]
 
     def best(self, starts: Array) -> Array:
         """The best design that meets every condition, of the starts and where they lead."""

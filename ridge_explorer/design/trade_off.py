@@ -40,7 +40,7 @@ def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) 
     for level in track(np.union1d(levels, first.value)[:: -first.sign], "Trade-off"):
         moved = replace(goal, limits=(replace(first, value=level), *others))
         with suppress(Infeasible):
-            n_starts = N_STARTS if level == first.value else 2
+            n_starts = N_STARTS if level == first.value else 3
             designs.append(solve(moved, domain, np.vstack([pool, *designs]), n_starts))
     pair = first.response, goal.response
     curve = np.array([[r.model.predict(z)[0] for r in pair] for z in designs]).reshape(-1, 2)

@@ -21,10 +21,10 @@ from ridge_explorer.errors import InputError
 def wing(cube, response):
     """Least x1² + x2² with x1 + x2 ≥ L is L²/2, at x1 = x2 = L/2."""
 
-    def build(n_inputs=4, scale=1.0):
+    def build(n_inputs=4, scale=1.0, error=0.0):
         points = cube(n_inputs).sample(400, 0)
         drag = response(lambda z: scale * np.sum(z[:, :2] ** 2, axis=1), points, 2, 2, "Drag")
-        lift = response(lambda z: z[:, :2].sum(axis=1) / scale, points, label="Lift", error=0.05)
+        lift = response(lambda z: z[:, :2].sum(axis=1) / scale, points, label="Lift", error=error)
         return Goal(drag, limits=(Limit(lift, 0.8 / scale, at_least=True),))
 
     return build
@@ -91,16 +91,16 @@ def test_principal_angles():
 
 
 def test_a_batch_towards_the_optimum_hedges_and_differs(cube, wing):
-    batch = runs_towards(wing(), cube(4), 5)
+    batch = runs_towards(wing(error=0.02), cube(4), 5)
     lifts = batch[:, :2].sum(axis=1)
     assert len(batch) == 5
     assert lifts[0] == pytest.approx(0.8, abs=1e-3)
-    assert (lifts[1:] > 0.81).all()
+    assert (lifts[1:] > 0.805).all()
     assert pdist(batch).min() > 0.09
 
 
 def test_a_batch_corrects_a_biased_surrogate_by_the_real_runs(cube, wing):
-    goal = wing()
+    goal = wing(error=0.02)
     (limit,) = goal.limits
     real = replace(limit.response, values=limit.response.values - 0.2)
     batch = runs_towards(replace(goal, limits=(replace(limit, response=real),)), cube(4), 5)
