@@ -13,10 +13,11 @@ from ridge_explorer.surrogate.linear import shrunk_linear
 from ridge_explorer.surrogate.model import Surrogate, loss, rms
 from ridge_explorer.surrogate.plain import plain_errors, plain_ridge
 from ridge_explorer.surrogate.polynomials import PolynomialSearch
+from ridge_explorer.surrogate.process.fitted import Process
 from ridge_explorer.surrogate.process.search import (
-    Process,
     process_from_gradients,
     process_from_values,
+    process_on,
 )
 from ridge_explorer.surrogate.sample import Sample, as_sample
 from ridge_explorer.surrogate.standard import Standardised
@@ -113,20 +114,23 @@ class Selection:
 
     def _full_process(self, rival: Surrogate) -> Process:
         """Gradients must earn their place against a fit that ignores them."""
-        sample, at_least = self._sample, self._dimension or 1
-        if not sample.has_gradient.any():
-            return process_from_values(sample, at_least, self._seed)
-        informed = process_from_gradients(sample, at_least)
-        if len(sample) > _FEW_RUNS and _plainly_helped(informed, rival, sample):
+        sample, at_least, seed = self._sample, self._dimension or 1, self._seed
+        informed = process_from_gradients(sample, at_least) if sample.has_gradient.any() else None
+        if informed and len(sample) > _FEW_RUNS and _plainly_helped(informed, rival, sample):
             return informed
-        ignorant = process_from_values(sample, at_least, self._seed)
-        return informed if _beats(informed, ignorant, 1.0) else ignorant
+        best = process_from_values(sample, at_least, seed)
+        if informed and _beats(informed, best, 1.0):
+            best = informed
+        if (rival.degree or 0) > 3 and not _beats(best, rival, _WORTH_IT):
+            # The polynomial found the subspace, but its high degree hints at another profile.
+            return process_on(sample, rival.basis, seed)
+        return best
 
 
 def _plainly_helped(informed: Process, rival: Surrogate, sample: Sample) -> bool:
     """With many runs, the second fit is skipped if the gradients are no noisier than the fit."""
     mismatch = informed.gradient_mismatch(sample)
-    return _beats(informed, rival, 0.7) and mismatch < min(0.3, 5 * rms(informed.errors))
+    return _beats(informed, rival, 0.8) and mismatch < min(0.35, 6 * rms(informed.errors))
 
 
 def _beats(model: Surrogate | Process, other: Surrogate | Process, factor: float) -> bool:

@@ -25,8 +25,8 @@ class Standardised:
         given = given.at_most(min(_MOST_RUNS, _MOST_CELLS // given.n_inputs), seed)
         varies = np.ptp(given.points, axis=0) > 0
         self._used = np.flatnonzero(varies | (varies.sum() < at_least))
-        self._centre, self._scale = _mean(given.points), spread(given.points)
-        self._mean, self._spread = float(_mean(given.values)), float(spread(given.values))
+        self._centre, self._scale = mean_of(given.points), spread(given.points)
+        self._mean, self._spread = float(mean_of(given.values)), float(spread(given.values))
         points = ((given.points - self._centre) / self._scale)[:, self._used]
         self._values = (given.values - self._mean) / self._spread
         runs = Sample(points, self._values, self._gradients(given, points))
@@ -66,6 +66,6 @@ class Standardised:
         return gradients if usable and gradients_agree(points, self._values, gradients) else None
 
 
-def _mean(data: Array) -> Array:
-    """Exact for a constant column."""
+def mean_of(data: Array) -> Array:
+    """Each column's mean, exact for a constant one."""
     return data[0] + (data - data[0]).mean(axis=0)

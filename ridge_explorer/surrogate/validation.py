@@ -18,6 +18,7 @@ from ridge_explorer.surrogate.model import rms
 from ridge_explorer.surrogate.plain import plain_ridge
 from ridge_explorer.surrogate.sample import Sample, Split, as_sample
 from ridge_explorer.surrogate.selection import Selection, check_request
+from ridge_explorer.surrogate.standard import mean_of
 
 Verdict = Literal["good", "rough", "no ridge"]
 
@@ -118,7 +119,7 @@ def _predict_held_out(
     slope = least_squares(problem.points, problem.values)[0]
     profile = problem.profile(orthonormalise(slope[:, None]), 1)
     linear = problem.step(profile, profile.slopes()).ridge
-    mean = np.full(len(points), training.values.mean())
+    mean = np.full(len(points), mean_of(training.values))
     rows = [requested, reduced.predict(points), linear.predict(points), mean]
     return np.array(rows), reduced.dimension
 

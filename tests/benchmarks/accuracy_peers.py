@@ -35,7 +35,8 @@ def kpls(points, values, gradients):
 
 
 def gekpls(points, values, gradients):
-    if gradients is None:
+    """With two components, which needs more than two inputs."""
+    if gradients is None or points.shape[1] <= 2:
         return None
     box = np.column_stack([points.min(0), points.max(0)])
     return _smt("GEKPLS", points, values, gradients, n_comp=2, xlimits=box, hyper_opt="Cobyla")

@@ -169,3 +169,10 @@ def test_airfoil_accuracy_and_coverage(naca, n_runs, with_gradients, most):
     lower, upper = model.interval(points[test])
     covered = np.mean((lower <= values[test]) & (values[test] <= upper))
     assert n_runs < 200 or 0.85 <= covered <= 0.95
+
+
+@pytest.mark.parametrize("dimension", [None, 2])
+def test_directions_fitted_to_noise_do_not_flatter_the_errors(dimension):
+    rng = np.random.default_rng(0)
+    points, values = rng.uniform(size=(60, 30)), rng.standard_normal(60)
+    assert rms(fit_surrogate(points, values, dimension=dimension).errors) > 0.85 * values.std()

@@ -43,7 +43,7 @@ def learn_from_gradients(
     m = points.shape[1]
     some = observe(_TUNING_VALUES, _TUNING_SLOPES, min(family.rank, _TUNING_DIRECTIONS))
     start = np.concatenate([COMMON_START, _START, np.zeros(m)])
-    steps = np.concatenate([COMMON_STEPS, _STEPS, np.full(m, 0.15)])
+    steps = np.concatenate([COMMON_STEPS, _STEPS, np.where(np.arange(m) < family.rank, 0.15, 0)])
     settings = descend(lambda trial: family.gradient(trial, some), start, steps, _ITERATIONS)
     room = max(0, _MOST_OBSERVATIONS - len(values))
     k = min(family.rank, max(_FEWEST_DIRECTIONS, room // len(gradients)))
