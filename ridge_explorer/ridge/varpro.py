@@ -19,7 +19,6 @@ Solver = Callable[[float], Array | None]
 """From a damping to the move (m, n), or None if that damping leaves the model without a minimum."""
 
 _TOLERANCE = 1e-10
-_MOST_DENSE_UNKNOWNS = 400
 _CHUNK_FLOATS = 1 << 17
 
 
@@ -30,12 +29,15 @@ def varpro_steps(problem: Problem, start: Array, degree: int, iterations: int) -
     slopes = profile.slopes()
     yield problem.step(profile, slopes)
     damping, newton = 1e-4, False
+    # Forming the Hessian costs unknowns² × runs. Past these sizes conjugate gradients are faster.
+    unknowns = (m - n) * n
+    dense = unknowns <= 100 or (unknowns <= 400 and unknowns**2 * len(problem.values) < 2e8)
     for _ in range(iterations if n < m else 0):
         checkpoint()
         descent = problem.points @ (slopes * profile.errors).T
         if profile.cost < 1e-26 * len(problem.values) or not descent.any():
             return
-        if (m - n) * n <= _MOST_DENSE_UNKNOWNS:
+        if dense:
             solve = _dense_solver(problem, profile, slopes, descent, newton)
         else:
             solve = _iterative_solver(problem, profile, slopes, descent)
