@@ -8,8 +8,11 @@ _UNIT = re.compile(r"(?<=\S)(\s*\[[^\[\]]*\]|\s+\([^()]*\))$")
 
 
 def loose(name: str) -> str:
-    """The name without its case, spacing and trailing unit: "Turb len [m]" gives "turblen"."""
-    bare = _UNIT.sub("", unicodedata.normalize("NFKC", name).strip())
+    """The name without its case, spacing and trailing unit: "Turb len [m]" gives "turblen".
+
+    A leading apostrophe goes too, since that is how a CSV keeps a name such as "=x" as text.
+    """
+    bare = _UNIT.sub("", unicodedata.normalize("NFKC", name).strip().removeprefix("'"))
     return re.sub(r"[\s_]+", "", bare).casefold()
 
 

@@ -1,11 +1,11 @@
 """What every figure has in common: colours, tools, and axis labels that stay plain text."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 from bokeh.models import CustomAction, CustomJS, GlyphRenderer, PlainText, SaveTool
 from bokeh.plotting import figure
 
-Figure = figure
+Figure: TypeAlias = figure
 
 ACTIVE, RANDOM = "#d62728", "#3b82d6"
 BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#8a8f98"

@@ -56,7 +56,7 @@ class Divider:
 
     def on_move(self, callback: Callable[[int], None]) -> None:
         def moved(_: str, __: float, location: float) -> None:
-            if not self._placing:
+            if not self._placing and isinstance(location, int | float) and 0 <= location < 1e6:
                 callback(round(location - self._offset))
 
         self.span.on_change("location", moved)

@@ -9,7 +9,7 @@ from ridge_explorer.plots.canvas import BLUE, GREY, label_axes
 from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
 from ridge_explorer.ridge.shadow import thin
 
-_STYLES = {
+_STYLES: dict[str, dict[str, object]] = {
     "used": {"marker": "circle", "color": BLUE, "size": 4, "alpha": 0.45},
     "left out": {"marker": "square", "line_color": GREY, "fill_color": None, "size": 8},
     "failed": {"marker": "x", "color": "#d55e00", "size": 10, "line_width": 2},

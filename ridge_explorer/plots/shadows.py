@@ -105,7 +105,7 @@ class ShadowPlots:
 def _contours(plane: Shadow | None, values: Array) -> dict[str, list[Array | float]]:
     pieces = []
     if plane and plane.surface is not None and np.ptp(values):
-        tracer = contour_generator(*plane.axes, plane.surface)
+        tracer = contour_generator(plane.axes[0], plane.axes[1], plane.surface)
         levels = np.linspace(values.min(), values.max(), 12)[1:-1]
         pieces = [(level, np.asarray(path)) for level in levels for path in tracer.lines(level)]
     return {

@@ -116,10 +116,10 @@ class Exploration(param.Parameterized):
 
 def _live(fits: Fits) -> Iterator[Race]:
     """The race as it is computed. One that is already known is played back, for the audience."""
-    known = fits.analysis.memo.finished().get(fits.race_key)
-    for iteration in range(known.length if known else 0):
-        yield known.until(iteration)
-        time.sleep(_REPLAY_SECONDS / known.length)
+    if known := fits.analysis.memo.finished().get(fits.race_key):
+        for iteration in range(known.length):
+            yield known.until(iteration)
+            time.sleep(_REPLAY_SECONDS / known.length)
     yield from fits.race()
 
 

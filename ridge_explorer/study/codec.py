@@ -38,7 +38,7 @@ def decode(kind: Any, data: Any, arrays: list[np.ndarray]) -> Any:
     if _is_array(kind):
         return arrays[data["array"]]
     if is_dataclass(origin):
-        hints = _hints(origin)
+        hints = _hints(kind)
         content = {name: item for name, item in data.items() if name != "type"}
         return kind(**{name: decode(hints[name], item, arrays) for name, item in content.items()})
     if origin is dict:

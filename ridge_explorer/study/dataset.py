@@ -9,7 +9,7 @@ from functools import cached_property
 from ridge_explorer.data.bounds import is_bounds, read_bounds
 from ridge_explorer.data.domain import Density
 from ridge_explorer.data.guessing import guess_roles
-from ridge_explorer.data.roles import Role
+from ridge_explorer.data.roles import Role, RoleKind, having
 from ridge_explorer.data.runs import identifiers
 from ridge_explorer.data.table import Table, join
 from ridge_explorer.errors import InputError
@@ -26,9 +26,9 @@ class Dataset:
     demo: str = ""
     """The name of the built-in data set that this began as, if any."""
 
-    def named(self, kind: str) -> list[str]:
+    def named(self, kind: RoleKind) -> list[str]:
         """The columns with this kind of role."""
-        return [name for name, role in self.roles.items() if role.kind == kind]
+        return having(self.roles, kind)
 
     @property
     def outputs(self) -> list[str]:

@@ -85,7 +85,7 @@ class Memo:
 
     def _entry(self, key: str) -> _Entry:
         with self._lock:
-            entry = self._entries[key] = self._entries.pop(key, None) or _Entry()
+            entry = self._entries[key] = self._entries.pop(key, _Entry())
             if len(self._entries) > _MOST_RESULTS:
                 del self._entries[next(iter(self._entries))]
             return entry

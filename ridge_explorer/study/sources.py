@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 
 from ridge_explorer.data.demos import demo_path
+from ridge_explorer.data.domain import Design
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.data.table import Table, from_frame
 from ridge_explorer.errors import InputError
@@ -66,7 +67,7 @@ def demo(name: str) -> Study:
 
 
 def from_model(
-    name: str, n_runs: int, seed: int, design: str, executor: Executor | None = None
+    name: str, n_runs: int, seed: int, design: Design, executor: Executor | None = None
 ) -> Study:
     """A fresh sample of a built-in model."""
     frame = sample_model(name, n_runs, seed=seed, design=design, executor=executor)

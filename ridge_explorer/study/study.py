@@ -24,7 +24,7 @@ class Study:
 
     def __post_init__(self) -> None:
         outputs, chosen = self.dataset.outputs, self.settings.output
-        if chosen not in (outputs or [None]):
+        if chosen not in outputs and (outputs or chosen is not None):
             raise InputError(f"{chosen!r} is not an output. The outputs are: {', '.join(outputs)}.")
         if not all(0 <= row < self.dataset.table.n_rows for row in self.settings.excluded):
             raise InputError(f"The rows to leave out must be 1 to {self.dataset.table.n_rows}.")

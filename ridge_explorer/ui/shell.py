@@ -51,7 +51,7 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
     pn.state.on_session_destroyed(lambda _: visit.close())
 
     bridge = Bridge(cookie=browser, height=0, width=0, margin=0)
-    session.param.watch(lambda event: event.new and bridge.save(*event.new), "download")
+    session.param.watch(lambda event: bridge.save(*event.new) if event.new else None, "download")
     session.dark = query.get("theme") == "dark"
     tabs = mui.TabMenu(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
     navigation = Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
@@ -71,7 +71,7 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
 
     def write_url(*_: object) -> None:
         theme = {"theme": "dark"} if session.dark else {}
-        pn.state.location.search = "?" + urlencode(visit.query | theme)
+        location.search = "?" + urlencode(visit.query | theme)
 
     follow(session, None, turn, "page")
     record = RecordControls(visit)
@@ -87,7 +87,7 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
         site_url="",
     )
     app.param.watch(lambda event: setattr(session, "dark", event.new), "dark_theme")
-    if pn.state.location:
+    if location := pn.state.location:
         visit.param.watch(write_url, "query")
         session.param.watch(write_url, "dark")
         pn.state.onload(write_url)
@@ -110,6 +110,7 @@ def serve(opening: Record | None, executor: Executor | None, port: int, show: bo
 def _keeper() -> Keeper:
     """Set up the process, on its first visit."""
     sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
+    import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
     return Keeper()
 
 

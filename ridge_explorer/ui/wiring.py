@@ -57,6 +57,7 @@ def number_field(label: str, name: str, change: Callable[..., None], width: int 
     """A whole-number field for the field `name` of `View` or `Settings`, set through `change`."""
     lowest, highest, _ = RANGES[name]
     field = mui.IntInput(label=label, value=lowest, start=lowest, end=highest, width=width, **SMALL)
+    field.format = "0"
     return Control(field, lambda value: None if value is None else change(**{name: value}))
 
 
