@@ -10,7 +10,7 @@ from ridge_explorer.plots.canvas import ACTIVE, INK, ORANGE, RANDOM, compact_leg
 from ridge_explorer.plots.divider import Divider
 from ridge_explorer.ridge.race import Race
 
-_STYLES = {
+START_STYLES = {
     "random": {"line_color": RANDOM, "line_dash": "dashed", "line_width": 1.3},
     "identity": {**INK, "line_width": 2},
     "active": {"line_color": ACTIVE, "line_width": 3.2},
@@ -32,7 +32,7 @@ class CurvesPlot:
         self._chosen = ColumnDataSource({"iteration": [], "residual": []})
         plot.line("iteration", "residual", source=self._chosen, color=ORANGE, width=9, alpha=0.4)
         self.sources = {}
-        for kind, style in _STYLES.items():
+        for kind, style in START_STYLES.items():
             empty: dict[str, list[Array]] = {"start": [], "iteration": [], "residual": []}
             source = self.sources[kind] = ColumnDataSource(empty, name=f"{name}-{kind}")
             plot.multi_line("iteration", "residual", source=source, legend_label=kind, **style)

@@ -43,7 +43,7 @@ class BandPlot:
         """Values past the first `meaningful` are hollow. Zeros sit on the axis's floor."""
         top = max(values.max(initial=0), upper.max(initial=0)) or 1.0
         least = min(values[:meaningful].min(initial=top), top)
-        floor = max(least / 10, top * 1e-17)
+        floor = max(lower[lower > least / 1000].min(initial=least / 10), top * 1e-17)
         values, lower, upper = (np.maximum(part, floor) for part in (values, lower, upper))
         k = np.arange(1, len(values) + 1)
         solid = (k <= meaningful).astype(float)

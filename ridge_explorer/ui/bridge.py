@@ -1,4 +1,4 @@
-"""The two things that only the browser can do: keep a cookie and save a file."""
+"""What only the browser can do: keep a cookie, rewrite the URL and save a file."""
 
 import param
 from panel.custom import JSComponent
@@ -8,11 +8,15 @@ COOKIE = "ridge_explorer"
 
 class Bridge(JSComponent):
     cookie = param.String(doc="The browser's secret, to be stored for as long as studies are kept.")
+    query = param.String(doc="Replaces the URL's, without adding to the Back button's history.")
 
     _esm = """
     export function render({model}) {
       const secure = location.protocol == "https:" ? "; Secure" : ""
       document.cookie = `ridge_explorer=${model.cookie}; max-age=2592000; SameSite=Lax${secure}`
+      const rewrite = () => history.replaceState(null, "", `?${model.query}`)
+      model.on("query", rewrite)
+      rewrite()
       model.on("msg:custom", ({filename, content}) => {
         const link = document.createElement("a")
         link.href = URL.createObjectURL(new Blob([content]))

@@ -1,5 +1,6 @@
 """The frame around the pages, and its ties to the browser's URL, theme and lifetime."""
 
+import logging
 import sys
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -9,8 +10,10 @@ from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as mui
+import param
 from bokeh.document import Document
 from panel.io.state import set_curdoc
+from tornado.websocket import WebSocketClosedError
 
 from ridge_explorer.state.keeping import Keeper, new_token
 from ridge_explorer.state.session import PAGES
@@ -71,7 +74,7 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
 
     def write_url(*_: object) -> None:
         theme = {"theme": "dark"} if session.dark else {}
-        location.search = "?" + urlencode(visit.query | theme)
+        bridge.query = urlencode(visit.query | theme)
 
     follow(session, None, turn, "page")
     record = RecordControls(visit)
@@ -86,11 +89,12 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
         busy_indicator=None,
         site_url="",
     )
+    with param.edit_constant(app):
+        app.busy = False  # Left linked, it makes every widget event walk the whole document twice.
     app.param.watch(lambda event: setattr(session, "dark", event.new), "dark_theme")
-    if location := pn.state.location:
-        visit.param.watch(write_url, "query")
-        session.param.watch(write_url, "dark")
-        pn.state.onload(write_url)
+    visit.param.watch(write_url, "query")
+    session.param.watch(write_url, "dark")
+    write_url()
     return app
 
 
@@ -110,8 +114,14 @@ def serve(opening: Record | None, executor: Executor | None, port: int, show: bo
 def _keeper() -> Keeper:
     """Set up the process, on its first visit."""
     sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
+    logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
     return Keeper()
+
+
+def _not_a_closed_tab(record: logging.LogRecord) -> bool:
+    """A visitor who leaves in the middle of an update is no error."""
+    return not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))
 
 
 def _soon(document: Document, function: Callable[[], None]) -> None:

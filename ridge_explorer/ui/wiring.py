@@ -12,6 +12,7 @@ from ridge_explorer import limits
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.settings import RANGES
 from ridge_explorer.study.sources import File
+from ridge_explorer.ui.number_field import NumberField
 
 SMALL = {"size": "small", "margin": (6, 6)}
 
@@ -56,9 +57,8 @@ class Control:
 def number_field(label: str, name: str, change: Callable[..., None], width: int = 110) -> Control:
     """A whole-number field for the field `name` of `View` or `Settings`, set through `change`."""
     lowest, highest, _ = RANGES[name]
-    field = mui.IntInput(label=label, value=lowest, start=lowest, end=highest, width=width, **SMALL)
-    field.format = "0"
-    return Control(field, lambda value: None if value is None else change(**{name: value}))
+    field = NumberField(label, lowest, lowest, highest, width)
+    return Control(field, lambda value: change(**{name: value}))
 
 
 def button(label: str, action: Callable[[], None], **options: Any) -> mui.Button:

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 def lesson(new_tab):
     tab = new_tab((1280, 720))
     yield lambda name, more="": tab.open(f"page=learn&lesson={name}{more}")
-    tab.page.wait_for_timeout(500)  # Closing during the last update makes Tornado log an error.
 
 
 def slider(tab, position=0):

@@ -26,7 +26,6 @@ class SpectraPlots:
         self.spectrum.draw(estimate.eigenvalues[:SHOWN], lower, upper, SHOWN)
         lower, mean, upper = estimate.distance_range.T
         self.distance.draw(mean, lower, upper, SHOWN)
-        self.distance.source.data["min"] = lower  # These axes have room for the whole band.
         self._eigenvalues.set(index, sampled.quadratic.eigenvalues[:SHOWN])
         self._distances.set(index, sampled.distances)
         self._noise.update(top=max(sampled.floor, 1e-7), visible=sampled.floor > 1e-7)

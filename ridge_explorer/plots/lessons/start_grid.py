@@ -10,7 +10,7 @@ from bokeh.models import Axis, ColumnDataSource, FixedTicker, HoverTool
 from ridge_explorer.experiments.starts import DEGREES, DIMENSIONS, Cell, ErrorCell
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import GREY, ORANGE, label_axes, new_figure
-from ridge_explorer.plots.curves import _STYLES
+from ridge_explorer.plots.curves import START_STYLES
 from ridge_explorer.plots.lessons.traces import legend_above
 
 _FORMS = list(product(DIMENSIONS, DEGREES))
@@ -39,7 +39,7 @@ class StartGridPlot:
         frames = plot.rect(**places, width=0.96, height=0.94, **look)
         plot.add_tools(HoverTool(renderers=[frames], tooltips=None, visible=False))
         self._sources = {}
-        for kind, style in _STYLES.items():
+        for kind, style in START_STYLES.items():
             source = self._sources[kind] = ColumnDataSource(_columns([]), name=f"{name}-{kind}")
             plot.multi_line("across", "up", source=source, legend_label=kind, **style)
         corners = {"x": np.add(places["x"], 0.46), "y": np.add(places["y"], 0.44)}

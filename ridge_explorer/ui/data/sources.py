@@ -12,6 +12,7 @@ from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import sources
 from ridge_explorer.study.file import from_bytes, is_study
+from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.parts import SHRINKS, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow, upload_button
 
@@ -86,8 +87,7 @@ class SourceControls:
 def _sampler(session: Session) -> pn.Row:
     titles = {model.title: name for name, model in MODELS.items()}
     model = mui.Select(label="Model", options=titles, width=330, **SMALL)
-    runs = mui.IntInput(label="Runs", value=500, start=1, end=limits.ROWS, width=120, **SMALL)
-    seed = mui.IntInput(label="Seed", value=0, start=0, end=limits.SEED, width=100, **SMALL)
+    runs, seed = NumberField("Runs", 500, 1, limits.ROWS), NumberField("Seed", 0, 0, limits.SEED)
     design = mui.Select(label="Design", options=list(DESIGNS), value="latin", width=120, **SMALL)
 
     def sample() -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-import panel_material_ui as mui
 from bokeh.events import Tap
 
 from ridge_explorer import limits
@@ -18,18 +17,17 @@ from ridge_explorer.surrogate.diagnostics import (
     more_runs_advice,
     simplest_adequate,
 )
+from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.parts import Card, Text, box, heading, markup
-from ridge_explorer.ui.wiring import SMALL, button, follow
+from ridge_explorer.ui.wiring import button, follow
 
 
 class FormCards:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._analysis: object = None
-        self._n = mui.IntInput(label="Directions n", value=1, start=1, width=120, **SMALL)
-        self._degree = mui.IntInput(
-            label="Degree", value=3, start=1, end=limits.DEGREE, width=100, **SMALL
-        )
+        self._n = NumberField("Directions n", 1, 1, 1)
+        self._degree = NumberField("Degree", 3, 1, limits.DEGREE, 90)
         self._automatic = button(
             "Let the surrogate choose", lambda: session.change(dimension=None, degree=None)
         )
