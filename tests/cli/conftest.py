@@ -1,0 +1,26 @@
+import json
+
+import pytest
+
+from ridge_explorer.cli.main import main
+
+
+@pytest.fixture
+def run(capsys):
+    """The command's exit status, standard output and standard error."""
+
+    def call(*words):
+        status = main([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return call
+
+
+@pytest.fixture
+def analyze(run):
+    def call(*words):
+        status, out, err = run("analyze", "--json", *words)
+        assert status == 0, err
+        return json.loads(out)
+
+    return call

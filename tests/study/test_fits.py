@@ -1,0 +1,93 @@
+import threading
+
+import numpy as np
+import pytest
+
+from ridge_explorer.errors import Cancelled
+from ridge_explorer.study import shadows
+from ridge_explorer.study.fits import Fits
+from ridge_explorer.study.memo import Memo, NotReady, ready_only
+from ridge_explorer.study.settings import View
+from ridge_explorer.study.sources import demo, from_model
+from tests.samples import ridge_frame, study_of
+
+
+@pytest.mark.parametrize("columns", [slice(None), slice(6)], ids=["gradients", "values"])
+def test_held_out_runs_touch_neither_the_start_nor_the_fit(columns):
+    frame, view = ridge_frame().iloc[:, columns], View(dimension=1, iterations=2, n_random=1)
+    settings = {"estimator": "auto" if len(frame.columns) > 6 else "quadratic", "n_boot": 0}
+    fits = Fits(study_of(frame).changed(**settings).analysis(), view)
+    frame.iloc[fits.split[1], 5:] *= 1.05
+    other = Fits(study_of(frame).changed(**settings).analysis(), view)
+    assert (len(fits.split[0]), len(fits.split[1])) == (96, 24)
+    assert np.array_equal(fits.eigenvectors()[:, 0], other.eigenvectors()[:, 0])
+    assert np.array_equal(*([*f.race()][-1].fits[1].residuals for f in (fits, other)))
+
+
+@pytest.mark.parametrize(
+    ("view", "drawn", "openings"),
+    [
+        (View(1), (True, True), ("Polynomial on the active", "Companion fit with n = 2")),
+        (View(2), (True, True), ("Companion fit with n = 1", "Polynomial on the active")),
+        (View(3), (False, False), ("Polynomial on the active",) * 2),
+        (View(3, companions=True), (True, True), ("Companion fit",) * 2),
+        (
+            View(9, 5),
+            (False, False),
+            ("Runs along the active directions. Degree 5 with n = 9 needs",) * 2,
+        ),
+    ],
+)
+def test_each_shadow_says_which_fit_it_shows(view, drawn, openings):
+    shown = shadows.before_fitting(Fits(demo("planted").analysis(), view))
+    assert (shown.line.surface is not None, shown.plane.surface is not None) == drawn
+    assert all(map(str.startswith, shown.captions, openings))
+
+
+def test_the_shadow_sharpens_along_a_curve():
+    fits = Fits(study_of(ridge_frame()).analysis(), View(1, 2, method="varpro"))
+    *_, race = fits.race()
+
+    def scatter(iteration):
+        shown = shadows.during_race(fits, race, 1, iteration)
+        line = shown.line
+        return np.std(shown.values - np.interp(line.coordinates[:, 0], line.axes[0], line.surface))
+
+    assert [start.kind for start in race.starts] == ["active", "identity"] + ["random"] * 10
+    assert scatter(None) < 1e-3 * scatter(0)
+
+
+def test_a_sampled_model_is_analysed_like_any_table():
+    analysis = from_model("counterexample", 500, 0, "latin").analysis()
+    assert analysis.subspace().eigenvalues == pytest.approx([50 * np.pi**2, 25], rel=0.1)
+    assert "beats the active" in analysis.start_warning()
+
+
+def test_a_result_is_computed_once_for_many_threads():
+    memo, calls, results = Memo(), [], []
+
+    def compute():
+        calls.append(threading.Event().wait(0.1))
+        return "answer"
+
+    threads = [
+        threading.Thread(target=lambda: results.append(memo.get("k", compute))) for _ in range(5)
+    ]
+    for action in (threading.Thread.start, threading.Thread.join):
+        for thread in threads:
+            action(thread)
+    assert (len(calls), results) == (1, ["answer"] * 5)
+
+
+def test_a_stopped_result_is_not_remembered():
+    def stopped():
+        yield 1
+        raise Cancelled
+
+    memo = Memo()
+    with pytest.raises(Cancelled):
+        list(memo.stream("k", stopped))
+    with ready_only(), pytest.raises(NotReady):
+        memo.get("k", int)
+    assert list(memo.stream("k", lambda: iter([1, 2]))) == [1, 2]
+    assert list(memo.stream("k", stopped)) == [2]
