@@ -14,7 +14,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
-expect.set_options(timeout=60_000)
+PATIENCE = 1000 * int(os.environ.get("BROWSER_SECONDS", "60"))
+expect.set_options(timeout=PATIENCE)
 
 _MODEL = "Bokeh.documents[0].get_model_by_name(name)"
 _PIXEL = f"""([name, x, y]) => {{
@@ -86,7 +87,7 @@ class Tab:
     def __init__(self, browser, url, size=(1440, 900)):
         self.url, self.errors = url, []
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]})
-        self.context.set_default_timeout(60_000)
+        self.context.set_default_timeout(PATIENCE)
         self.context.route(lambda to: urlsplit(to).hostname not in {"127.0.0.1", None}, self._block)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error.stack or error)))

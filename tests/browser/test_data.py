@@ -1,0 +1,126 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.samples import ridge_frame
+from tests.shared_tables import CASES, assert_same_direction
+
+
+def load(tab, *paths):
+    tab.go("Data")
+    tab.upload("Upload tables", *paths)
+    tab.sees(re.compile(re.escape(paths[0].name) + r".*: [\d,]+ rows"))
+
+
+def first_direction(tab):
+    weights = tab.data("weights")
+    rows = zip(weights["input"], weights["direction"], weights["weight"], strict=True)
+    return {name: weight for name, direction, weight in rows if direction == 1}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.folder)
+def test_a_shared_table_gives_its_expected_answer(case, tab, shared, expected):
+    answers = expected[case.folder]
+    output, right = next(iter(answers["outputs"].items()))
+    load(tab.open("page=data"), *(shared / case.folder / name for name in case.files))
+    if case.exclude:
+        tab.sees("Rows 15, 16: outside the bounds")
+        tab.press("Leave out")
+    tab.sees(f"{answers['runs']:,} runs used")
+    listed = tab.page.locator("tbody tr").filter(visible=True).all_inner_texts()
+    columns = [re.match(r"\d+\. (.*?)\t(\w+)", row).groups() for row in listed]
+    tab.choose("Output", columns[int(case.outputs[0][1:]) - 1][0] if case.outputs else output)
+    if answers["gradient_units"]:
+        tab.sees(f"Gradient check: {answers['gradient_units']}")
+    else:
+        tab.choose("Estimator", "linear")
+    tab.go("Explore")
+    source = "gradients" if answers["gradient_units"] else "runs by the linear"
+    tab.sees(f"From {answers['runs']:,} {source}")
+    tab.sees("Polynomial on the active subspace")
+    if "eigenvalues" in right:
+        assert tab.data("spectrum")["value"][:5] == pytest.approx(right["eigenvalues"], rel=1e-6)
+    inputs, drawn = [name for name, role in columns if role == "input"], first_direction(tab)
+    vector = dict(
+        zip(inputs, right.get("first_eigenvector", right["linear_direction"]), strict=True)
+    )
+    assert_same_direction(list(drawn.values()), [vector[name] for name in drawn])
+
+
+def test_inconsistent_gradients_and_gradients_alone(tab, shared, expected):
+    load(tab.open("page=data"), *sorted((shared / "lm104x").iterdir()))
+    tab.sees("Gradient check: inconsistent")
+    load(tab, shared / "mcmc_gradients" / "Gradient_Samples.mat")
+    tab.go("Explore")
+    tab.sees("From 1,000 gradients")
+    tab.sees("These are gradients alone")
+    right = expected["mcmc_gradients"]["eigenvalues"]
+    assert tab.data("spectrum")["value"][:5] == pytest.approx(right, rel=1e-6)
+
+
+def test_failures_roles_bounds_and_a_bad_file(tab, tmp_path):
+    frame = ridge_frame().iloc[:, :6]
+    frame.loc[[3, 9, 20, 31], "y"] = -999
+    frame.to_csv(table := tmp_path / "runs.csv", index=False)
+    load(tab.open("page=data"), table)
+    tab.press("Mark as failed")
+    tab.sees("116 runs used, 4 failed")
+    assert tab.data("failed runs")["x"] == pytest.approx(list(frame.a[[3, 9, 20, 31]]))
+
+    tab.fill("Select columns", "@4:5")
+    tab.choose("Role", "ignored")
+    tab.press("Set role")
+    tab.sees("ignored")
+    tab.page.get_by_text("1. a", exact=True).click()
+    tab.fill("Lower", -2)
+    tab.fill("Upper", 2)
+    tab.press("Set bounds")
+    tab.sees("uniform, -2 to 2")
+
+    (bad := tmp_path / "bad.csv").write_text("a,b,y\n1,2,3\n4,5,6\n7,8,9,10,11\n1,3,5\n")
+    tab.upload("Upload tables", bad)
+    tab.sees(re.compile(r"bad\.csv.*(line|row) [34]", re.IGNORECASE))
+    tab.page.reload()
+    tab.ready().go("Explore")
+    tab.sees("runs.csv: 116 runs, 3 inputs")
+    tab.sees("Polynomial on the active subspace")
+    assert list(first_direction(tab).values()) == pytest.approx([0.707, 0.707, 0], abs=0.01)
+    tab.press("Start fits")
+    tab.sees("At iteration 20")
+
+
+def test_sheets_demos_and_built_in_models(tab, tmp_path):
+    with pd.ExcelWriter(book := tmp_path / "book.xlsx") as writer:
+        for name, size in (("coarse", 50), ("fine", 30)):
+            ridge_frame(size).to_excel(writer, sheet_name=name, index=False)
+    load(tab.open("page=data"), book)
+    tab.choose("Sheet", "fine")
+    tab.sees("30 runs used")
+    tab.choose("Demo", "Planted ridge")
+    tab.sees("300 runs used")
+    tab.press("Sample a model")
+    tab.fill("Runs", 77)
+    tab.press("Sample")
+    tab.sees("77 runs used")
+
+
+@pytest.mark.parametrize(
+    ("kind", "verdict"), [("gradients", "Good"), ("values", "Good"), ("noise", "No ridge")]
+)
+def test_the_validate_page(tab, tmp_path, kind, verdict):
+    frame = ridge_frame().iloc[:, : None if kind == "gradients" else 6]
+    if kind == "noise":
+        frame["y"] = np.random.default_rng(5).normal(size=len(frame))
+    frame.to_csv(table := tmp_path / "runs.csv", index=False)
+    load(tab.open("page=data"), table)
+    tab.go("Validate")
+    tab.sees(f"{verdict}: ")
+    tab.sees("The simplest adequate polynomial" + " has n = 1 and degree 2" * (kind != "noise"))
+    tab.settle()
+    assert len(tab.data("held-out")["residual"]) == 120
+    tab.page.mouse.click(*tab.pixel("error-map", 3, 2))
+    tab.sees("Polynomial of degree 3 on 2 directions, as you set it")
+    tab.go("Explore")
+    tab.sees("2 directions carry")

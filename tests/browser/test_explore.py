@@ -1,0 +1,124 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+FIGURES = "spectrum", "distance", "weights", "curves", "shadow-1d", "shadow-2d"
+FINISHED = "At iteration 20"
+
+
+def curves(tab):
+    return {
+        kind: tab.data(f"curves-{kind}")["residual"] for kind in ("active", "identity", "random")
+    }
+
+
+def on_spectrum(tab, x):
+    return tab.pixel("spectrum", x, 1)[0], tab.within("spectrum", 0, 0.3)[1]
+
+
+def test_from_the_demo_to_an_upload_to_fits(tab, shared, expected):
+    tab.open().sees("Transonic airfoil: 4,000 runs, 18 inputs")
+    tab.go("Data")
+    tab.upload("Upload tables", shared / "naca0012" / "NACA0012.txt")
+    tab.sees("1,756 runs used")
+    tab.go("Explore")
+    tab.sees("From 1,756 gradients")
+    right = expected["naca0012"]["outputs"]["Drag"]["eigenvalues"]
+    assert tab.data("spectrum")["value"][:5] == pytest.approx(right, rel=0.01)
+
+    tab.drag(on_spectrum(tab, 1.5), on_spectrum(tab, 2.5), release=False)
+    tab.sees("2 directions carry 86%")
+    tab.sees("Companion fit with n = 1")
+    tab.page.mouse.up()
+
+    tab.page.evaluate("""() => {
+      const source = Bokeh.documents[0].get_model_by_name("curves-active")
+      window.lengths = new Set()
+      source.properties.data.change.connect(() => lengths.add(source.data.residual[0]?.length))
+    }""")
+    tab.press("Start fits")
+    tab.sees(FINISHED)
+    drawn = curves(tab)
+    assert tab.page.evaluate("lengths.size") > 2
+    assert [len(lines) for lines in drawn.values()] == [1, 1, 10]
+    assert drawn["active"][0][0] < min(line[0] for line in drawn["identity"] + drawn["random"])
+    tab.sees("Fit from the active start, iteration 20")
+    assert tab.data("shadow-curve")["fit"] and tab.data("shadow-contours")["level"]
+
+
+def test_all_six_views_are_drawn_without_scrolling(tab):
+    tab.open().sees("Polynomial on the active subspace")
+    for name in FIGURES:
+        (left, bottom), (right, top) = tab.within(name, 0, 0), tab.within(name, 1, 1)
+        assert 0 < left < right - 200 < 1240
+        assert 0 < top < bottom - 150 < 750
+    assert len(tab.data("shadow")["run"]) == 4000
+
+
+def test_click_keys_field_and_url_stay_in_step(tab):
+    tab.open("n=2&degree=2").sees("2 directions carry")
+    tab.page.mouse.click(*on_spectrum(tab, 4.4))
+    expect(tab.field("Directions n")).to_have_value("4")
+    tab.page.keyboard.press("ArrowLeft")
+    tab.sees("first two directions of 3")
+    tab.page.get_by_text("Companion fits").click()
+    tab.sees("Companion fit with n = 2")
+    tab.fill("Directions n", 5)
+    tab.sees("5-dimensional")
+    assert tab.model("spectrum", "center.find((c) => c.type == 'Span').location") == 5.5
+    expect(tab.page).to_have_url(re.compile("n=5&degree=2"))
+    tab.fill("Gradient runs", 10)
+    tab.sees("From 10 gradients; 10 of 18 mean anything")
+
+
+def test_stop_restart_pick_and_scrub(tab):
+    tab.open("data=planted").sees("Polynomial on the active subspace")
+    tab.press("More settings")
+    tab.fill("Iterations", 1000)
+    tab.press("Start fits")
+    tab.sees("Algorithm 2. Of 12 starts")
+    tab.press("Stop")
+    tab.sees("Stopped.")
+    assert len(curves(tab)["identity"][0]) < 1000
+    tab.fill("Iterations", 20)
+    tab.sees(FINISHED)
+    tab.page.get_by_text("Variable projection", exact=True).click()
+    tab.sees("Variable projection. Of 12 starts")
+    tab.press("Start fits")
+    tab.page.get_by_text("Variable projection", exact=True).click()
+    tab.sees(re.compile(f"Algorithm 2.*{FINISHED}"))
+
+    lines = curves(tab)["random"]
+    lowest = int(np.argmin([line[0] for line in lines]))
+    tab.page.mouse.click(*tab.pixel("curves", 0, lines[lowest][0]))
+    tab.sees(f"Fit from the random {lowest + 1} start, iteration 0")
+    before = tab.data("shadow")["first"]
+    tab.drag(tab.within("curves", 0.05, 0.5), tab.within("curves", 0.5, 0.5))
+    tab.sees(f"Fit from the random {lowest + 1} start, iteration 10")
+    assert tab.data("shadow")["first"] != before
+
+
+def test_hover_selection_and_saving_a_plot(tab, tmp_path):
+    tab.open("data=planted").sees("Polynomial on the active subspace")
+    runs = tab.data("shadow")
+    top = int(np.argmax(runs["value"]))
+    tab.page.mouse.move(*tab.pixel("shadow-1d", runs["along"][top], runs["value"][top]))
+    expect(tab.page.locator(".bk-tooltip-row-value").first).to_have_text(runs["run"][top])
+
+    tab.drag(tab.within("shadow-1d", 0.6, 0.98), tab.within("shadow-1d", 0.99, 0.02))
+    tab.until("shadow", "selected.indices.length > 0")
+    chosen = sorted(tab.model("shadow", "selected.indices"))
+    tab.go("Data")
+    tab.until("used runs", "selected.indices.length > 0")
+    assert sorted(tab.model("used runs", "selected.indices")) == chosen
+
+    tab.go("Explore")
+    for title, start in (
+        ("Save the numbers as CSV", b'"k","value"'),
+        ("Save as an image", b"\x89PNG"),
+    ):
+        with tab.page.expect_download() as download:
+            tab.page.get_by_title(title).filter(visible=True).first.click()
+        assert download.value.path().read_bytes().startswith(start)
