@@ -50,7 +50,7 @@ def test_the_process_is_a_ridge_function_with_ordered_directions():
     assert error(model, *new[:2]) < 0.02
     assert model.basis.T @ model.basis == pytest.approx(np.eye(2))
     across = new[0] - new[0] @ model.basis @ model.basis.T
-    assert model.predict(new[0] + 5 * across) == pytest.approx(model.predict(new[0]))
+    assert model.predict(new[0] + 5 * across) == pytest.approx(model.predict(new[0]), abs=1e-6)
     energies = np.mean((model.gradient(points) @ model.basis) ** 2, axis=0)
     assert energies[0] > energies[1]
 

@@ -66,13 +66,24 @@ def process_from_values(sample: Sample, at_least: int, seed: int) -> Process:
         # The mean metric is far smoother than its draws here, and wants a noise of its own.
         prior = retuned(_first(seen, _RUNS_FOR_TUNING), learned.prior, count=20)
         return replace(learned, prior=prior, function=condition(seen, prior)[0])
-    if len(sample) > _FEW_RUNS:
+    some = _first(seen, _FEW_RUNS)
+    prior, least = _best_aligned(some, learned.prior, Common.warping(sample.values))
+    if least > _CLEARLY * loss(left_out_errors(Covariance(some, learned.prior))) * learned.optimism:
         return learned
-    warps = Common.warping(sample.values), Common()
-    priors = [axis_aligned(seen, learned.prior, common) for common in warps]
-    aligned = [conditioned(prior, 1 + 2 / runs_per_input) for prior in priors]
-    best = min(aligned, key=lambda fitted: loss(fitted.errors))
-    return best if loss(best.errors) < _CLEARLY * loss(learned.errors) else learned
+    aligned = conditioned(prior, 1 + 2 / runs_per_input)
+    return aligned if loss(aligned.errors) < _CLEARLY * loss(learned.errors) else learned
+
+
+def _best_aligned(seen: Observations, learned: Prior, warping: Common) -> tuple[Prior, float]:
+    """A prior with one length scale per input, and its loss.
+
+    One start has short scales, since from long ones a wave along an input passes for noise.
+    """
+    short = replace(learned, metric=np.eye(len(learned.metric)) / 2, noise=1e-3, shape=3.0)
+    starts = [(short, Common()), (learned, warping)]
+    priors = [axis_aligned(seen, start, common) for start, common in starts]
+    losses = [loss(left_out_errors(Covariance(seen, prior))) for prior in priors]
+    return priors[int(np.argmin(losses))], min(losses)
 
 
 def process_on(sample: Sample, basis: Array, seed: int) -> Process:
