@@ -69,8 +69,8 @@ def refine(
         seen_values.append(eigenvalues)
         seen_distances.append(_distances(vectors))
         signs = np.where(vectors.diagonal(axis1=1, axis2=2) < 0, -1.0, 1.0)
-        weights = estimate.eigenvectors @ (vectors * signs[:, None])
-        weight_ends += [weights.min(axis=0), weights.max(axis=0)]
+        weights = np.tensordot(estimate.eigenvectors, vectors * signs[:, None], (1, 1))
+        weight_ends += [weights.min(axis=1), weights.max(axis=1)]
         values, distances = np.concatenate(seen_values), np.concatenate(seen_distances)
         yield replace(
             estimate,
