@@ -57,7 +57,8 @@ class WeightsPlot:
         }
         reach = 0.25 * np.ceil(np.abs(ranges).max() / 0.25) + 0.05
         self.figure.y_range.update(start=-reach, end=reach)
-        top = [names[i] for i in np.argsort(-np.abs(vectors[:, directions.start]))[:3]]
+        sizes = np.abs(vectors[:, directions.start])
+        top = [names[i] for i in np.argsort(-sizes)[:3] if sizes[i] > sizes.max() / 5]
         key = ", ".join(f"{sign} {k + 1}" for sign, k in zip("●▲■◆", directions, strict=False))
         cut = f" The {len(inputs)} largest of {m} are drawn." if len(inputs) < m else ""
         return (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from html import escape
 
-from bokeh.embed import file_html
-from bokeh.resources import INLINE
+from bokeh.embed import components
+from bokeh.resources import Resources
 
 from ridge_explorer.data.roles import describe_roles
 from ridge_explorer.data.writing import format_rows
@@ -13,9 +13,8 @@ from ridge_explorer.report.figures import captioned
 from ridge_explorer.study.study import Design, Record, Study
 from ridge_explorer.surrogate.validation import THRESHOLDS
 
-_TEMPLATE = """
-{% block postamble %}<style>
-html, body { height: auto; }
+_HEAD = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Ridge Explorer report</title>
+<link rel="icon" href="data:,"><style>
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 1150px; margin: auto; padding: 16px; }
 .plots { display: grid; gap: 8px 28px;
   grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr)); }
@@ -26,24 +25,26 @@ h3 { margin-bottom: 2px; }
 table { border-collapse: collapse; display: block; overflow-x: auto; }
 th, td { padding: 2px 14px 2px 0; text-align: left; }
 th { border-bottom: 1px solid #999; }
-</style>{% endblock %}
-{% block contents %}{{ before | safe }}<h2>Plots</h2><div class="plots">
-{% for caption in captions %}<section>{{ caption | safe }}{{ embed(roots[loop.index0]) }}</section>
-{% endfor %}</div>{{ after | safe }}{% endblock %}
-"""
+</style>"""
 
 
 def report(record: Record) -> bytes:
+    parts = _HEAD, *_conclusions(record), *_plots(record), *_provenance(record)
+    return "\n".join(parts).encode(errors="replace")
+
+
+def _plots(record: Record) -> Iterator[str]:
+    """Bokeh's `file_html` would also link to the scripts of every Panel model that is loaded."""
     plots = list(captioned(record.study, record.view))
-    variables = {
-        "before": "".join(_conclusions(record)),
-        "captions": [f"<h3>{title}</h3><p>{escape(sentence)}</p>" for title, sentence, _ in plots],
-        "after": "".join(_provenance(record)),
-    }
-    figures = [figure for *_, figure in plots]
-    return file_html(
-        figures, INLINE, "Ridge Explorer report", template=_TEMPLATE, template_variables=variables
-    ).encode(errors="replace")
+    script, places = components([figure for *_, figure in plots])
+    yield '<h2>Plots</h2><div class="plots">'
+    for (title, sentence, _), place in zip(plots, places, strict=True):
+        yield f"<section><h3>{title}</h3><p>{escape(sentence)}</p>{place}</section>"
+    yield "</div>"
+    yield from (
+        f"<script>{code}</script>" for code in Resources("inline", components=["bokeh"]).js_raw
+    )
+    yield script
 
 
 def _text(sentence: str) -> str:
