@@ -149,4 +149,13 @@ def browser(seed):
 
 
 def other_pages(tab):
-    return []
+    tab.open("page=learn&lesson=counterexample").settle()
+    angles = [tab.pixel("counterexample-error", degrees, 5) for degrees in range(20, 80, 10)]
+    yield "Drag α", dragging(tab, angles)
+    tab.go("Design")
+    tab.settle()
+    tab.go("What if?")
+    tab.settle()
+    box = tab.field("x11 slider").bounding_box()
+    places = [(box["x"] + k / 8 * box["width"], box["y"] + box["height"] / 2) for k in range(1, 7)]
+    yield "Move a what-if slider", dragging(tab, places)
