@@ -8,7 +8,7 @@ from ridge_explorer import limits
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.region import zonotope
 from ridge_explorer.design.response import Locked, free_box, scatter
-from ridge_explorer.design.support import Coverage
+from ridge_explorer.design.support import Support
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
@@ -169,7 +169,7 @@ def _bisect(model: Surrogate, near: Array, far: Array, target: float) -> Array:
 
 def _most_different(designs: Array, count: int, points: Array, directions: Array) -> Array:
     """The least extreme design, then each time the one farthest from those already taken."""
-    supported = Coverage(points, directions).covers(designs) & Coverage(points).covers(designs)
+    supported = Support(points, directions).covers(designs)
     gaps = 1e6 - np.linalg.norm(designs - points.mean(axis=0), axis=1)
     taken: list[int] = []
     while len(taken) < count and gaps.max() > _DISTINCT:

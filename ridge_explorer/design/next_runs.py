@@ -65,7 +65,7 @@ def runs_towards(goal: Goal, domain: Domain, count: int, *, seed: int = 0) -> Ar
     for k, boldness in enumerate(track(np.linspace(0, 1, count - len(batch)), "Proposing runs")):
         row = anchors[k % len(anchors)] if len(anchors) else None
         centre = best if row is None else main.points[np.searchsorted(main.rows, row)].clip(*box)
-        radii = main.coverages[1].radii * goal.trust * np.interp(boldness, (0, 1), _STEPS)
+        radii = main.support.overall.radii * goal.trust * np.interp(boldness, (0, 1), _STEPS)
         radii = np.maximum(radii, _APART * np.sqrt(len(best)) * (2 + np.sqrt(k)))
         known = main.points[nearest_runs(main.points, centre, 200)[0]]
         conditions = _within(centre, radii), _apart_from(np.vstack([known, *batch]))

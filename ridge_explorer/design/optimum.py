@@ -52,13 +52,21 @@ def solve(goal: Goal, domain: Domain, pool: Array, n_starts: int) -> Array:
 def near_runs(goal: Goal, share: float) -> list[Condition]:
     """For every output, a design must be within this share of the reach of some run."""
 
-    def near(coverage: Coverage) -> Condition:
+    def near(coverage: Coverage, share: float) -> Condition:
         return Condition(
             lambda z: 1 - coverage.remoteness(z) / share**2,
             lambda z: -coverage.gradient(z) / share**2,
         )
 
-    return [near(coverage) for response in goal.responses for coverage in response.coverages]
+    return [
+        condition
+        for support in (response.support for response in goal.responses)
+        for condition in (
+            near(support.shadow, 1.0),
+            near(support.along, share),
+            near(support.overall, share),
+        )
+    ]
 
 
 def candidates(goal: Goal, domain: Domain, seed: int) -> Array:

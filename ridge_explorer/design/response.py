@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.design.support import Coverage
+from ridge_explorer.design.support import Support
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
+from ridge_explorer.numerics.arrays import Array, Indices, spread
 from ridge_explorer.surrogate.model import Surrogate, rms
 
 Locked = Mapping[int, float]
@@ -30,9 +30,8 @@ class Response:
     gradients: Array | None = None
 
     @cached_property
-    def coverages(self) -> tuple[Coverage, Coverage]:
-        """Of the runs along the surrogate's directions, and in all inputs."""
-        return Coverage(self.points, self.model.basis), Coverage(self.points)
+    def support(self) -> Support:
+        return Support(self.points, self.model.basis)
 
     @cached_property
     def scale(self) -> float:
@@ -42,10 +41,6 @@ class Response:
     def typical_error(self) -> float:
         """The root mean square of the held-out errors."""
         return rms(self.model.errors)
-
-    def supports(self, points: Array) -> Mask:
-        along, overall = self.coverages
-        return along.covers(points) & overall.covers(points)
 
 
 def free_box(domain: Domain, locked: Locked | None) -> tuple[Array, Array]:

@@ -58,3 +58,14 @@ class Coverage:
         squares = site @ site + 2 * (self._halves - self._sites @ site)
         others = squares[squares > 1e-10 * (1 + site @ site)]
         return float(np.sqrt(others.min())) if len(others) else 0.0
+
+
+class Support:
+    """The coverage on the shadow plot, along all of a surrogate's directions, and in all inputs."""
+
+    def __init__(self, points: Array, basis: Array) -> None:
+        self.shadow = Coverage(points, basis[:, :2])
+        self.along, self.overall = Coverage(points, basis), Coverage(points)
+
+    def covers(self, points: Array) -> Mask:
+        return self.shadow.covers(points) & self.along.covers(points) & self.overall.covers(points)

@@ -20,11 +20,11 @@ def extrapolation(response: Response, domain: Domain, design: Array) -> str:
     """Why the interval at one normalised design may not hold; empty if there is no reason."""
     lower, upper = domain.box
     outside = (design < lower - ROUNDING) | (design > upper + ROUNDING)
-    along, overall = response.coverages
+    support, point = response.support, design[None]
     if outside.any():
         return f"{domain.names[outside.argmax()]} is outside its bounds"
-    if not along.covers(design[None])[0]:
+    if not (support.shadow.covers(point) & support.along.covers(point)):
         return "no run is near along the directions that matter"
-    if not overall.covers(design[None])[0]:
+    if not support.overall.covers(point):
         return "no run has a similar mix of inputs"
     return ""

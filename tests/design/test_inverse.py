@@ -61,7 +61,7 @@ def test_designs_hit_the_target_inside_the_bounds_and_differ(cube, response, tar
     assert np.abs(designs).max() <= 1
     assert (designs[:, 3] == 0.5).all()
     assert pdist(designs).min() > 0.5
-    assert target > 10 or f.supports(designs).all()
+    assert target > 10 or f.support.covers(designs).all()
 
 
 def test_an_unreachable_target_gives_the_range(cube, response):

@@ -50,7 +50,7 @@ def test_locks_and_upper_limits_are_kept(cube, wing):
 def test_the_optimum_stays_near_the_runs_unless_told(cube, response):
     f = response(lambda z: z.sum(axis=1), cube(10).sample(200, 0))
     cautious = optimum(Goal(f), cube(10))
-    assert f.supports(cautious[None]).all()
+    assert f.support.covers(cautious[None]).all()
     assert -9 < cautious.sum() < f.values.min()
     assert optimum(Goal(f, supported=False), cube(10)) == pytest.approx(-np.ones(10))
 

@@ -25,8 +25,10 @@ def empty_source(*columns: str, name: str | None = None) -> ColumnDataSource:
 
 
 def star(plot: Figure, x: str, y: str, source: ColumnDataSource) -> GlyphRenderer:
-    """The marker of the design that is being looked at."""
-    return plot.scatter(x, y, source=source, marker="star", size=20, fill_color=CURRENT, **INK)
+    """The design that is being looked at. As an overlay, it moves without redrawing the runs."""
+    return plot.scatter(
+        x, y, source=source, marker="star", size=20, fill_color=CURRENT, level="overlay", **INK
+    )
 
 
 class DesignMaps(ShadowPlots):
@@ -49,7 +51,14 @@ class DesignMaps(ShadowPlots):
         outline = plane.line("first", "second", source=self._outline, **dashed)
         plane.x_range.renderers = plane.y_range.renderers = [outline]
         interval = line.segment(
-            "first", "lower", "first", "upper", source=self._current, line_width=2, **INK
+            "first",
+            "lower",
+            "first",
+            "upper",
+            source=self._current,
+            line_width=2,
+            level="overlay",
+            **INK,
         )
         diamonds = {"source": self._proposed, "marker": "diamond", "size": 15, "fill_color": ORANGE}
         for plot, y in ((line, "value"), (plane, "second")):

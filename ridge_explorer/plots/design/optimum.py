@@ -5,16 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
-from ridge_explorer.plots.canvas import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    ORANGE,
-    compact_legend,
-    label_axes,
-    new_figure,
-)
+from ridge_explorer.plots.canvas import BLUE, GREEN, GREY, INK, ORANGE, label_axes, new_figure
 from ridge_explorer.plots.design.maps import empty_source, star, write_rows
 from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
 from ridge_explorer.ridge.shadow import thin
@@ -32,18 +23,10 @@ class TradeOffPlot:
             {"fill_color": BLUE, "fill_alpha": 0.35, "line_color": None},
         )
         hover_runs(plot, [plot.scatter(*xy, source=self.source, size=4, **faint, **SELECTED)])
-        plot.scatter(
-            *xy,
-            source=self._front,
-            marker="square",
-            size=6,
-            color=ORANGE,
-            legend_label="Pareto runs",
-        )
-        plot.line(*xy, source=self._curve, line_width=2, legend_label="surrogate's best", **INK)
+        plot.scatter(*xy, source=self._front, marker="square", size=6, color=ORANGE)
+        plot.line(*xy, source=self._curve, line_width=2, **INK)
         plot.vspan("limit", source=self._limit, line_dash="dashed", **INK)
         star(plot, *xy, self._best)
-        compact_legend(plot, "top_left")
 
     def show(
         self, runs: Array, rows: Indices, labels: Sequence[str], pareto: Indices, curve: Array
@@ -70,21 +53,10 @@ class FeasiblePlot:
         self._sources = [empty_source("first", "second") for _ in range(4)]
         met, missed, outline, best = self._sources
         xy = "first", "second"
-        plot.scatter(
-            *xy, source=met, size=4, color=GREEN, alpha=0.7, legend_label="meets the limits"
-        )
-        plot.scatter(
-            *xy,
-            source=missed,
-            marker="x",
-            size=4,
-            color=GREY,
-            level="underlay",
-            legend_label="misses",
-        )
+        plot.scatter(*xy, source=met, size=4, color=GREEN, alpha=0.7)
+        plot.scatter(*xy, source=missed, marker="x", size=4, color=GREY, level="underlay")
         plot.line(*xy, source=outline, line_dash="dashed", **INK)
         star(plot, *xy, best)
-        compact_legend(plot, "top_left")
 
     def show(self, shadows: Array, feasible: Mask, corners: Array, best: Array) -> None:
         parts = shadows[feasible], shadows[~feasible], np.vstack([corners, corners[0]]), best

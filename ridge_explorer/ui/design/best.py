@@ -68,8 +68,7 @@ class Best(Question):
         optimise = button("Find the optimum", self._optimise, variant="contained")
         self.layout = pn.Column(
             toolbar(*self._aim.widgets, self._locks.widget, optimise),
-            self._aim.limits,
-            self._locks.values,
+            pn.Row(self._aim.limits, self._locks.values, sizing_mode="stretch_width"),
             grid(
                 row(self._trade.layout, self._region.layout, self._shape.layout),
                 below,
@@ -154,7 +153,7 @@ class Best(Question):
         corners = zonotope(plane, *free_box(bench.domain, goal.locked))
         self._region_plot.show(designs @ plane, feasible, corners, bench.points([answer]) @ plane)
         label_axes(self._region_plot.figure, *labels)
-        share = f"{feasible.mean():.1%} of {len(feasible):,} random designs should meet the limits."
+        share = f"{feasible.mean():.1%} of {len(feasible):,} random designs (dots) meet the limits."
         self._region.say(share if goal.limits else "With no limits, every design is feasible.")
 
     def _show_trade_off(self, answer: Answer, found: TradeOff) -> None:
@@ -171,6 +170,6 @@ class Best(Question):
         best = np.array([answer.predictions[name][0] for name in pair])
         plot.mark(limit, best, *map(bench.title, pair))
         self._trade.say(
-            f"The best {bench.output} for each limit on {limited}. "
-            f"{len(found.pareto):,} of {len(found.rows):,} real runs are on the Pareto front."
+            f"The line is the best {bench.output} predicted for each {limited}. "
+            f"Squares are the {len(found.pareto):,} real runs on the Pareto front."
         )

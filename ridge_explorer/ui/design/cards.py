@@ -19,6 +19,7 @@ from ridge_explorer.ui.parts import Card, Text, box, heading, toolbar
 from ridge_explorer.ui.wiring import Control, button, download_button, link_selection
 
 MOST_COLUMNS = 100
+_LOW = {"fontSize": "13px", "& .MuiSelect-select": {"paddingBottom": 0, "paddingTop": 0}}
 _REACH = (
     "Dashes mark all that the bounds can reach, and hatching where there are no runs. "
     "The star is the current design; diamonds are proposed ones."
@@ -86,7 +87,7 @@ class ShapeCard:
     def __init__(self, question: Question) -> None:
         self._question, self._plot = question, ShapePlot(f"{question.key}-shape")
         self._shown: tuple[Sequence[float] | None, str] = None, ""
-        select = mui.Select(size="small", variant="standard", width=115, margin=0)
+        select = mui.Select(size="small", variant="standard", width=100, margin=0, sx=_LOW)
         select.styles = {"position": "absolute", "top": "0", "right": "8px"}
         self._choice = Control(select, lambda _: self.show(*self._shown))
         meaning = "The grey shape is the baseline NACA0012. Heights are exaggerated."
@@ -99,7 +100,7 @@ class ShapeCard:
         bench = self._question.bench
         self.layout.visible = bench.study.dataset.demo == "airfoil" and bench.domain.names == INPUTS
         directions = {f"Direction {k}": k for k in range(1, bench.main.model.dimension + 1)}
-        self._choice.show(0, options={"This design": 0} | directions)
+        self._choice.show(0, options={"Design": 0} | directions)
 
     def show(self, design: Sequence[float] | None, name: str) -> None:
         if not self.layout.visible:
@@ -108,9 +109,7 @@ class ShapeCard:
         k = self._choice.widget.value or (1 if design is None else 0)
         if k:
             self._plot.show_direction(self._question.bench.main.model.basis[:, k - 1])
-            self._card.say(
-                f"How direction {k} deforms it: forwards (solid blue) and back (dashed)."
-            )
+            self._card.say(f"Direction {k} deforms it to the solid line, and back to the dashed.")
         else:
             self._plot.show_design(np.array(design))
             self._card.say(f"{name} against the grey baseline.")

@@ -18,6 +18,7 @@ from ridge_explorer.ui.parts import toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button
 
 _MOST_LIMITS = 6
+_NONE = -1
 
 
 def parse_number(text: str, what: str) -> float:
@@ -64,15 +65,6 @@ def count_field(label: str) -> mui.IntInput:
     return mui.IntInput(label=label, value=5, start=1, end=limits.DESIGNS, width=110, **SMALL)
 
 
-def names_field(label: str, **options: Any) -> mui.MultiChoice:
-    """This widget has no small size, so it is made as low as the others by hand."""
-    low = {"& .MuiSelect-select": {"minHeight": "32px", "padding": "4px 32px 4px 8px"}}
-    raised = ["label[data-shrink=false] { top: -8px; }"]
-    return mui.MultiChoice(
-        label=label, margin=SMALL["margin"], sx=low, stylesheets=raised, **options
-    )
-
-
 def run_field(session: Session, label: str, found: Callable[[tuple[int, ...]], None]) -> Control:
     """Takes a run's identifier, or several with commas between, and gives their table rows."""
 
@@ -92,36 +84,38 @@ class Locks:
 
     def __init__(self, question: Question) -> None:
         self._question = question
-        self._fields: dict[str, NumberField] = {}
-        self._choice = Control(names_field("Locked inputs", width=210), self._choose)
+        self._fields: dict[str, tuple[NumberField, pn.Row]] = {}
+        self._choice = Control(mui.Select(label="Lock an input", width=150, **SMALL), self._lock)
         self.widget, self.values = self._choice.widget, toolbar()
 
     def mark(self) -> None:
         question, locked = self._question, self._question.review.aim.locked
-        self._choice.show(list(locked), options=list(question.bench.domain.names))
-        if list(locked) != list(self._fields):
-            self._fields = {
-                name: NumberField(
-                    question.session, f"Lock {name} at", partial(self._set, name), 150
-                )
-                for name in locked
-            }
-            self.values.objects = [field.widget for field in self._fields.values()]
-        for name, field in self._fields.items():
-            field.show(locked[name])
+        free = {name: name for name in question.bench.domain.names if name not in locked}
+        self._choice.show(_NONE, options={f"{len(locked)} locked": _NONE} | free)
+        for name, value in locked.items():
+            if name not in self._fields:
+                field = NumberField(question.session, f"Lock {name} at", partial(self._set, name))
+                unlock = button("Unlock", partial(self._unlock, name), variant="text")
+                self._fields[name] = field, pn.Row(field.widget, unlock)
+                self.values.append(self._fields[name][1])
+            self._fields[name][0].show(value)
+        for name, (_, layout) in self._fields.items():
+            layout.visible = name in locked
         self.values.visible = bool(locked)
 
-    def _choose(self, names: list[str]) -> None:
-        question, review = self._question, self._question.review
-        known = (
-            dict(zip(question.bench.domain.names, question.current, strict=True))
-            | review.aim.locked
-        )
-        review.aim = replace(review.aim, locked={name: known[name] for name in names})
+    def _lock(self, name: str) -> None:
+        names = self._question.bench.domain.names
+        if name in names:
+            self._set(name, self._question.current[names.index(name)])
 
     def _set(self, name: str, value: float) -> None:
         review = self._question.review
         review.aim = replace(review.aim, locked=review.aim.locked | {name: value})
+
+    def _unlock(self, name: str) -> None:
+        review = self._question.review
+        kept = {other: value for other, value in review.aim.locked.items() if other != name}
+        review.aim = replace(review.aim, locked=kept)
 
 
 class AimFields:
@@ -145,11 +139,13 @@ class AimFields:
         self._sense.show(int(aim.maximise), options={f"Least {output}": 0, f"Most {output}": 1})
         self._near.show(aim.supported)
         self._add.disabled = len(aim.limits) >= _MOST_LIMITS
-        if len(self._limits) != len(aim.limits):
-            self._limits = [_LimitFields(self._question, k) for k in range(len(aim.limits))]
-            self.limits.objects = [fields.layout for fields in self._limits]
-        for fields in self._limits:
-            fields.mark()
+        while len(self._limits) < len(aim.limits):
+            self._limits.append(_LimitFields(self._question, len(self._limits)))
+            self.limits.append(self._limits[-1].layout)
+        for position, fields in enumerate(self._limits):
+            fields.layout.visible = position < len(aim.limits)
+            if fields.layout.visible:
+                fields.mark()
         self.limits.visible = bool(aim.limits)
 
     def _set(self, **changes: Any) -> None:

@@ -10,7 +10,6 @@ from bokeh.events import Tap
 from ridge_explorer.design.freezing import Activity, FreezingTest, activity_scores, freezing_test
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.plots.design.statistics import ActivityPlot, FreezingPlot
-from ridge_explorer.ui.design.fields import names_field
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.parts import Card, grid, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control
@@ -29,7 +28,7 @@ class Freeze(Question):
         self._drawn: Indices = np.arange(0)
         self._bars, self._curve = ActivityPlot(), FreezingPlot()
         self._frozen = Control(
-            names_field("Frozen inputs", sizing_mode="stretch_width"),
+            mui.MultiChoice(label="Frozen inputs", sizing_mode="stretch_width", margin=6),
             self._freeze,
         )
         self._count = Control(

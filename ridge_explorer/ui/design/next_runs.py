@@ -24,6 +24,7 @@ from ridge_explorer.ui.parts import Card, box, grid, heading, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, upload_button
 
 _IMPROVE, _OPTIMISE = "Improve the model", "Reach the optimum"
+_HEDGED = " Steps from real runs allow for the error there, so some may seem to miss a limit."
 _LISTED = 200
 
 
@@ -87,8 +88,7 @@ class NextRuns(Question):
                 button("Propose runs", self._propose, variant="contained"),
                 upload_button("Append results", self._append),
             ),
-            self._aim.limits,
-            self._locks.values,
+            pn.Row(self._aim.limits, self._locks.values, sizing_mode="stretch_width"),
             grid(
                 row(self._maps.line.layout, self._maps.plane.layout, self._card.layout),
                 row(self._list.layout, self._results),
@@ -110,12 +110,12 @@ class NextRuns(Question):
         for widget in self._aim.widgets:
             widget.visible = optimising
         self._aim.limits.visible = optimising and bool(self.review.aim.limits)
-        if self._list.show(answers := self.answers):
-            self._list.say(
-                "Download these, run them, then append the results."
-                if answers
-                else "Choose what the runs are for, then press Propose runs."
+        if self._list.show(self.answers):
+            hedged = optimising and self.review.aim.limits
+            advice = "Download these, run them, then append the results." + (
+                _HEDGED if hedged else ""
             )
+            self._list.say(advice if self.answers else "Choose a purpose, then press Propose runs.")
 
     def _propose(self) -> None:
         bench, aim, count = self.bench, self.review.aim, self._count.value

@@ -26,6 +26,7 @@ class Point(Question):
         )
         self._table, self._text = RowTable(pick=self._pick, sort=self._sort), Text()
         self._rows: Indices = np.arange(0)
+        self._listed_for: tuple[int, ...] = ()
         self._field = run_field(session, "Run", lambda rows: setattr(session, "selection", rows))
         self._exclude = button("Exclude and refit", self._leave_out, variant="contained")
         self._undo = button("Undo", session.undo)
@@ -59,12 +60,13 @@ class Point(Question):
     def mark(self) -> None:
         session, dataset = self.session, self.bench.study.dataset
         selection, excluded = session.selection, self.bench.study.settings.excluded
-        if not np.isin(selection[:_LISTED], self._rows).all():
+        if selection != self._listed_for:
             self._list()
         self._table.chosen = np.flatnonzero(np.isin(self._rows, selection)).tolist()
         names = [dataset.labels[row] for row in selection[:5]]
         self._field.show(", ".join(names) if len(selection) <= 5 else "")
         inputs = self.bench.run(selection[0]) if selection else None
+        self._maps.plots.mark(self._place(selection[0]) if len(selection) == 1 else np.empty(0))
         self._shape.show(inputs, f"Run {names[0]}" if names else "")
         self._exclude.disabled, self._start.disabled = not selection, not inputs
         self._undo.disabled, self._restore.disabled = not session.can_undo, not excluded
@@ -73,6 +75,13 @@ class Point(Question):
             f"{self._about_selection()} {len(self._rows):,} of {dataset.table.n_rows:,} runs are "
             f"listed, by {order}. {len(excluded):,} excluded."
         )
+
+    def _place(self, row: int) -> Array:
+        """Where the star goes: on the run itself, with no interval."""
+        bench = self.bench
+        found = bench.main.rows == row
+        values = bench.in_units(bench.main.values[found])
+        return np.column_stack([bench.main.points[found] @ bench.plane, values, values, values])
 
     def _about_selection(self) -> str:
         selection, bench = self.session.selection, self.bench
@@ -96,7 +105,7 @@ class Point(Question):
     def _list(self) -> None:
         """The first runs in order, under any selected or excluded ones that they lack."""
         bench, dataset = self.bench, self.bench.study.dataset
-        excluded = bench.study.settings.excluded
+        excluded, self._listed_for = bench.study.settings.excluded, self.session.selection
         first = np.argsort(self._keys() * (-1 if self._descending else 1), kind="stable")[:_LISTED]
         wanted = np.array([*self.session.selection[:_LISTED], *excluded[:_LISTED]], dtype=np.intp)
         self._rows = np.concatenate([np.setdiff1d(wanted, first), first])
@@ -120,7 +129,8 @@ class Point(Question):
 
     def _pick(self, position: int, extend: bool) -> None:
         kept = set(self.session.selection) if extend else set()
-        self.session.selection = tuple(sorted(kept ^ {int(self._rows[position])}))
+        self._listed_for = tuple(sorted(kept ^ {int(self._rows[position])}))
+        self.session.selection = self._listed_for
 
     def _leave_out(self) -> None:
         rows, self.session.selection = self.session.selection, ()

@@ -80,7 +80,10 @@ class Question:
     @property
     def current(self) -> tuple[float, ...]:
         """The sliders' design in physical units; at first the centre of the bounds."""
-        return self.session.what_if or self.bench.physical(np.zeros(len(self.bench.domain.names)))
+        domain, wanted = self.bench.domain, self.session.what_if
+        if wanted and np.isfinite(domain.normalise(np.array(wanted))).all():
+            return wanted
+        return self.bench.physical(np.zeros(len(domain.names)))
 
     @property
     def point(self) -> Array:

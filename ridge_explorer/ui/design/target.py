@@ -59,7 +59,8 @@ class Target(Question):
         self._maps.line.say(f"Click at the height of the {bench.output} that you want.")
         self._shape.draw()
         self._values = bench.in_units(bench.main.values)
-        self._value.show(round_to_spread(np.median(self._values), self._values))
+        typical = np.median(bench.predictions(bench.main.points[:200])[:, 0])
+        self._value.show(round_to_spread(typical, self._values))
         for field in self._place:
             field.show(0.0)
         self._at_point.visible = len(bench.plane) > 1

@@ -1,7 +1,5 @@
 """What if? Sliders that move one design."""
 
-from html import escape
-
 import numpy as np
 import panel as pn
 
@@ -10,8 +8,8 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, pin, row
 from ridge_explorer.ui.design.fields import parse_number, run_field
 from ridge_explorer.ui.design.question import Question, Review
-from ridge_explorer.ui.design.widgets import Sliders
-from ridge_explorer.ui.parts import box, grid, heading, markup, table_html, toolbar
+from ridge_explorer.ui.design.widgets import RowTable, Sliders
+from ridge_explorer.ui.parts import box, grid, heading, toolbar
 from ridge_explorer.ui.wiring import button
 
 _FARTHEST = 100
@@ -25,21 +23,25 @@ class WhatIf(Question):
         session = self.session
         self._maps, self._shape = MapCards(self, "The star is this design."), ShapeCard(self)
         self._sliders = Sliders(slide=self._slide, enter=self._enter)
-        self._readout = markup(css_classes=["readout"])
+        # Changing an HTML pane would lay out and repaint the whole page at every step of a drag.
+        self._predicted = RowTable()
+        self._nearest = RowTable(pick=lambda k, _: self._start_from((self._near_rows[k],)))
+        self._near_rows: list[int] = []
         self._run = run_field(session, "Start from run", self._start_from)
         self._selected = button(
             "Start from the selected run", lambda: self._start_from(session.selection)
         )
         meaning = (
             "Nine in ten held-out runs fall inside the interval. Away from the runs it cannot be "
-            "relied on, and the table says so. Distances are in normalised inputs."
+            "relied on, and the table says so. Distances are in normalised inputs. "
+            "Choose a nearest run to start from it."
         )
-        readout = box(heading("Predicted", meaning), self._readout, styles={"overflow": "auto"})
+        readout = box(heading("Predicted", meaning), self._predicted, self._nearest)
         plots = grid(
             row(self._maps.line.layout, self._maps.plane.layout),
             row(readout, self._shape.layout),
             columns="1fr",
-            rows="minmax(270px, 6fr) minmax(230px, 5fr)",
+            rows="minmax(270px, 8fr) minmax(240px, 7fr)",
             margin=0,
         )
         self.layout = pn.Column(
@@ -68,9 +70,10 @@ class WhatIf(Question):
         self._maps.mark()
         self._shape.show(current, "This design")
         self._selected.disabled = not self.session.selection
-        self._readout.object = f"{self._predicted()}<br>{self._nearest()}"
+        self._show_predictions()
+        self._show_nearest()
 
-    def _predicted(self) -> str:
+    def _show_predictions(self) -> None:
         bench, point, rows = self.bench, self.point, []
         for name, response in bench.responses.items():
             value, lower, upper = bench.predictions(point, name)[0]
@@ -83,16 +86,17 @@ class WhatIf(Question):
                     "⚠ yes" if doubt else "no",
                 )
             )
-        table = table_html(["Output", "Prediction", "90% interval", "Extrapolates"], rows)
         doubt = bench.doubt(point)
-        return table + (f"<p><b>This extrapolates: {escape(doubt)}.</b></p>" if doubt else "")
+        header = ["Output", "Prediction", "90% interval", "Extrapolates"]
+        self._predicted.fill(header, rows, doubt and f"Take care: {doubt}.")
 
-    def _nearest(self) -> str:
+    def _show_nearest(self) -> None:
         bench, dataset = self.bench, self.bench.study.dataset
         near, distances = nearest_runs(bench.main.points, self.point, 3)
         rows, outputs = bench.main.rows[near], list(bench.responses)
         cells = zip(rows, distances, dataset.table.matrix(outputs, rows), strict=True)
-        return table_html(
+        self._near_rows = rows.tolist()
+        self._nearest.fill(
             ["Nearest run", "Distance", *outputs],
             ([dataset.labels[row], round(distance, 3), *values] for row, distance, values in cells),
         )

@@ -41,9 +41,9 @@ class _Talking(JSComponent):
 
 
 class RowTable(_Talking):
-    """Calls `pick(row, extend)` on a click or Enter, and `sort(column)` if there is one."""
+    """Calls `pick(row, extend)` on a click or Enter, and `sort(column)`, if it was given them."""
 
-    content = param.Dict(default={"header": [], "rows": [], "sortable": False})
+    content = param.Dict(default={"header": [], "rows": [], "note": "", "heard": []})
     chosen = param.List()
 
     _esm = """
@@ -67,18 +67,21 @@ class RowTable(_Talking):
       }
       const draw = () => {
         const table = document.createElement("table"), head = table.createTHead().insertRow()
-        model.content.header.forEach((title, k) => {
+        const {header, note, heard} = model.content
+        header.forEach((title, k) => {
           const cell = head.appendChild(document.createElement("th"))
           cell.textContent = title
-          if (model.content.sortable) act(Object.assign(cell, {tabIndex: 0}), () => ["sort", k])
+          if (heard.includes("sort")) act(Object.assign(cell, {tabIndex: 0}), () => ["sort", k])
         })
         const body = table.createTBody()
         model.content.rows.forEach((cells, k) => {
-          const row = Object.assign(body.insertRow(), {tabIndex: k ? -1 : 0})
+          const row = body.insertRow()
           for (const text of cells) row.insertCell().textContent = text
+          if (!heard.includes("pick")) return
+          row.tabIndex = k ? -1 : 0
           act(row, (event) => ["pick", k, event.ctrlKey || event.metaKey || event.shiftKey])
         })
-        box.replaceChildren(table)
+        box.replaceChildren(table, Object.assign(document.createElement("b"), {textContent: note}))
         mark()
       }
       model.on("content", draw)
@@ -88,11 +91,12 @@ class RowTable(_Talking):
     }
     """
 
-    def fill(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    def fill(self, header: Sequence[str], rows: Iterable[Sequence[object]], note: str = "") -> None:
         self.content = {
             "header": list(header),
             "rows": [[cell_text(cell) for cell in row] for row in rows],
-            "sortable": "sort" in self._listeners,
+            "note": note,
+            "heard": list(self._listeners),
         }
 
 
