@@ -8,11 +8,11 @@ import panel as pn
 import panel_material_ui as mui
 from bokeh.models import ColumnDataSource
 
-from ridge_explorer import limits
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.settings import RANGES
 from ridge_explorer.study.sources import File
 from ridge_explorer.ui.number_field import NumberField
+from ridge_explorer.ui.upload import Upload
 
 SMALL = {"size": "small", "margin": (6, 6)}
 
@@ -82,24 +82,9 @@ def download_button(
     return button(label, lambda: session.jobs.run(f"Writing {filename}", make, send), **options)
 
 
-def upload_button(
-    label: str, receive: Callable[[list[File]], None], **options: Any
-) -> mui.FileInput:
-    """A button that takes files. Their names are only ever shown, never used as paths."""
+def upload_button(label: str, receive: Callable[[list[File]], None], **options: Any) -> Upload:
     defaults = SMALL | {"variant": "outlined", "color": "primary", "uploaded_label": label}
-    field = mui.FileInput(
-        label=label, multiple=True, max_total_file_size=limits.FILE_BYTES, **(defaults | options)
-    )
-
-    def uploaded(event: Any) -> None:
-        if event.new:
-            files = list(zip(field.filename, event.new, strict=True))
-            field.clear()
-            with pn.io.hold():
-                receive(files)
-
-    field.param.watch(uploaded, "value")
-    return field
+    return Upload(receive, label=label, **(defaults | options))
 
 
 def output_select(session: Session, page: str) -> mui.Select:
