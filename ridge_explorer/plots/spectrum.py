@@ -107,7 +107,7 @@ class DistancePlot(BandPlot):
             return "There are no bootstrap replicates yet."
         if dimension > len(estimate.distance_range):
             return f"No distance is computed for n = {dimension}."
-        _, mean, most = np.degrees(np.arcsin(estimate.distance_range[dimension - 1]))
+        _, mean, most = np.degrees(np.arcsin(estimate.distance_range[dimension - 1])).round(3)
         return (
             f"Resampling the runs {estimate.n_boot} times turns the {dimension}-dimensional "
             f"subspace by {mean:.3g}° on average, and {most:.3g}° at most."

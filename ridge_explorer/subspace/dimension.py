@@ -40,7 +40,7 @@ def by_gap(estimate: SubspaceEstimate) -> Suggestion:
     if ratio < CLEAR_GAP:
         return Suggestion(n, f"no gap is clear; the widest is only {ratio:.2g}×")
     size = f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.1f}×"
-    return Suggestion(n, f"the widest gap ({size if ratio < 1e6 else 'over a million×'})")
+    return Suggestion(n, f"the widest gap ({size if ratio < 1e6 else 'over 10⁶×'})")
 
 
 def by_bootstrap(estimate: SubspaceEstimate) -> Suggestion:

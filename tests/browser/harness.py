@@ -41,6 +41,8 @@ class Server:
     def new_errors(self):
         text = self.log.read_text()
         fresh, self._read = text[self._read :], len(text)
+        # BokehJS sometimes describes a model in full that the server has. Bokeh uses its own.
+        fresh = fresh.replace("BokehUserWarning: reference already known", "")
         return fresh if any(word in fresh for word in ("Traceback", "ERROR", "Warning")) else ""
 
 
