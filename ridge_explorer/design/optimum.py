@@ -15,7 +15,7 @@ from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint, track
 
-N_STARTS = 8
+_STARTS = 8
 _MOST_VARIABLES = 60
 _CANDIDATES = 1000
 _INSIDE = 1e-6
@@ -36,17 +36,20 @@ class Condition:
 @one_blas_thread
 def optimum(goal: Goal, domain: Domain, *, seed: int = 0) -> Array:
     """The normalised design that the surrogates say is best."""
-    return solve(goal, domain, candidates(goal, domain, seed), N_STARTS)
+    return leashed_optimum(goal, domain, candidates(goal, domain, seed))[0]
 
 
-def solve(goal: Goal, domain: Domain, pool: Array, n_starts: int) -> Array:
-    """The optimum within the goal's trust or, if the limits need it, within the runs' reach."""
+def leashed_optimum(goal: Goal, domain: Domain, pool: Array) -> tuple[Array, list[Condition]]:
+    """The optimum and its leash: the goal's trust or, if the limits need it, the runs' reach."""
+
+    def within(leash: list[Condition]) -> tuple[Array, list[Condition]]:
+        search = Search(goal, domain, leash)
+        return search.best(search.promising(pool, _STARTS)), leash
+
     if goal.supported and goal.trust < 1:
         with suppress(Infeasible):
-            search = Search(goal, domain, near_runs(goal, goal.trust))
-            return search.best(search.promising(pool, n_starts))
-    search = Search(goal, domain, near_runs(goal, 1.0) if goal.supported else ())
-    return search.best(search.promising(pool, n_starts))
+            return within(near_runs(goal, goal.trust))
+    return within(near_runs(goal, 1.0) if goal.supported else [])
 
 
 def near_runs(goal: Goal, share: float) -> list[Condition]:

@@ -1,10 +1,12 @@
 """Where there are runs enough to believe a surrogate, and where it extrapolates."""
 
+from math import ceil
+
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Mask, spread
 
-_MOST_CELLS = 2_000_000
+_MOST_SITES, _MOST_CELLS = 10_000, 2_000_000
 _PROBES = 500
 _SHORTEST_REACH = 0.3
 
@@ -14,12 +16,13 @@ class Coverage:
 
     Distance is measured along `directions` (m, k), or all inputs, in the runs' standard deviations.
     The reach is the 99th percentile of the distance from a run to its nearest neighbour.
+    Of very many runs, an even sample stands for all.
     """
 
     def __init__(self, points: Array, directions: Array | None = None) -> None:
         self._directions = directions
         sites = points if directions is None else points @ directions
-        sites = sites[:: -(-sites.size // _MOST_CELLS)]
+        sites = sites[:: ceil(max(sites.size / _MOST_CELLS, len(sites) / _MOST_SITES))]
         self._scale = np.maximum(spread(sites), 1e-6)
         self._sites = sites / self._scale
         self._halves = np.vecdot(self._sites, self._sites) / 2

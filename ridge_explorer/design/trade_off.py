@@ -8,7 +8,7 @@ import numpy as np
 
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal
-from ridge_explorer.design.optimum import N_STARTS, Infeasible, candidates, solve
+from ridge_explorer.design.optimum import Infeasible, Search, candidates, leashed_optimum
 from ridge_explorer.design.response import Response, free_box, scatter
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
@@ -35,15 +35,16 @@ def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) 
     first, *others = goal.limits
     rows, values = shared_runs(goal, ignored=1)
     runs = np.column_stack([values[first.response], values[goal.response]])
-    pool, designs = candidates(goal, domain, seed), list[Array]()
+    pool = candidates(goal, domain, seed)
+    best, leash = leashed_optimum(goal, domain, pool)
+    designs = [best]
     levels = np.linspace(first.response.values.min(), first.response.values.max(), n_levels)
-    for level in track(np.union1d(levels, first.value)[:: -first.sign], "Trade-off"):
-        moved = replace(goal, limits=(replace(first, value=level), *others))
+    for level in track(levels[:: -first.sign], "Trade-off"):
+        search = Search(replace(goal, limits=(replace(first, value=level), *others)), domain, leash)
         with suppress(Infeasible):
-            n_starts = N_STARTS if level == first.value else 3
-            designs.append(solve(moved, domain, np.vstack([pool, *designs]), n_starts))
+            designs.append(search.best(search.promising(np.vstack([pool, *designs]), 3)))
     pair = first.response, goal.response
-    curve = np.array([[r.model.predict(z)[0] for r in pair] for z in designs]).reshape(-1, 2)
+    curve = np.array([[r.model.predict(z)[0] for r in pair] for z in designs])
     signs = np.array([-first.sign, goal.sign])
     return TradeOff(curve[pareto_front(curve * signs)], runs, rows, pareto_front(runs * signs))
 
