@@ -32,6 +32,7 @@ class Exploration(param.Parameterized):
         super().__init__()
         self.session = session
         self._asked: dict[str, object] = {}
+        session.param.watch(self._forget, "study")
 
     def refresh(self) -> None:
         """Ask for whatever no longer matches the session."""
@@ -56,6 +57,13 @@ class Exploration(param.Parameterized):
         self.session.look(started=True)
         self.session.iteration = None
         self.refresh()
+
+    def _forget(self, change: param.parameterized.Event) -> None:
+        """Drop other data's work at once, even while no page is asking for the new."""
+        if change.old.analysis() is not change.new.analysis():
+            self._asked.clear()
+            self.session.jobs.drop(SPECTRUM, FITTING, SHADOWS, AHEAD, VERDICT)
+            self.param.update(estimate=None, race=None, shadows=None, validation=None)
 
     def _estimated(self, estimate: SubspaceEstimate) -> None:
         self.estimate = estimate

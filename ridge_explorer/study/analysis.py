@@ -37,6 +37,8 @@ class Analysis:
         self.dataset, self.output, self.memo = dataset, output, Memo()
         self.seed, self.logged = settings.seed, output in settings.logged
         self._settings = settings
+        self.training = Memo(most=1)
+        """The latest copy of the training runs, which is too large to keep several of."""
 
     @property
     def runs(self) -> Runs:

@@ -82,8 +82,8 @@ class Fits:
     def _problem(self, dimension: int) -> Problem:
         (points, values), training = self.analysis.samples, self.split[0]
         check_form(len(training), points.shape[1], dimension, self.view.degree)
-        return self.analysis.memo.get(
-            f"problem {self.view.train_percent}",
+        return self.analysis.training.get(
+            str(self.view.train_percent),
             lambda: Problem(points[training], values[training]),
         )
 

@@ -12,7 +12,6 @@ from ridge_explorer.progress import checkpoint
 
 T = TypeVar("T")
 
-_MOST_RESULTS = 400
 _may_compute = ContextVar("may_compute", default=True)
 
 
@@ -40,7 +39,8 @@ class _Entry:
 class Memo:
     """Results by key. The least recently used are forgotten."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int = 400) -> None:
+        self._most = most
         self._entries: dict[str, _Entry] = {}
         self._lock = threading.Lock()
 
@@ -86,6 +86,6 @@ class Memo:
     def _entry(self, key: str) -> _Entry:
         with self._lock:
             entry = self._entries[key] = self._entries.pop(key, _Entry())
-            if len(self._entries) > _MOST_RESULTS:
+            if len(self._entries) > self._most:
                 del self._entries[next(iter(self._entries))]
             return entry

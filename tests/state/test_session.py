@@ -53,6 +53,17 @@ def test_switching_data_in_mid_fit_shows_nothing_of_the_old(loop):
     assert len(exploration.shadows.rows) == exploration.estimate.n_runs == 120
 
 
+def test_work_on_old_data_ends_while_explore_is_hidden(loop):
+    session = loop.visit().session
+    exploration = Exploration(session)
+    session.change(seed=9)
+    loop.settle()
+    exploration.refresh()
+    session.study = demo("planted")
+    loop.settle()
+    assert (exploration.estimate, session.view.dimension) == (None, None)
+
+
 def test_quick_changes_add_up_and_can_be_undone(loop):
     session = with_upload(loop).session
     session.exclude((3,))

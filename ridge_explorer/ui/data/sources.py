@@ -46,7 +46,8 @@ class SourceControls:
         )
 
         def show() -> None:
-            name = session.study.dataset.demo
+            built_in = session.study.dataset.demo
+            name = built_in if built_in in sources.DEMOS else ""
             self._demo.show(name, options=demos if name else demos | {"Your data": ""})
             undo.disabled = not session.can_undo
 

@@ -28,7 +28,8 @@ class Controls:
             lambda on: session.look(method="varpro" if on else "alternating"),
         )
         self._companions = Control(
-            mui.Switch(label="Companion fits", **SMALL), lambda on: session.look(companions=on)
+            mui.Switch(label="Companion fits for n > 2", **SMALL),
+            lambda on: session.look(companions=on),
         )
         self._more = toolbar()
         self._more.visible = False
