@@ -17,6 +17,10 @@ ROOT = Path(__file__).parents[2]
 PATIENCE = 1000 * int(os.environ.get("BROWSER_SECONDS", "60"))
 expect.set_options(timeout=PATIENCE)
 
+# `python -m`, with deprecations from our own calls shown in the log, where they fail the test.
+_LAUNCH = """import runpy, sys, warnings
+warnings.filterwarnings("always", module="ridge_explorer")
+runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)"""
 _MODEL = "Bokeh.documents[0].get_model_by_name(name)"
 _PIXEL = f"""([name, x, y]) => {{
   const view = Bokeh.index.find_one({_MODEL}), box = view.canvas_view.el.getBoundingClientRect()
@@ -56,7 +60,7 @@ def serving(log, *command, script="app.py", cwd=ROOT):
     command = command or ("panel", "serve", str(script), "--address=127.0.0.1", origin)
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, "-m", *command, f"--port={port}"],
+            [sys.executable, "-c", _LAUNCH, *command, f"--port={port}"],
             cwd=cwd,
             stdout=output,
             stderr=output,

@@ -23,7 +23,7 @@ def table(tmp_path):
 def test_json_is_the_same_every_time_and_from_a_dataframe(analyze, table):
     result = analyze(table)
     assert list(result) == KEYS.split()
-    assert result == analyze(table) == rx.analyze(pd.read_csv(table, float_precision="round_trip"))
+    assert result == analyze(table) == rx.analyze(pd.read_csv(table))
     assert [result[key] for key in ("profile", "dimension", "degree", "verdict")] == [
         "polynomial",
         1,
