@@ -12,8 +12,6 @@ from ridge_explorer.data.domain import Density, Domain
 from ridge_explorer.errors import InputError
 from ridge_explorer.report.export_python import python_source
 from ridge_explorer.report.export_spreadsheet import FIRST_INPUT_ROW, spreadsheet
-from ridge_explorer.surrogate.gaussian import GaussianRidge
-from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.selection import fit_surrogate
 
 LABEL = '=2+2 """\nraise SystemExit'
@@ -37,9 +35,10 @@ def polynomial():
 
 @pytest.fixture(scope="module")
 def process():
-    draw = np.random.default_rng(0).normal
-    arrays = (draw(size=shape) for shape in [4, (4, 2), 2, (9, 2), 9, (9, 2), 2])
-    return Surrogate(GaussianRidge(*arrays, 2.0, 0.1, 0.05, 1.0, 3.0, np.eye(2)), draw(size=9))
+    squares = np.sum(POINTS[:, :2] ** 2, axis=1)
+    model = fit_surrogate(POINTS, 1 / (1 + 4 * squares))
+    assert model.profile == "gaussian-process"
+    return model
 
 
 @pytest.mark.parametrize("kind", ["polynomial", "process"])

@@ -190,4 +190,10 @@ def pin(session: Session, design: Design) -> None:
 
 
 def interval_text(prediction: Iterable[float] | None) -> str:
-    return "" if prediction is None else "{:.4g} ({:.4g} to {:.4g})".format(*prediction)
+    return "" if prediction is None else "{} ({})".format(*prediction_texts(*prediction))
+
+
+def prediction_texts(value: float, lower: float, upper: float) -> tuple[str, str]:
+    """Four significant digits, or up to eight if it takes more to tell the ends apart."""
+    digits = next((d for d in range(4, 9) if f"{lower:.{d}g}" != f"{upper:.{d}g}"), 4)
+    return f"{value:.{digits}g}", f"{lower:.{digits}g} to {upper:.{digits}g}"

@@ -5,7 +5,7 @@ import panel as pn
 
 from ridge_explorer.design.what_if import extrapolation, nearest_runs
 from ridge_explorer.errors import InputError
-from ridge_explorer.ui.design.cards import MapCards, ShapeCard, pin, row
+from ridge_explorer.ui.design.cards import MapCards, ShapeCard, pin, prediction_texts, row
 from ridge_explorer.ui.design.fields import parse_number, run_field
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.design.widgets import RowTable, Sliders
@@ -76,16 +76,9 @@ class WhatIf(Question):
     def _show_predictions(self) -> None:
         bench, point, rows = self.bench, self.point, []
         for name, response in bench.responses.items():
-            value, lower, upper = bench.predictions(point, name)[0]
+            texts = prediction_texts(*bench.predictions(point, name)[0])
             doubt = extrapolation(response, bench.domain, point)
-            rows.append(
-                (
-                    bench.title(name),
-                    value,
-                    f"{lower:.4g} to {upper:.4g}",
-                    "⚠ yes" if doubt else "no",
-                )
-            )
+            rows.append((bench.title(name), *texts, "⚠ yes" if doubt else "no"))
         doubt = bench.doubt(point)
         header = ["Output", "Prediction", "90% interval", "Extrapolates"]
         self._predicted.fill(header, rows, doubt and f"Take care: {doubt}.")

@@ -1,0 +1,152 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+HOSTILE = ["=1+1", "<img src=x onerror=alert(1)>", "c"]
+
+
+@pytest.fixture(autouse=True)
+def _allow_resent_buttons(server, new_tab):
+    """BokehJS may send a newly added button back whole with its first click, which is harmless."""
+    yield
+    said = server.new_errors().replace("BokehUserWarning: reference already known", "")
+    assert not re.search("Traceback|ERROR|Warning", said), said
+
+
+def ask(tab, question, shown):
+    tab.go(question)
+    return tab.sees(shown)
+
+
+def load(tab, *files):
+    tab.open("page=data&data=planted")
+    tab.upload("Upload tables", *files)
+    tab.sees(files[0].name)
+    tab.go("Design")
+    tab.sees("No run is selected")
+
+
+def review(tab, follower, folder, *, slider, state_aim, best):
+    """Inspect, exclude, what-if, optimum, note, save, reload, reopen and report, followed."""
+    tab.press("Share")
+    link = tab.sees("follow=")
+    tab.press("Sharing")
+    follower.open(link.split("?")[1])
+
+    tab.fill("Run", tab.data("point")["run"][7])
+    said = tab.sees(re.compile(r"Run \S+ has ")).split(",")[0]
+    follower.sees(said)
+    tab.press("Exclude and refit")
+    tab.sees("1 excluded")
+
+    ask(tab, "What if?", "Nearest run")
+    (before,) = tab.data("what-if-current")["value"]
+    tab.field(f"{slider} slider").press("End")
+    tab.until("what-if-current", f"data.value[0] != {before}")
+    (moved,) = tab.data("what-if-current")["value"]
+    follower.until("what-if-current", f"data.value[0] == {moved}")
+
+    ask(tab, "What is best?", "Choose the aim")
+    state_aim()
+    tab.press("Find the optimum")
+    follower.sees(best)
+    tab.sees("The best real run")
+    designs = pd.read_csv(tab.download("Download CSV", folder / "optimum.csv"))
+    tab.press("Pin this design")
+    follower.sees("Pinned (1)")
+
+    tab.press("Notes and files")
+    tab.field("Notes").fill("Build <this> one")
+    follower.press("Notes and files")
+    expect(follower.field("Notes")).to_have_value("Build <this> one")
+    study = tab.download("Save study", folder / "review.ridge")
+
+    tab.page.reload()
+    tab.ready().sees(best)
+    ask(tab, "Pinned (1)", "These are saved")
+    tab.press("Unpin this design")
+    tab.sees("Nothing is pinned")
+    tab.press("Notes and files")
+    tab.upload("Open study", study)
+    tab.sees(best)
+    report = tab.download("Report", folder / "report.html").read_text(encoding="utf-8")
+    assert "Build &lt;this&gt; one" in report
+    assert best in report
+    return designs.iloc[0]
+
+
+def test_a_whole_review_of_the_airfoil(tab, new_tab, tmp_path):
+    def state_aim():
+        tab.press("Add a limit")
+        tab.fill("Limit", 0.31)
+
+    tab.open("page=design").sees("No run is selected")
+    best = "Least Drag with Lift ≥ 0.31"
+    design = review(tab, new_tab(), tmp_path, slider="x11", state_aim=state_aim, best=best)
+    assert design["Lift predicted"] >= 0.31
+    assert design["Drag predicted"] < 0.004
+    assert np.abs(design[:18]).max() <= 0.01
+
+
+def test_a_whole_review_of_the_solar_cell(tab, new_tab, shared, tmp_path):
+    def state_aim():
+        tab.choose("Aim", "Most Pmax")
+        tab.choose("Lock an input", "IS")
+        tab.fill("Lock IS at", "1e-9")
+
+    folder = shared / "single_diode_pv"
+    load(tab, folder / "SingleDiodePV-Pmax.txt", folder / "bounds.csv")
+    design = review(tab, new_tab(), tmp_path, slider="IS", state_aim=state_aim, best="Most Pmax")
+    assert design["IS"] == pytest.approx(1e-9)
+    assert design["Pmax predicted"] > 0.1
+
+
+def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
+    def with_output(inputs):
+        return inputs.assign(y=inputs.to_numpy() @ [3, 1, 0])
+
+    points = np.vstack([np.eye(3), np.random.default_rng(0).random((60, 3)), np.zeros(3)])
+    with_output(pd.DataFrame(points, columns=HOSTILE)).to_csv(tmp_path / "plane.csv", index=False)
+    load(tab, tmp_path / "plane.csv")
+    runs = tab.data("point")
+    tab.page.mouse.click(*tab.pixel("point-1d", runs["along"][0], runs["value"][0]))
+    tab.sees("Run 1 has y = 3")
+    tab.sees(HOSTILE[1])
+    tab.press("Exclude and refit")
+    tab.sees("1 excluded")
+    tab.press("Undo")
+    tab.sees("0 excluded")
+
+    ask(tab, "How do I get there?", "Type a target")
+    tab.fill("Target", 5)
+    tab.sees(re.compile(r"out of reach.* to 4\."))
+    tab.fill("Target", 2.5)
+    tab.sees("5 designs")
+    designs = pd.read_csv(tab.download("Download CSV", tmp_path / "designs.csv"))
+    assert designs.iloc[:, :3].to_numpy() @ [3, 1, 0] == pytest.approx([2.5] * 5, abs=1e-5)
+    tab.page.mouse.click(*tab.pixel("target-2d", 0, 0))
+    tab.sees(re.compile(r"^At \S+, "))
+    assert np.abs(tab.data("target-proposed")["first"]).max() < 0.05
+
+    ask(tab, "How likely is that?", "The chance that")
+    tab.fill("Limit", 3)
+    chance = re.search(r"is ([\d.]+)%", tab.sees("above 3 is"))[1]
+    assert float(chance) == pytest.approx(100 / 6, abs=1)
+
+    ask(tab, "What can we freeze?", "With nothing frozen")
+    tab.page.mouse.click(*tab.within("activity", 0.5, 1 / 6))
+    tab.sees(re.compile(r"Freezing 1 .* to 1\.000"))
+
+    ask(tab, "What should we run next?", "Choose a purpose")
+    tab.press("Propose runs")
+    tab.sees("Download these")
+    batch = pd.read_csv(tab.download("Download CSV", tmp_path / "batch.csv")).iloc[:, :3]
+    with_output(batch).to_csv(tmp_path / "results.csv", index=False)
+    tab.upload("Append results", tmp_path / "results.csv")
+    tab.sees("of 5 appended runs")
+    outcome = tab.data("outcome")
+    assert outcome["predicted"] == pytest.approx(outcome["actual"], abs=1e-5)
+    ask(tab, "What is that point?", "of 69 runs")
