@@ -15,7 +15,7 @@ from ridge_explorer.study.disk import write_atomically
 from ridge_explorer.study.file import is_study, to_bytes
 from ridge_explorer.study.study import Study
 from ridge_explorer.study.summary import summarise
-from ridge_explorer.subspace.dimension import by_gap, energy_shares
+from ridge_explorer.subspace.dimension import by_gap, energy_shares, ranked_inputs
 
 
 def run(args: argparse.Namespace) -> None:
@@ -43,7 +43,9 @@ def _remarks(study: Study) -> Iterator[str]:
     analysis = study.analysis()
     yield describe_roles(study.dataset.roles)
     yield from (f"Unsure: {doubt}" for doubt in study.dataset.doubts)
-    yield from (f"Note: {finding.message}" for finding in analysis.findings())
+    for finding in analysis.findings():
+        remedy = "" if finding.value is None else f" If so, give --failed {finding.value:g}."
+        yield f"Note: {finding.message}{remedy}"
     if check := analysis.runs.check:
         yield f"Gradients: {check.units}. {' '.join(check.evidence)}"
 
@@ -67,6 +69,8 @@ def _results(study: Study) -> Iterator[str]:
         largest = np.argsort(-np.abs(vector))[:6]
         terms = " ".join(f"{vector[i]:+.3f} {names[i]}" for i in largest)
         yield f"Direction {k}: {terms}{' ...' * (len(names) > len(largest))}"
+    ranking = (f"{name} {share:.0%}" for name, share in ranked_inputs(estimate, names)[:8])
+    yield f"Inputs by activity: {', '.join(ranking)}"
     if runs.values is None:
         yield "\nThese are gradients alone, so there is no fit."
         return

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from ridge_explorer.cli.running import progress_bar
+from ridge_explorer.data.names import listing
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.data.writing import csv_text
 from ridge_explorer.study.disk import open_study, read_file
@@ -13,7 +14,13 @@ from ridge_explorer.study.predictions import predict_table
 def run(args: argparse.Namespace) -> None:
     with progress_bar():
         study, table = open_study(args.study).study, read_table(*read_file(args.table))
-        results = predict_table(study, table)
+        results, outside = predict_table(study, table)
+    if len(outside):
+        print(
+            f"Rows {listing((outside + 1).tolist())} are outside the study's bounds. Their "
+            "predictions extrapolate, and their intervals do not hold.",
+            file=sys.stderr,
+        )
     columns = [column.text or column.values.tolist() for column in table.columns]
     rows = zip(*columns, *results.T.tolist(), strict=True)
     sys.stdout.write(csv_text([*table.names, "prediction", "lower", "upper"], rows))

@@ -78,7 +78,14 @@ def tabulate(columns: Sequence[Column]) -> Table:
 
 
 def join(tables: Sequence[Table]) -> Table:
-    """The tables side by side, row by row."""
+    """The tables side by side, row by row, or by a column of identifiers that they share."""
+    first = tables[0]
+    if tables[1:] and first.columns[0].named and all(t.names == first.names for t in tables):
+        raise InputError(
+            f"{first.columns[0].source} and {tables[1].columns[0].source} have the same columns, "
+            "but files are joined side by side. If they are batches of runs, put their rows in "
+            "one file."
+        )
     for table in tables[1:]:
         if table.n_rows != tables[0].n_rows:
             raise InputError(
@@ -86,7 +93,25 @@ def join(tables: Sequence[Table]) -> Table:
                 f"{table.columns[0].source} has {table.n_rows:,}. Files are joined row by row, "
                 "so they need the same number."
             )
-    return tabulate([column for table in tables for column in table.columns])
+    aligned = first, *(_in_order_of(first, table) for table in tables[1:])
+    return tabulate([column for table in aligned for column in table.columns])
+
+
+def _in_order_of(first: Table, other: Table) -> Table:
+    """`other`, reordered if a column of both holds the same unique cells in another order."""
+    for column in other.columns:
+        if column.named and column.name in first.names:
+            ours, theirs = (np.asarray(c.text or c.values) for c in (first[column.name], column))
+            keys, places = np.unique(theirs, return_index=True)
+            if np.array_equal(keys, np.sort(ours)):
+                order = places[np.searchsorted(keys, ours)]
+                return Table(tuple(_reordered(column, order) for column in other.columns))
+    return other
+
+
+def _reordered(column: Column, order: np.ndarray) -> Column:
+    text = None if column.text is None else tuple(column.text[row] for row in order)
+    return replace(column, values=column.values[order], text=text)
 
 
 def append(table: Table, more: Table) -> Table:

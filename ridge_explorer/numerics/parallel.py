@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ContextDecorator
+from contextlib import ContextDecorator, ExitStack
 from functools import cached_property
 from typing import TypeVar
 
@@ -23,7 +23,11 @@ class _OneBlasThread(ContextDecorator):
     """
 
     def __init__(self) -> None:
-        self._lock, self._users = threading.Lock(), 0
+        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+
+    def from_now_on(self) -> None:
+        """For a server. threadpoolctl lets only the thread that set a limit change it again."""
+        self.__enter__()
 
     @cached_property
     def _blas(self) -> ThreadpoolController:
@@ -32,14 +36,14 @@ class _OneBlasThread(ContextDecorator):
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._limit = self._blas.limit(limits=1)
+                self._limit.enter_context(self._blas.limit(limits=1))
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
             if not self._users:
-                self._limit.restore_original_limits()
+                self._limit.close()
 
 
 one_blas_thread = _OneBlasThread()

@@ -8,7 +8,7 @@ from bokeh.plotting import figure
 Figure: TypeAlias = figure
 
 ACTIVE, RANDOM = "#d62728", "#3b82d6"
-BLUE, ORANGE, GREEN, PINK, GREY = "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#8a8f98"
+BLUE, ORANGE, GREEN, PINK, GREY = "#2487c4", "#e69f00", "#009e73", "#cc79a7", "#8a8f98"
 SERIES = (BLUE, ORANGE, GREEN, PINK)
 MARKERS = ("circle", "triangle", "square", "diamond")
 INK = {"line_color": "#111111", "tags": ["ink"]}

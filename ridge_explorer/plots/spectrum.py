@@ -1,7 +1,7 @@
 """Figure 3 of the paper: eigenvalues and subspace distances with their bootstrap bands."""
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, Label, Range1d
+from bokeh.models import ColumnDataSource, HoverTool, Label, Range1d, Span
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import BLUE, GREEN, new_figure
@@ -62,21 +62,24 @@ class SpectrumPlot(BandPlot):
     def __init__(self, name: str = "spectrum") -> None:
         super().__init__(name, "Index", "Eigenvalue")
         self._suggested = Label(x=0, y=1, text="", text_color=GREEN, text_font_size="12px")
-        self._suggested.update(x_offset=3, text_baseline="middle", text_font_style="bold")
+        self._suggested.update(x_offset=4, text_baseline="middle", text_font_style="bold")
+        self._place = Span(dimension="height", line_color=GREEN, line_dash="dashed", visible=False)
         self.figure.add_layout(self._suggested)
+        self.figure.add_layout(self._place)
 
     def show(self, estimate: SubspaceEstimate) -> None:
         lower, upper = estimate.eigenvalue_range.T
         self.draw(estimate.eigenvalues[: len(lower)], lower, upper, estimate.n_meaningful)
         n = by_gap(estimate).dimension
+        self._place.update(location=n + 0.5, visible=True)
         gap = np.sqrt(self.source.data["value"][n - 1 : n + 1])
         self._suggested.update(
-            x=n + 0.5, y=gap[0] ** 1.6 * gap[-1] ** 0.4, text=f"← suggested n = {n}"
+            x=n + 0.5, y=gap[0] ** 1.6 * gap[-1] ** 0.4, text=f"suggested n = {n}"
         )
 
     def clear(self) -> None:
         super().clear()
-        self._suggested.text = ""
+        self._suggested.text, self._place.visible = "", False
 
     def mark(self, estimate: SubspaceEstimate, dimension: int) -> str:
         """Put the divider after `dimension`, and say what the plot shows."""
@@ -85,7 +88,8 @@ class SpectrumPlot(BandPlot):
         carry = "1 direction carries" if dimension == 1 else f"{dimension} directions carry"
         meaningful = ""
         if estimate.estimator != "gradients" or estimate.n_meaningful < len(estimate.eigenvalues):
-            meaningful = f"; {estimate.n_meaningful} of {len(estimate.eigenvalues)} mean anything"
+            m = len(estimate.eigenvalues)
+            meaningful = f"; {estimate.n_meaningful} of {m} eigenvalues are meaningful"
         return (
             f"{carry} {percent(share)} of the gradient energy. "
             f"Suggested n = {suggestion.dimension}: {suggestion.reason}. "

@@ -38,7 +38,7 @@ class WeightsPlot:
         """Draw these directions, counted from 0, and say what the plot shows."""
         vectors, m = estimate.eigenvectors, len(names)
         inputs = np.sort(np.argsort(-np.abs(vectors[:, directions]).max(axis=1))[:_MOST_INPUTS])
-        ticks = _ticks(names, inputs)
+        ticks = short_names(names, inputs)
         if self.figure.x_range.factors != ticks:
             self.figure.x_range.factors = ticks
         ranges = np.repeat(vectors[inputs][:, directions, None], 2, axis=-1)
@@ -62,7 +62,8 @@ class WeightsPlot:
         key = ", ".join(f"{sign} {k + 1}" for sign, k in zip("●▲■◆", directions, strict=False))
         cut = f" The {len(inputs)} largest of {m} are drawn." if len(inputs) < m else ""
         return (
-            f"Direction {directions.start + 1} leans most on {', '.join(top)}. Drawn: {key}.{cut}"
+            f"Direction {directions.start + 1} leans most on {', '.join(top)}. "
+            f"Direction markers: {key}.{cut}"
         )
 
     def clear(self) -> None:
@@ -70,7 +71,7 @@ class WeightsPlot:
         self.figure.x_range.factors = []
 
 
-def _ticks(names: Sequence[str], inputs: Indices) -> list[str]:
+def short_names(names: Sequence[str], inputs: Indices) -> list[str]:
     """Names short enough for an axis. Two that would then look alike get their numbers."""
     short = [
         name if len(name) <= _LONGEST_NAME else f"{name[:7]}…{name[-6:]}"

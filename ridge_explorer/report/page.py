@@ -11,6 +11,7 @@ from ridge_explorer.data.writing import format_rows
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.report.figures import captioned
 from ridge_explorer.study.study import Design, Record, Study
+from ridge_explorer.subspace.dimension import ranked_inputs
 from ridge_explorer.surrogate.validation import THRESHOLDS
 
 _HEAD = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Ridge Explorer report</title>
@@ -59,14 +60,24 @@ def _conclusions(record: Record) -> Iterator[str]:
     else:
         yield f"<strong>{_text(study.validation().summary(runs.label))}</strong>"
         yield _text(f"Surrogate: {study.surrogate().describe()}. {THRESHOLDS}")
+    ranking = ranked_inputs(study.analysis().subspace(), runs.domain.names)[:10]
+    shares = ", ".join(f"{name} {share:.0%}" for name, share in ranking)
+    yield _text(f"The inputs that matter most, by share of the mean squared gradient: {shares}.")
     if record.notes:
         yield f"<h2>Notes</h2>{_text(record.notes)}"
     if record.pinned:
         yield f"<h2>Designs</h2>{_text('Predictions with 90% intervals, then the inputs.')}"
-        yield _designs(record.pinned)
+        yield _designs(record.pinned, study)
 
 
-def _designs(designs: tuple[Design, ...]) -> str:
+def _designs(designs: tuple[Design, ...], study: Study) -> str:
+    def span(name: str) -> str:
+        """What the real runs reached, to judge a design against."""
+        table = study.dataset.table
+        rows = study.analysis(name if name in study.dataset.outputs else None).runs.rows
+        values = table[name].values[rows] if name in table.names else None
+        return "" if values is None else f"{values.min():.4g} to {values.max():.4g}"
+
     def prediction(design: Design, output: str) -> str:
         known = design.predictions.get(output)
         return "{:.4g} ({:.4g} to {:.4g})".format(*known) if known else ""
@@ -75,7 +86,8 @@ def _designs(designs: tuple[Design, ...]) -> str:
     inputs = dict.fromkeys(name for design in designs for name in design.inputs)
     rows: list[list[object]] = [[name, *(prediction(d, name) for d in designs)] for name in outputs]
     rows += [[name, *(design.inputs.get(name, "") for design in designs)] for name in inputs]
-    return table_html(["", *(design.label for design in designs)], rows)
+    header = ["", *(design.label for design in designs), "The runs span"]
+    return table_html(header, ([*row, span(str(row[0]))] for row in rows))
 
 
 def _provenance(record: Record) -> Iterator[str]:
@@ -100,9 +112,22 @@ def _provenance(record: Record) -> Iterator[str]:
     )
 
 
-def _settings(study: Study, record: Record) -> Iterator[list[object]]:
-    settings = study.settings
-    lists = {"excluded": format_rows(settings.excluded), "logged": ", ".join(settings.logged)}
-    explore = {f"Explore's {name}": value for name, value in vars(record.view).items()}
-    for name, value in (vars(settings) | lists | explore).items():
-        yield [name.replace("_", " "), "not set" if value in (None, "") else value]
+def _settings(study: Study, record: Record) -> list[list[object]]:
+    settings, view = study.settings, record.view
+    fitter = "Algorithm 2" if view.method == "alternating" else "variable projection"
+    fits = f"{fitter} from {view.n_random + 2} starts, at most {view.iterations} iterations"
+    rows = {
+        "Failure value": settings.failed,
+        "Rows left out": format_rows(settings.excluded),
+        "Logged outputs": ", ".join(settings.logged),
+        "Gradient units": settings.gradient_units,
+        "Estimator": settings.estimator,
+        "Gradient runs used": view.gradient_runs or "all",
+        "Bootstrap replicates": settings.n_boot,
+        "Seed": settings.seed,
+        "Surrogate's directions": settings.dimension or "chosen from the runs",
+        "Surrogate's degree": settings.degree or "chosen from the runs",
+        "Shadow plots": f"degree {view.degree}, trained on {view.train_percent}% of the runs",
+        "Fits": fits if view.started else None,
+    }
+    return [[name, "none" if value in (None, "") else value] for name, value in rows.items()]

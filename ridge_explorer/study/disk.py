@@ -21,7 +21,11 @@ def read_file(path: Path) -> File:
 
 def open_study(path: str | Path) -> Record:
     """A saved study, as a record with `.study`, `.view`, `.pinned` and `.notes`."""
-    return from_bytes(read_file(Path(path))[1])
+    name, content = read_file(Path(path))
+    try:
+        return from_bytes(content)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -10,7 +10,9 @@ import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.errors import Cancelled, InputError
+from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.progress import track
+from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.race import Race
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.codec import decode, encode
@@ -20,6 +22,7 @@ from ridge_explorer.study.settings import Settings, View
 from ridge_explorer.study.study import Design, Record, Study
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.diagnostics import Cell, CurvePoint
+from ridge_explorer.surrogate.gaussian import GaussianRidge
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.validation import Validation
 
@@ -116,6 +119,14 @@ def _read(content: bytes) -> Record:
     return Record(study, contents.view, contents.pinned, contents.notes)
 
 
+def _takes(ridge: PolynomialRidge | GaussianRidge, n_inputs: int) -> bool:
+    if isinstance(ridge, PolynomialRidge):  # First, since a wild degree would exhaust the memory.
+        limits.whole_number(ridge.degree, 1, limits.DEGREE, "A saved polynomial's degree")
+        if count_terms(ridge.dimension, ridge.degree) != len(ridge.coefficients):
+            return False
+    return ridge.predict(np.zeros(n_inputs)).shape == (1,) and len(ridge.basis) == n_inputs
+
+
 def _try_out(result: object, analysis: Analysis) -> None:
     """Raise now, and not on some later page, if a result does not belong to these runs."""
     runs = analysis.runs
@@ -125,11 +136,11 @@ def _try_out(result: object, analysis: Analysis) -> None:
         shapes = [np.shape(part) for part in list(vars(result).values())[:5]]
         fits = shapes == [(m,), (m, m), (k, 2), (k - 1, 3), (m, k, 2)]
     elif isinstance(result, Surrogate):
-        fits = np.shape(result.interval(np.zeros((1, m)))) == (2, 1) and len(result.basis) == m
+        fits = _takes(result.function, m) and np.shape(result.interval(np.zeros(m))) == (2, 1)
     elif isinstance(result, Validation):
         fits = runs.rows[result.rows].shape == result.predicted.shape
     elif isinstance(result, Race):
         ridges = [step.ridge for fit in result.fits for step in fit.steps]
-        fits = all(len(ridge.predict(np.zeros(m))) and len(ridge.basis) == m for ridge in ridges)
+        fits = all(_takes(ridge, m) for ridge in ridges)
     if not fits:
         raise ValueError(f"a saved {type(result).__name__} does not match the table")

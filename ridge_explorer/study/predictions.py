@@ -5,14 +5,15 @@ import numpy as np
 from ridge_explorer.data.names import Lookup
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.study.study import Study
 
 
-def predict_table(study: Study, table: Table) -> Array:
+def predict_table(study: Study, table: Table) -> tuple[Array, Indices]:
     """The prediction and its 90% interval for each row, shape (rows, 3); NaN for a row with a gap.
 
-    Inputs are found by name, or by position in a table that has no header and nothing else.
+    Also the rows that are outside the bounds. Inputs are found by name, or by position in a table
+    that has no header and nothing else.
     """
     analysis = study.analysis()
     domain = analysis.runs.domain
@@ -26,11 +27,12 @@ def predict_table(study: Study, table: Table) -> Array:
         )
     physical = table.matrix(names)
     complete = np.isfinite(physical).all(axis=1)
-    results = np.full((table.n_rows, 3), np.nan)
+    results, outside = np.full((table.n_rows, 3), np.nan), np.zeros(table.n_rows, bool)
     if complete.any():
         model, points = study.surrogate(), domain.normalise(physical[complete])
         results[complete] = np.column_stack([model.predict(points), *model.interval(points)])
-    return analysis.in_units(results)
+        outside[complete] = (np.abs(points) > 1.02 * domain.box[1]).any(axis=1)
+    return analysis.in_units(results), np.flatnonzero(outside)
 
 
 def designs_for(study: Study, target: float, count: int) -> Array:
@@ -43,5 +45,13 @@ def designs_for(study: Study, target: float, count: int) -> Array:
     domain, goal = analysis.runs.domain, np.log(target) if analysis.logged else target
     points = analysis.samples[0]
     return domain.physical(
-        designs_for_target(study.surrogate(), domain, points, goal, count, seed=analysis.seed)
+        designs_for_target(
+            study.surrogate(),
+            domain,
+            points,
+            goal,
+            count,
+            seed=analysis.seed,
+            in_units=analysis.in_units,
+        )
     )

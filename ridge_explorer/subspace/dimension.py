@@ -1,5 +1,6 @@
 """Three opinions on how many directions to keep: the gap, the bootstrap and the energy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,6 +24,12 @@ def energy_shares(estimate: SubspaceEstimate) -> Array:
     """Each eigenvalue's share of their sum; all zero when the gradients are."""
     relative = estimate.eigenvalues / (estimate.eigenvalues[0] or 1.0)
     return relative / (relative.sum() or 1.0)
+
+
+def ranked_inputs(estimate: SubspaceEstimate, names: Sequence[str]) -> list[tuple[str, float]]:
+    """Each input with its share of the mean squared gradient, the largest first."""
+    shares = estimate.eigenvectors**2 @ energy_shares(estimate)
+    return [(names[i], float(shares[i])) for i in np.argsort(-shares, kind="stable")]
 
 
 def by_gap(estimate: SubspaceEstimate) -> Suggestion:

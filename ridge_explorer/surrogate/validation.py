@@ -58,7 +58,7 @@ class Validation:
         if not self.rmse_mean:
             return f"No ridge: {label} is the same in every run, so there is nothing to explain."
         n, share = self.reduced_dimension, _percent(self.reduced_r2)
-        explain = "1 direction explains" if n == 1 else f"{n} directions explain"
+        explain = f"a model of {n} direction{'s' * (n > 1)} explains"
         opening = {
             "good": f"Good: {explain} {share}",
             "rough": f"Rough: {explain} only {share}",
@@ -66,7 +66,7 @@ class Validation:
         }[self.verdict]
         return (
             f"{opening} of the variation in {label} on held-out runs. "
-            f"The surrogate's typical error there is {self.rmse:.3g}, against "
+            f"The surrogate in use typically misses by {self.rmse:.3g}, against "
             f"{self.rmse_linear:.3g} for a linear fit and {self.rmse_mean:.3g} for the mean."
         )
 

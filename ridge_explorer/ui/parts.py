@@ -6,7 +6,6 @@ from typing import Any
 import panel as pn
 
 from ridge_explorer.plots.canvas import Figure, set_ink
-from ridge_explorer.plots.tables import table_html as table_html
 from ridge_explorer.state.session import Session
 
 _STYLE = """
@@ -97,7 +96,7 @@ class Card:
     ) -> None:
         self._session = session
         self._caption = Text(height=17 * lines, margin=(0, 10), styles={"overflow-y": "auto"})
-        self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=(0, 2, 2, 4), min_height=110)
+        self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=(0, 2, 2, 4), min_height=90)
         self.layout = box(heading(title, meaning), self._caption.pane, self._pane, *below)
         self.show(figure)
         session.param.watch(lambda _: self._recolour(), "dark")

@@ -13,6 +13,7 @@ from ridge_explorer.state.session import Session
 from ridge_explorer.state.visit import Visit
 from ridge_explorer.study.file import SUFFIX, from_bytes, to_bytes
 from ridge_explorer.study.study import Record
+from ridge_explorer.ui.notes_field import NotesField
 from ridge_explorer.ui.parts import Text, heading, toolbar
 from ridge_explorer.ui.wiring import Control, button, download_button, follow, upload_button
 
@@ -92,23 +93,13 @@ class RecordControls:
 
 
 def _record(session: Session) -> pn.Column:
-    field = mui.TextAreaInput(
-        label="Notes", rows=6, max_length=limits.NOTE_CHARACTERS, sizing_mode="stretch_width"
-    )
-
-    def typed(text: str) -> None:
-        session.notes = (text or "")[: limits.NOTE_CHARACTERS]
-
-    notes = Control(field, typed, on="value_input")
-
-    def show() -> None:
-        if session.notes != field.value_input:
-            notes.show(session.notes, value_input=session.notes)
+    field = NotesField(sizing_mode="stretch_width", margin=6)
+    notes = Control(field, lambda text: setattr(session, "notes", text[: limits.NOTE_CHARACTERS]))
 
     def save(label: str, filename: str, write: Callable[[Record], bytes]) -> mui.Button:
         return download_button(session, label, filename, lambda: write(session.record()))
 
-    follow(session, None, show, "notes")
+    follow(session, None, lambda: notes.show(session.notes), "notes")
     return pn.Column(
         field,
         heading("Study"),

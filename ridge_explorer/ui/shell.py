@@ -15,6 +15,7 @@ from bokeh.document import Document
 from panel.io.state import set_curdoc
 from tornado.websocket import WebSocketClosedError
 
+from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.state.keeping import Keeper, new_token
 from ridge_explorer.state.session import PAGES
 from ridge_explorer.state.visit import Visit
@@ -39,6 +40,13 @@ _HEADER_TABS = {
     },
     "& .MuiTabs-indicator": {"backgroundColor": "white", "height": "4px"},
 }
+
+
+class Shell(mui.Page):
+    def _param_change(self, *events: param.parameterized.Event) -> None:
+        """Passing on the unused busy flag would walk the whole document twice per widget event."""
+        if wanted := [event for event in events if event.name != "busy"]:
+            super()._param_change(*wanted)
 
 
 def create_app(opening: Record | None = None, executor: Executor | None = None) -> mui.Page:
@@ -80,17 +88,16 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
     record = RecordControls(visit)
     floating = pn.Column(banner(session), progress(session), record.panel, bridge)
     floating.param.update(sizing_mode="fixed", width=0, height=0)
-    app = mui.Page(
+    app = Shell(
         title="Ridge Explorer",
         header=[pn.Row(tabs, pn.HSpacer(), *record.buttons, sizing_mode="stretch_width")],
         main=[body, floating],
         theme_config=_THEME,
         dark_theme=session.dark,
+        sx={"& .MuiAppBar-root": {"background": "#1f5f8b"}},
         busy_indicator=None,
         site_url="",
     )
-    with param.edit_constant(app):
-        app.busy = False  # Left linked, it makes every widget event walk the whole document twice.
     app.param.watch(lambda event: setattr(session, "dark", event.new), "dark_theme")
     visit.param.watch(write_url, "query")
     session.param.watch(write_url, "dark")
@@ -114,6 +121,7 @@ def serve(opening: Record | None, executor: Executor | None, port: int, show: bo
 def _keeper() -> Keeper:
     """Set up the process, on its first visit."""
     sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
+    one_blas_thread.from_now_on()
     logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
     return Keeper()

@@ -63,14 +63,14 @@ def test_click_keys_field_and_url_stay_in_step(tab):
     expect(tab.field("Directions n")).to_have_value("4")
     tab.page.keyboard.press("ArrowLeft")
     tab.sees("first two directions of 3")
-    tab.page.get_by_text("Companion fits").click()
+    tab.page.get_by_text("Curves when n > 2").click()
     tab.sees("Companion fit with n = 2")
     tab.fill("Directions n", 5)
     tab.sees("5-dimensional")
     assert tab.model("spectrum", "center.find((c) => c.type == 'Span').location") == 5.5
     expect(tab.page).to_have_url(re.compile("n=5&degree=2"))
     tab.fill("Gradient runs", 10)
-    tab.sees("From 10 gradients; 10 of 18 mean anything")
+    tab.sees("From 10 gradients; 10 of 18 eigenvalues are meaningful")
 
 
 def test_stop_restart_pick_and_scrub(tab):

@@ -1,7 +1,7 @@
 """Shadow plots that also show what the bounds can reach, where runs are missing, and designs."""
 
 import numpy as np
-from bokeh.models import ColumnDataSource, CustomJS, GlyphRenderer, TapTool
+from bokeh.models import ColumnDataSource, GlyphRenderer
 
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import GREY, INK, ORANGE, Figure
@@ -9,15 +9,7 @@ from ridge_explorer.plots.shadows import ShadowPlots
 
 CURRENT = "#d55e00"
 _NO_DATA = {"fill_color": GREY, "fill_alpha": 0.12, "line_color": None, "level": "underlay"}
-_HATCH = {"hatch_pattern": "/", "hatch_color": GREY, "hatch_alpha": 0.45, "hatch_scale": 9}
-_KEEP_NEAREST = """
-const {source, geometries: {sx, sy}} = cb_data, {frame} = cb_context.index.get_one(plot)
-const distance = (i) => Math.hypot(
-  frame.x_scale.compute(source.data[x][i]) - sx, frame.y_scale.compute(source.data[y][i]) - sy)
-const hit = [...source.selected.indices].filter((i) => distance(i) < 8)
-if (hit.length > 1 && hit.length == source.selected.indices.length)
-  source.selected.indices = [hit.reduce((a, b) => distance(b) < distance(a) ? b : a)]
-"""
+_HATCH = {"hatch_pattern": "/", "hatch_color": GREY, "hatch_alpha": 0.22, "hatch_scale": 9}
 
 
 def empty_source(*columns: str, name: str | None = None) -> ColumnDataSource:
@@ -64,9 +56,6 @@ class DesignMaps(ShadowPlots):
         for plot, y in ((line, "value"), (plane, "second")):
             plot.scatter("first", y, **diamonds, **INK)
             star(plot, "first", y, self._current)
-        for plot, x, y in ((line, "along", "value"), (plane, "first", "second")):
-            nearest = CustomJS(args={"plot": plot, "x": x, "y": y}, code=_KEEP_NEAREST)
-            plot.select_one(TapTool).callback = nearest
         line.legend.visible = False
         line.y_range.renderers = [*line.y_range.renderers, interval]
 

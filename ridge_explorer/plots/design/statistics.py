@@ -16,7 +16,7 @@ from ridge_explorer.plots.canvas import (
     new_figure,
 )
 from ridge_explorer.plots.design.maps import empty_source, star, write_rows
-from ridge_explorer.plots.weights import _ticks
+from ridge_explorer.plots.weights import short_names
 
 _MOST_INPUTS = 30
 
@@ -80,7 +80,7 @@ class ActivityPlot:
     def show(self, names: Sequence[str], scores: Array, ranges: Array, frozen: Mask) -> Indices:
         """Returns the inputs that are drawn, from the bottom up."""
         inputs = np.argsort(scores, kind="stable")[-_MOST_INPUTS:]
-        ticks = self.figure.y_range.factors = _ticks(names, inputs)
+        ticks = self.figure.y_range.factors = short_names(names, inputs)
         self._source.data = {
             "tick": ticks,
             "input": [names[i] for i in inputs],

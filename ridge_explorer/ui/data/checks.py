@@ -1,6 +1,7 @@
 """How the chosen output is treated, and what was noticed about its runs."""
 
 from functools import partial
+from html import escape
 
 import panel as pn
 import panel_material_ui as mui
@@ -11,7 +12,7 @@ from ridge_explorer.data.writing import format_rows
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
 from ridge_explorer.surrogate.estimators import ESTIMATORS
-from ridge_explorer.ui.parts import Text, box, heading, toolbar
+from ridge_explorer.ui.parts import Text, box, heading, markup, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow, output_select
 
 _SUSPECT = {"outside", "outliers", "dominant", "duplicates"}
@@ -69,8 +70,9 @@ class ChecksCard:
         )
         lines = [Text(counts, styles={"font-weight": "600"}).pane, *map(self._line, findings)]
         if runs.check:
-            evidence = " ".join(runs.check.evidence)
-            lines.append(Text(f"Gradient check: {runs.check.units}. {evidence}").pane)
+            verdict, *evidence = map(escape, runs.check.evidence)
+            summary = f"<summary>Gradient check: {runs.check.units}. {verdict}</summary>"
+            lines.append(markup(f"<details>{summary}{'<br>'.join(evidence)}</details>"))
         self._findings.objects = lines
 
     def _line(self, finding: Finding) -> pn.Row:

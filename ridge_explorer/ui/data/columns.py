@@ -14,7 +14,7 @@ from ridge_explorer.data.table import Column
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.dataset import Dataset
-from ridge_explorer.ui.design.widgets import RowTable
+from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Text, box, heading, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow
 
@@ -25,7 +25,7 @@ _MOST_LISTED = 500
 class ColumnsCard:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._table = RowTable(pick=self._pick)
+        self._table = RowTable(pick=self._pick, span=self._span)
         self._names: tuple[str, ...] = ()
         self._anchor = 0
         pattern = mui.TextInput(label="Select columns", placeholder="x*, @2:19", width=170, **SMALL)
@@ -95,13 +95,13 @@ class ColumnsCard:
         self._status.say(" ".join([size + waiting, *(f"⚠ {doubt}" for doubt in dataset.doubts)]))
         self._confirm.visible = bool(dataset.doubts)
 
-    def _pick(self, row: int, extend: bool, span: bool = False) -> None:
+    def _pick(self, row: int, extend: bool) -> None:
         chosen = set(self._table.chosen) if extend else set()
-        if span:
-            first, last = sorted(min(end, len(self._names) - 1) for end in (self._anchor, row))
-            self._table.chosen = sorted(chosen | set(range(max(first, 0), last + 1)))
-        else:
-            self._anchor, self._table.chosen = row, sorted(chosen ^ {row})
+        self._anchor, self._table.chosen = row, sorted(chosen ^ {row})
+
+    def _span(self, row: int) -> None:
+        first, last = sorted((self._anchor, row))
+        self._table.chosen = [k for k in range(len(self._names)) if first <= k <= last]
 
     def _select(self, pattern: str) -> None:
         table = self._dataset.table

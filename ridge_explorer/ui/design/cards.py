@@ -11,10 +11,10 @@ from ridge_explorer.models.airfoil import INPUTS
 from ridge_explorer.plots.design.maps import DesignMaps
 from ridge_explorer.plots.design.shape import ShapePlot
 from ridge_explorer.state.session import Session
+from ridge_explorer.study.bench import Bench, designs_csv
 from ridge_explorer.study.study import Design
-from ridge_explorer.ui.design.bench import Bench, designs_csv
 from ridge_explorer.ui.design.question import PAGE, Question
-from ridge_explorer.ui.design.widgets import RowTable
+from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Card, Text, box, heading, toolbar
 from ridge_explorer.ui.wiring import Control, button, download_button, link_selection
 

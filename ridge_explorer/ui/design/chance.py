@@ -9,9 +9,10 @@ import panel_material_ui as mui
 from ridge_explorer.design.chance import Distribution, distribution
 from ridge_explorer.numerics.arrays import Mask, spread
 from ridge_explorer.plots.design.statistics import HistogramPlot
-from ridge_explorer.ui.design.fields import NumberField, round_to_spread
+from ridge_explorer.plots.tables import table_html
+from ridge_explorer.ui.design.fields import ValueField, round_to_spread
 from ridge_explorer.ui.design.question import Question, Review
-from ridge_explorer.ui.parts import Card, Text, box, grid, heading, markup, table_html, toolbar
+from ridge_explorer.ui.parts import Card, Text, box, grid, heading, markup, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control
 
 _JOB = "Sampling the inputs"
@@ -29,7 +30,7 @@ class Chance(Question):
             label="Chance of being", options=["above", "below"], width=150, **SMALL
         )
         Control(self._side, lambda _: self._show())
-        self._limit = NumberField(self.session, "Limit", lambda _: self._show())
+        self._limit = ValueField(self.session, "Limit", lambda _: self._show())
         self._card = Card(
             self.session,
             "How the output is spread",

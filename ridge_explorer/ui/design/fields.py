@@ -14,6 +14,7 @@ from ridge_explorer import limits
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.design.question import Question
+from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.parts import toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button
 
@@ -36,7 +37,7 @@ def round_to_spread(value: float, values: np.ndarray) -> float:
     return round(float(value), 2 - math.floor(math.log10(np.ptp(values) or abs(value) or 1)))
 
 
-class NumberField:
+class ValueField:
     """Takes numbers of any size, which a spinner does not."""
 
     def __init__(
@@ -61,8 +62,8 @@ class NumberField:
         self._control.show(f"{value:.10g}", **others)
 
 
-def count_field(label: str) -> mui.IntInput:
-    return mui.IntInput(label=label, value=5, start=1, end=limits.DESIGNS, width=110, **SMALL)
+def count_field(label: str) -> NumberField:
+    return NumberField(label, 5, 1, limits.DESIGNS, 90)
 
 
 def run_field(session: Session, label: str, found: Callable[[tuple[int, ...]], None]) -> Control:
@@ -84,7 +85,7 @@ class Locks:
 
     def __init__(self, question: Question) -> None:
         self._question = question
-        self._fields: dict[str, tuple[NumberField, pn.Row]] = {}
+        self._fields: dict[str, tuple[ValueField, pn.Row]] = {}
         self._choice = Control(mui.Select(label="Lock an input", width=150, **SMALL), self._lock)
         self.widget, self.values = self._choice.widget, toolbar()
 
@@ -94,7 +95,7 @@ class Locks:
         self._choice.show(_NONE, options={f"{len(locked)} locked": _NONE} | free)
         for name, value in locked.items():
             if name not in self._fields:
-                field = NumberField(question.session, f"Lock {name} at", partial(self._set, name))
+                field = ValueField(question.session, f"Lock {name} at", partial(self._set, name))
                 unlock = button("Unlock", partial(self._unlock, name), variant="text")
                 self._fields[name] = field, pn.Row(field.widget, unlock)
                 self.values.append(self._fields[name][1])
@@ -169,7 +170,7 @@ class _LimitFields:
             mui.Select(label=f"Side{number}", options=["at least", "at most"], width=115, **SMALL),
             lambda _: self._edit(),
         )
-        self._value = NumberField(question.session, f"Limit{number}", lambda _: self._edit(), 110)
+        self._value = ValueField(question.session, f"Limit{number}", lambda _: self._edit(), 110)
         remove = button("Remove", self._replace, variant="text")
         self.layout = pn.Row(self._output.widget, self._side.widget, self._value.widget, remove)
 

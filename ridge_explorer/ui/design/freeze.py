@@ -11,8 +11,9 @@ from ridge_explorer.design.freezing import Activity, FreezingTest, activity_scor
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.plots.design.statistics import ActivityPlot, FreezingPlot
 from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.parts import Card, grid, toolbar
-from ridge_explorer.ui.wiring import SMALL, Control
+from ridge_explorer.ui.wiring import Control
 
 _SCORING, _TESTING = "Scoring the inputs", "Refitting without some runs"
 _STEPS = 30
@@ -32,7 +33,7 @@ class Freeze(Question):
             self._freeze,
         )
         self._count = Control(
-            mui.IntInput(label="Freeze the least active", start=0, width=190, **SMALL),
+            NumberField("Freeze the least active", 0, 0, 1, 165),
             self._freeze_least,
         )
         self._scores = Card(

@@ -13,13 +13,13 @@ from ridge_explorer.design.next_runs import runs_to_improve, runs_towards
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.design.statistics import OutcomePlot
+from ridge_explorer.study.bench import Bench
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.study.sources import File
-from ridge_explorer.ui.design.bench import Bench
 from ridge_explorer.ui.design.cards import DesignList, MapCards, interval_text, row
 from ridge_explorer.ui.design.fields import AimFields, Locks, count_field
 from ridge_explorer.ui.design.question import Question, Review
-from ridge_explorer.ui.design.widgets import RowTable
+from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Card, box, grid, heading, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, upload_button
 

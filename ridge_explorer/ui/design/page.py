@@ -4,7 +4,7 @@ import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.design.bench import Bench
+from ridge_explorer.study.bench import Bench
 from ridge_explorer.ui.design.best import Best
 from ridge_explorer.ui.design.chance import Chance
 from ridge_explorer.ui.design.freeze import Freeze

@@ -11,7 +11,10 @@ class Pinned(Question):
 
     def __init__(self, review: Review) -> None:
         super().__init__(review)
-        self._maps, self._shape = MapCards(self, "Diamonds are pinned."), ShapeCard(self)
+        self._maps, self._shape = (
+            MapCards(self, "Diamonds are pinned; the star is the chosen one."),
+            ShapeCard(self),
+        )
         self._list = DesignList(self, "Pinned designs", button("Unpin this design", self._unpin))
         self.layout = grid(
             row(self._maps.line.layout, self._maps.plane.layout, self._shape.layout),

@@ -7,7 +7,7 @@ from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.ui.design.cards import MOST_COLUMNS, MapCards, ShapeCard, row
 from ridge_explorer.ui.design.fields import run_field
 from ridge_explorer.ui.design.question import Question, Review
-from ridge_explorer.ui.design.widgets import RowTable
+from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Text, box, grid, heading, toolbar
 from ridge_explorer.ui.wiring import button
 

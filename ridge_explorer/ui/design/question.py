@@ -9,7 +9,7 @@ import param
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.design.bench import Aim, Answer, Bench
+from ridge_explorer.study.bench import Aim, Answer, Bench
 
 PAGE = "design"
 _FITTING = "Fitting the surrogates"

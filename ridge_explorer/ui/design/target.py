@@ -7,7 +7,7 @@ from bokeh.events import Tap
 from ridge_explorer.design.inverse import designs_for_shadow, designs_for_target
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.ui.design.cards import DesignList, MapCards, ShapeCard, row
-from ridge_explorer.ui.design.fields import Locks, NumberField, count_field, round_to_spread
+from ridge_explorer.ui.design.fields import Locks, ValueField, count_field, round_to_spread
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.parts import grid, toolbar
 from ridge_explorer.ui.wiring import button
@@ -24,8 +24,8 @@ class Target(Question):
         self._maps, self._shape = MapCards(self, "Click a point to reach it."), ShapeCard(self)
         self._list, self._locks = DesignList(self, "Designs that get there"), Locks(self)
         self._count = count_field("Designs")
-        self._value = NumberField(session, "Target", lambda _: self._for_value())
-        self._place = [NumberField(session, f"Direction {k}", lambda _: None, 105) for k in (1, 2)]
+        self._value = ValueField(session, "Target", lambda _: self._for_value())
+        self._place = [ValueField(session, f"Direction {k}", lambda _: None, 105) for k in (1, 2)]
         self._at_point = pn.Row(
             *(field.widget for field in self._place), button("Find at this point", self._for_place)
         )

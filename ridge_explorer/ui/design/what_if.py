@@ -8,7 +8,7 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, pin, prediction_texts, row
 from ridge_explorer.ui.design.fields import parse_number, run_field
 from ridge_explorer.ui.design.question import Question, Review
-from ridge_explorer.ui.design.widgets import RowTable, Sliders
+from ridge_explorer.ui.lists import RowTable, Sliders
 from ridge_explorer.ui.parts import box, grid, heading, toolbar
 from ridge_explorer.ui.wiring import button
 

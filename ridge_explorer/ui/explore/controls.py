@@ -28,7 +28,7 @@ class Controls:
             lambda on: session.look(method="varpro" if on else "alternating"),
         )
         self._companions = Control(
-            mui.Switch(label="Companion fits for n > 2", **SMALL),
+            mui.Switch(label="Curves when n > 2", **SMALL),
             lambda on: session.look(companions=on),
         )
         self._more = toolbar()

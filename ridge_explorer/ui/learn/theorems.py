@@ -16,7 +16,8 @@ _RUNS = {str(n): n for n in (2, 3, 5, 10, 30, 100, 300)}
 class TheoremsLesson(Lesson):
     question = "How tight are the theorems?"
     text = """
-    <p>f is a sum of waves in m = 6 Gaussian inputs. At t = 0 it is a ridge with n = 2, and at
+    <p>f is a sum of waves in m = 6 Gaussian inputs. t is how far it departs from a ridge.
+    At t = 0 it is a ridge with n = 2, and at
     100% none. Let μ be its conditional mean on the active subspace, L bound ‖∇f‖, and
     s² = λ₃ + … + λ₆.</p>
     <p><b>Theorem 1:</b> f is flat along exactly the null space of C. <b>Theorems 2 and 3:</b></p>

@@ -119,9 +119,7 @@ class FormCards:
             f"<b>{name}: n = {vote.dimension}</b>, {escape(vote.reason)}."
             for name, vote in votes.items()
         ]
-        lines.append(
-            "All three agree." if agreed else "⚠ They disagree, so go by the held-out error."
-        )
+        lines.append("All three agree." if agreed else "⚠ They disagree, so go by the heat map.")
         self._votes.object = "".join(f'<p style="margin: 6px 0">{line}</p>' for line in lines)
 
     def _show_flag(self, warning: str | None) -> None:
@@ -144,7 +142,8 @@ class FormCards:
         self.errors.show(figure)
         self.errors.say(
             f"The simplest adequate polynomial has n = {best.dimension} and degree {best.degree}, "
-            f"with error {best.error:.3g} of the output's spread. Click a cell to use it."
+            f"with error {best.error:.3g} of the output's spread. A click "
+            "replaces the surrogate in use, which may be better."
         )
 
     def _show_curve(self, curve: tuple[CurvePoint, ...]) -> None:

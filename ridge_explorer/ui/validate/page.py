@@ -80,7 +80,10 @@ class ValidatePage:
         runs, held = analysis.runs, validation.rows
         chosen = "as you set it" if study.settings.degree else "chosen from the runs"
         self._verdict.say(validation.summary(runs.label))
-        self._model.say(f"Surrogate: {model.describe()}, {chosen}. {THRESHOLDS}")
+        self._model.say(
+            f"Surrogate in use: {model.describe()}, {chosen}, with error "
+            f"{max(0, 1 - validation.r2) ** 0.5:.3g} of the output's spread. {THRESHOLDS}"
+        )
         actual, labels = analysis.samples[1][held], study.dataset.labels
         self._residuals.say(
             self._plots.show(runs.rows[held], labels, actual, validation.predicted, runs.label)

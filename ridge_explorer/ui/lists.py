@@ -41,7 +41,10 @@ class _Talking(JSComponent):
 
 
 class RowTable(_Talking):
-    """Calls `pick(row, extend)` on a click or Enter, and `sort(column)`, if it was given them."""
+    """Calls `pick(row, extend)` on a click or Enter, and `sort(column)`, if it was given them.
+
+    If given `span(row)`, it calls that for a pick with Shift held.
+    """
 
     content = param.Dict(default={"header": [], "rows": [], "note": "", "heard": []})
     chosen = param.List()
@@ -79,7 +82,9 @@ class RowTable(_Talking):
           for (const text of cells) row.insertCell().textContent = text
           if (!heard.includes("pick")) return
           row.tabIndex = k ? -1 : 0
-          act(row, (event) => ["pick", k, event.ctrlKey || event.metaKey || event.shiftKey])
+          act(row, ({ctrlKey, metaKey, shiftKey}) =>
+            shiftKey && model.content.heard.includes("span")
+              ? ["span", k] : ["pick", k, ctrlKey || metaKey || shiftKey])
         })
         box.replaceChildren(table, Object.assign(document.createElement("b"), {textContent: note}))
         mark()
