@@ -1,4 +1,4 @@
-"""What only the browser can do: keep a cookie, rewrite the URL and save a file."""
+"""What only the browser can do: keep a cookie, rewrite the URL, save a file, mend a layout."""
 
 import param
 from panel.custom import JSComponent
@@ -17,6 +17,14 @@ class Bridge(JSComponent):
       const rewrite = () => history.replaceState(null, "", `?${model.query}`)
       model.on("query", rewrite)
       rewrite()
+      // A plot can miss a resize when a layout around it is measured first, and then overflows.
+      setInterval(() => {
+        for (const view of Bokeh.index.all_views()) {
+          const {bbox} = view, drawn = view.model.type == "Figure" && view.canvas_view.bbox
+          const off = drawn && Math.hypot(bbox.width - drawn.width, bbox.height - drawn.height)
+          if (off > 2 && bbox.height) return view.compute_layout()
+        }
+      }, 400)
       model.on("msg:custom", ({filename, content}) => {
         const link = document.createElement("a")
         link.href = URL.createObjectURL(new Blob([content]))
