@@ -2,7 +2,16 @@
 
 from typing import Any, TypeAlias
 
-from bokeh.models import CustomAction, CustomJS, GlyphRenderer, PlainText, SaveTool
+import numpy as np
+from bokeh.models import (
+    CustomAction,
+    CustomJS,
+    FixedTicker,
+    GlyphRenderer,
+    PlainText,
+    PrintfTickFormatter,
+    SaveTool,
+)
 from bokeh.plotting import figure
 
 Figure: TypeAlias = figure
@@ -63,6 +72,21 @@ def label_axes(plot: Figure, x_label: str | None = None, y_label: str | None = N
     for axis, text in ((plot.xaxis[0], x_label), (plot.yaxis[0], y_label)):
         if text and text != getattr(axis.axis_label, "text", None):
             axis.axis_label = PlainText(text=text)
+
+
+def log_range(plot: Figure, start: float, end: float) -> None:
+    """Set a logarithmic y axis's range, with ticks that Bokeh would leave out of a short one."""
+    if not isinstance(plot.yaxis[0].ticker, FixedTicker):
+        plot.yaxis.ticker = plot.ygrid.ticker = FixedTicker(ticks=[])
+        plot.yaxis.formatter = PrintfTickFormatter(format="%.3g")
+    low, high = np.log10([start, end])
+    decades = 10.0 ** np.arange(np.floor(low), np.ceil(high))
+    for steps in ([1], [1, 2, 5], np.arange(1, 10), np.arange(1, 10, 0.2)):
+        ticks = [tick for tick in np.outer(decades, steps).ravel().tolist() if start <= tick <= end]
+        if len(ticks) >= 3:
+            break
+    plot.yaxis[0].ticker.ticks = ticks[:: 1 + len(ticks) // 7]
+    plot.y_range.update(start=start, end=end)
 
 
 def compact_legend(plot: Figure, location: str = "top_right") -> None:

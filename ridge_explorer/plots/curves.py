@@ -6,7 +6,15 @@ import numpy as np
 from bokeh.models import ColumnDataSource, Range1d
 
 from ridge_explorer.numerics.arrays import Array
-from ridge_explorer.plots.canvas import ACTIVE, INK, ORANGE, RANDOM, compact_legend, new_figure
+from ridge_explorer.plots.canvas import (
+    ACTIVE,
+    INK,
+    ORANGE,
+    RANDOM,
+    compact_legend,
+    log_range,
+    new_figure,
+)
 from ridge_explorer.plots.divider import Divider
 from ridge_explorer.ridge.race import Race
 
@@ -28,7 +36,7 @@ class CurvesPlot:
             y_range=Range1d(0.1, 1),
         )
         plot.xaxis.ticker.update(min_interval=1, num_minor_ticks=0)
-        plot.yaxis.ticker.desired_num_ticks = 4
+        log_range(plot, 0.1, 1)
         self._chosen = ColumnDataSource({"iteration": [], "residual": []})
         plot.line("iteration", "residual", source=self._chosen, color=ORANGE, width=9, alpha=0.4)
         self.sources = {}
@@ -55,7 +63,7 @@ class CurvesPlot:
         self.figure.legend.visible = bool(curves)
         least = min((curve.min() for curve in self._curves), default=top / 10)
         margin = max(1.15, (top / least) ** 0.05)
-        self.figure.y_range.update(start=least / margin, end=top * margin**4)
+        log_range(self.figure, least / margin, top * margin**4)
         self.figure.x_range.update(start=-0.03 * iterations, end=1.03 * iterations)
 
     def show(self, race: Race, iterations: int) -> str:

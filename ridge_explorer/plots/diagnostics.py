@@ -49,6 +49,7 @@ def learning_plot(curve: Sequence[CurvePoint]) -> Figure:
     dots = hv.Scatter(points, "runs", "error").opts(color=ORANGE, size=8, default_tools=[])
     axes = {
         "logx": True,
+        "xlim": (points[0][0] / 1.2, points[-1][0] * 1.2),
         "ylim": (0, 1.1 * max(errors)),
         "xticks": [(n, f"{n:,}") for n, _ in points],
     }

@@ -2,17 +2,14 @@
 
 import logging
 import sys
-from collections.abc import Callable
 from concurrent.futures import Executor
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as mui
 import param
-from bokeh.document import Document
-from panel.io.state import set_curdoc
 from tornado.websocket import WebSocketClosedError
 
 from ridge_explorer.numerics.parallel import one_blas_thread
@@ -21,6 +18,7 @@ from ridge_explorer.state.session import PAGES
 from ridge_explorer.state.visit import Visit
 from ridge_explorer.study.study import Record
 from ridge_explorer.ui.bridge import COOKIE, Bridge
+from ridge_explorer.ui.page_thread import PageThread
 from ridge_explorer.ui.parts import SHRINKS
 from ridge_explorer.ui.record import RecordControls
 from ridge_explorer.ui.status import banner, progress
@@ -57,7 +55,7 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
     query = {
         key: values[0].decode(errors="replace") for key, values in pn.state.session_args.items()
     }
-    visit = Visit(_keeper(), browser, query, partial(_soon, pn.state.curdoc), opening, executor)
+    visit = Visit(_keeper(), browser, query, PageThread(pn.state.curdoc), opening, executor)
     session = visit.session
     pn.state.on_session_destroyed(lambda _: visit.close())
 
@@ -130,12 +128,3 @@ def _keeper() -> Keeper:
 def _not_a_closed_tab(record: logging.LogRecord) -> bool:
     """A visitor who leaves in the middle of an update is no error."""
     return not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))
-
-
-def _soon(document: Document, function: Callable[[], None]) -> None:
-    def call() -> None:
-        with set_curdoc(document), pn.io.hold(document):
-            function()
-
-    if document.session_context:
-        document.add_next_tick_callback(call)

@@ -120,7 +120,7 @@ class Tab:
         waiting = self.page.get_by_text(re.compile("…$")).filter(visible=True)
         for _ in range(2):
             self.page.wait_for_timeout(600)
-            expect(waiting).to_have_count(0)
+            expect(waiting).to_have_text([])
 
     def sees(self, text):
         """Wait until `text`, a string or a pattern, is visible, and return its element's text."""

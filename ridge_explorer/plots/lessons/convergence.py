@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ridge_explorer.experiments.convergence import SIZES, Errors, slope
-from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, new_figure
+from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, log_range, new_figure
 from ridge_explorer.plots.lessons.traces import Trace, legend_above
 
 
@@ -39,8 +39,7 @@ class ConvergencePlot:
         self._first.set(sizes, first)
         self._guide.set(sizes, mean[-1] * np.sqrt(sizes[-1] / sizes))
         drawn = np.append(draws, first)
-        top = 1.5 * np.nanmax(drawn)  # Under two decades, Bokeh's ticks would be linear.
-        self.figure.y_range.update(start=min(np.nanmin(drawn) / 1.5, top / 110), end=top)
+        log_range(self.figure, np.nanmin(drawn) / 1.5, 1.5 * np.nanmax(drawn))
         if mean.max() < 1e-9:
             return "The error is only rounding: a few gradients already give this exactly."
         rate = slope(sizes, mean)

@@ -1,0 +1,43 @@
+"""How background jobs and other visitors get something done on a page."""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import Context
+from functools import partial
+
+import panel as pn
+from bokeh.document import Document
+from panel.io.state import set_curdoc
+
+
+class PageThread:
+    """Runs functions on a page's thread, from any thread.
+
+    They wait until the page has loaded, since Panel drops changes made while it is loading.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self._document, self._loop = document, asyncio.get_running_loop()
+        self._waiting: list[Callable[[], None]] | None = []
+        pn.state.onload(self._loaded)
+
+    def __call__(self, function: Callable[[], None]) -> None:
+        # A callback added from another thread can be lost while the document is on hold, and
+        # would inherit that job's progress watcher.
+        self._loop.call_soon_threadsafe(self._add, function, context=Context())
+
+    def _add(self, function: Callable[[], None]) -> None:
+        if self._document.session_context:
+            self._document.add_next_tick_callback(partial(self._run, function))
+
+    def _run(self, function: Callable[[], None]) -> None:
+        if self._waiting is not None:
+            self._waiting.append(function)
+            return
+        with set_curdoc(self._document), pn.io.hold(self._document):
+            function()
+
+    def _loaded(self) -> None:
+        waiting, self._waiting = self._waiting or [], None
+        for function in waiting:
+            self(function)
