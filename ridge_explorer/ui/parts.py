@@ -82,6 +82,13 @@ def toolbar(*controls: Any) -> pn.Row:
     return pn.Row(*controls, sizing_mode="stretch_width", margin=(4, 2, 0, 2), styles=styles)
 
 
+def reveal(layout: pn.layout.ListLike, shown: bool, *content: Any) -> None:
+    """Show or hide a layout. It gets its content on first showing, so that pages open sooner."""
+    if shown and not len(layout):
+        layout.objects = list(content)
+    layout.visible = shown
+
+
 class Card:
     """A plot under its title and one sentence, with any controls below. Lay out `layout`."""
 

@@ -14,7 +14,7 @@ from ridge_explorer.state.visit import Visit
 from ridge_explorer.study.file import SUFFIX, from_bytes, to_bytes
 from ridge_explorer.study.study import Record
 from ridge_explorer.ui.notes_field import NotesField
-from ridge_explorer.ui.parts import Text, heading, toolbar
+from ridge_explorer.ui.parts import Text, heading, reveal, toolbar
 from ridge_explorer.ui.wiring import Control, button, download_button, follow, upload_button
 
 _PANEL = {
@@ -43,13 +43,14 @@ class RecordControls:
         record = button("Notes and files", lambda: self._toggle("record"), **light)
         share = button("Share", lambda: self._toggle("share"), **light)
         copy = button("Following: take a copy", visit.take_copy, **light)
-        self.buttons = [record, share, copy]
+        following = pn.Row(align="center")
+        self.buttons = [record, share, following]
 
         def show(*_: object) -> None:
             share.param.update(
                 visible=not session.following, label="Sharing" if visit.sharing else "Share"
             )
-            copy.visible = session.following
+            reveal(following, session.following, copy)
 
         follow(session, None, show, "following")
         visit.param.watch(show, "sharing")

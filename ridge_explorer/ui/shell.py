@@ -1,5 +1,6 @@
 """The frame around the pages, and its ties to the browser's URL, theme and lifetime."""
 
+import gc
 import logging
 import sys
 from concurrent.futures import Executor
@@ -28,7 +29,9 @@ _THEME = {
     "chart_style": "standard",
     "light": {"palette": {"primary": {"main": "#1f5f8b"}}},
     "dark": {"palette": {"primary": {"main": "#3d8fc6"}}},
-    "typography": {"button": {"textTransform": "none"}},
+    "typography": {
+        "button": {"textTransform": "none"},
+    },
 }
 _HEADER_TABS = {
     "& .MuiTab-root, & .MuiTab-root.Mui-selected": {
@@ -122,6 +125,7 @@ def _keeper() -> Keeper:
     one_blas_thread.from_now_on()
     logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
+    gc.freeze()  # The libraries' objects live for ever, so collections need not visit them.
     return Keeper()
 
 

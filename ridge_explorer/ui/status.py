@@ -5,7 +5,7 @@ from html import escape
 import panel as pn
 
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.parts import Text, markup
+from ridge_explorer.ui.parts import Text, markup, reveal
 from ridge_explorer.ui.wiring import button, follow
 
 _WHITE = {"color": "white"}
@@ -22,11 +22,11 @@ def banner(session: Session) -> pn.Row:
     text = Text(margin=(10, 14), styles=_WHITE)
     close = button("Dismiss", lambda: session.tell(""), variant="text", color="light")
     place = {"top": "70px", "left": "calc(50% - 340px)", "background": "#8a3b12"}
-    layout = pn.Row(text.pane, close, width=680, styles=_FLOATING | place)
+    layout = pn.Row(width=680, styles=_FLOATING | place)
 
     def show() -> None:
         text.say(session.notice)
-        layout.visible = bool(session.notice)
+        reveal(layout, bool(session.notice), text.pane, close)
 
     follow(session, None, show, "notice")
     return layout
@@ -36,10 +36,10 @@ def progress(session: Session) -> pn.Row:
     jobs, bars = session.jobs, markup(margin=(6, 12), styles=_WHITE)
     act = button("Cancel", lambda: jobs.stop() if jobs.progress else jobs.resume(), color="light")
     place = {"bottom": "12px", "right": "12px", "background": "#37474f"}
-    layout = pn.Row(bars, act, width=320, visible=False, styles=_FLOATING | place)
+    layout = pn.Row(width=320, visible=False, styles=_FLOATING | place)
 
     def show(*_: object) -> None:
-        layout.visible = bool(jobs.progress or jobs.resumable)
+        reveal(layout, bool(jobs.progress or jobs.resumable), bars, act)
         if layout.visible:
             act.label = "Cancel" if jobs.progress else "Resume"
             bars.object = _bar(jobs.progress) if jobs.progress else "Stopped."

@@ -1,5 +1,6 @@
 """The cards of the residual curves and the two shadow plots."""
 
+import panel as pn
 import panel_material_ui as mui
 from bokeh.events import Tap
 
@@ -8,7 +9,7 @@ from ridge_explorer.plots.shadows import ShadowPlots
 from ridge_explorer.ridge.race import Race
 from ridge_explorer.state.explore import Exploration
 from ridge_explorer.study.shadows import Shadows
-from ridge_explorer.ui.parts import Card
+from ridge_explorer.ui.parts import Card, reveal
 from ridge_explorer.ui.wiring import Control, follow, link_selection
 
 
@@ -16,12 +17,12 @@ class CurvesCard:
     def __init__(self, exploration: Exploration) -> None:
         self._exploration, session = exploration, exploration.session
         self._plot = CurvesPlot()
-        select = mui.Select(size="small", variant="standard", width=105, margin=0, visible=False)
+        select = mui.Select(size="small", variant="standard", width=105, margin=0)
         select.sx = {
             "fontSize": "13px",
             "& .MuiSelect-select": {"paddingTop": 0, "paddingBottom": 0},
         }
-        select.styles = {"position": "absolute", "top": "2px", "right": "8px"}
+        self._corner = pn.Row(styles={"position": "absolute", "top": "2px", "right": "8px"})
         self._start = Control(select, lambda start: setattr(session, "start", start))
         self.card = Card(
             session,
@@ -31,7 +32,7 @@ class CurvesCard:
             "Algorithm 2 refits the polynomial and turns the subspace in alternation; variable "
             "projection does both at once. Click a curve to see its fit, and drag along it.",
             self._plot.figure,
-            select,
+            self._corner,
         )
         self._plot.divider.on_move(lambda iteration: setattr(session, "iteration", iteration))
         self._plot.figure.on_event(Tap, self._tapped)
@@ -45,7 +46,7 @@ class CurvesCard:
 
     def _draw(self) -> None:
         race, view = self._exploration.race, self._exploration.session.view
-        self._start.widget.visible = isinstance(race, Race)
+        reveal(self._corner, isinstance(race, Race), self._start.widget)
         if isinstance(race, Race):
             alternating = view.method == "alternating"
             sentence = self._plot.show(race, view.iterations if alternating else race.length or 1)

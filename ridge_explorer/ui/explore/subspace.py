@@ -1,12 +1,12 @@
 """The cards of the spectrum, the subspace distance and the weights."""
 
-import panel_material_ui as mui
+import panel as pn
 
 from ridge_explorer.plots.spectrum import DistancePlot, SpectrumPlot
 from ridge_explorer.plots.weights import WeightsPlot
 from ridge_explorer.state.explore import Exploration
 from ridge_explorer.subspace.estimate import SubspaceEstimate
-from ridge_explorer.ui.parts import Card
+from ridge_explorer.ui.parts import Card, reveal
 from ridge_explorer.ui.wiring import button, follow
 
 _AT_ONCE = 4
@@ -22,14 +22,8 @@ class SubspaceCards:
         )
         self._first = 0
         self._marked: tuple[SubspaceEstimate | None, int, int] = None, 0, 0
-        self._next: mui.Button = button(
-            "Next 4",
-            self._next_directions,
-            variant="text",
-            margin=0,
-            disabled=True,
-            styles={"position": "absolute", "top": "2px", "right": "4px"},
-        )
+        self._next = button("Next 4", self._next_directions, variant="text", margin=0)
+        self._corner = pn.Row(styles={"position": "absolute", "top": "0", "right": "4px"})
         self.spectrum = Card(
             session,
             "Eigenvalues: drag the line to choose n",
@@ -52,7 +46,7 @@ class SubspaceCards:
             "A direction is a weighted sum of the inputs, each first scaled to its range. Inputs "
             "with weights near zero hardly matter to it. Pale bars are bootstrap ranges.",
             self._weights.figure,
-            self._next,
+            self._corner,
         )
         for plot in (self._spectrum, self._distance):
             plot.divider.on_move(lambda n: session.look(dimension=n))
@@ -85,7 +79,7 @@ class SubspaceCards:
         self.spectrum.say(self._spectrum.mark(estimate, n))
         self.distance.say(self._distance.mark(estimate, n))
         self.weights.say(self._weights.show(estimate, names, directions))
-        self._next.disabled = n <= _AT_ONCE
+        reveal(self._corner, n > _AT_ONCE, self._next)
 
     def _next_directions(self) -> None:
         self._first += _AT_ONCE
