@@ -37,7 +37,6 @@ class Runs:
     gradients: Array | None
     groups: Indices
     failed_rows: Indices
-    failed_points: Array
     check: GradientCheck | None
     constant: tuple[str, ...] = ()
     unbounded: tuple[str, ...] = ()
@@ -97,7 +96,6 @@ def prepare_runs(
         gradients=gradients,
         groups=duplicate_groups(points),
         failed_rows=failed_rows,
-        failed_points=domain.normalise(_blanked(table.matrix(varying, failed_rows))),
         check=check,
         constant=tuple(name for name in inputs if name not in varying),
         unbounded=tuple(name for name in varying if name not in bounds),
@@ -243,6 +241,5 @@ def _gradients_alone(
         gradients=gradients,
         groups=np.arange(len(rows)),
         failed_rows=failed_rows,
-        failed_points=np.full((len(failed_rows), len(names)), np.nan),
         check=None,
     )

@@ -77,7 +77,7 @@ class Session(param.Parameterized):
         if view != self.view:
             self.view = view
 
-    def open(self, work: Callable[[], Study | Record], page: str | None = None) -> None:
+    def open(self, work: Callable[[], Study | Record]) -> None:
         """Replace the study by the one that `work` makes. If that fails, nothing changes."""
         made: list[Record] = []
 
@@ -87,7 +87,7 @@ class Session(param.Parameterized):
             return _prepared(made[-1])
 
         def deliver(record: Record) -> None:
-            self._adopt(record, selection=(), **({"page": page} if page else {}))
+            self._adopt(record, selection=())
 
         def fail(sentence: str) -> None:
             self._refuse(sentence, made[-1].study.dataset if made else None)

@@ -53,7 +53,6 @@ def test_a_run_fails_for_one_output_only(frame):
     runs = prepare(frame, {}, failed=-1, excluded=[0])
     assert runs.failed_rows.tolist() == [3, 5, 8]
     assert len(runs.rows) == 56
-    assert np.isnan(runs.failed_points).tolist() == [[False, False], [False, False], [True, False]]
     other = prepare(frame, {}, "y2", excluded=[0])
     assert (other.failed_rows.tolist(), other.gradients, other.domain) == ([8], None, runs.domain)
 
