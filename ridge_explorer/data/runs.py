@@ -138,10 +138,6 @@ def _present(values: Array) -> Mask:
     return np.abs(values) <= limits.MAGNITUDE
 
 
-def _blanked(values: Array) -> Array:
-    return np.where(_present(values), values, np.nan)
-
-
 def _usable_rows(
     table: Table, inputs: list[str], output: str, included: Mask, failed: float | None
 ) -> Indices:
