@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import panel as pn
 import panel_material_ui as mui
 import param
+from panel.util import edit_readonly
 from tornado.websocket import WebSocketClosedError
 
 from ridge_explorer.numerics.parallel import one_blas_thread
@@ -99,6 +100,8 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
         busy_indicator=None,
         site_url="",
     )
+    with edit_readonly(app):
+        app.busy = False  # Its link to Panel's global state would keep the visit alive for ever.
     app.param.watch(lambda event: setattr(session, "dark", event.new), "dark_theme")
     visit.param.watch(write_url, "query")
     session.param.watch(write_url, "dark")

@@ -51,7 +51,7 @@ class Server:
 
 
 @contextmanager
-def serving(log, *command, script="app.py", cwd=ROOT):
+def serving(log, *command, script="app.py", cwd=ROOT, options=()):
     """`panel serve` on a free loopback port, or a `command` that takes `--port`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -60,7 +60,7 @@ def serving(log, *command, script="app.py", cwd=ROOT):
     command = command or ("panel", "serve", str(script), "--address=127.0.0.1", origin)
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, "-c", _LAUNCH, *command, f"--port={port}"],
+            [sys.executable, "-c", _LAUNCH, *command, *options, f"--port={port}"],
             cwd=cwd,
             stdout=output,
             stderr=output,

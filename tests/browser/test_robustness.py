@@ -139,6 +139,29 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
     assert len(tab.data("shadow")["run"]) == n_runs
 
 
+COUNTING_APP = """
+import gc
+from ridge_explorer.state.session import Session
+from ridge_explorer.ui.shell import create_app
+
+gc.collect()
+print("alive:", sum(isinstance(thing, Session) for thing in gc.get_objects()), flush=True)
+create_app().servable()
+"""
+
+
+def test_a_visit_is_freed_after_its_tab_closes(new_tab, tmp_path):
+    (script := tmp_path / "counting.py").write_text(COUNTING_APP)
+    soon = "--check-unused-sessions=200", "--unused-session-lifetime=4000"
+    with serving(tmp_path / "log", script=script, options=soon) as server:
+        for _ in range(3):
+            tab = new_tab(url=server.url).open("data=planted")
+            tab.sees("Polynomial on the active subspace")
+            tab.page.goto("about:blank")
+            tab.page.wait_for_timeout(5000)
+        assert re.findall(r"alive: (\d+)", server.log.read_text())[-1] in {"0", "1"}
+
+
 @pytest.mark.parametrize("files", [[], ["runs.csv"]])
 def test_the_command_serves_from_any_folder(new_tab, tmp_path, files):
     ridge_frame().to_csv(tmp_path / "runs.csv", index=False)
