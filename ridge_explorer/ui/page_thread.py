@@ -1,6 +1,5 @@
 """How background jobs and other visitors get something done on a page."""
 
-import asyncio
 from collections.abc import Callable
 from contextvars import Context
 from functools import partial
@@ -17,7 +16,8 @@ class PageThread:
     """
 
     def __init__(self, document: Document) -> None:
-        self._document, self._loop = document, asyncio.get_running_loop()
+        server = document.session_context.server_context.application_context
+        self._document, self._loop = document, server.io_loop.asyncio_loop
         self._waiting: list[Callable[[], None]] | None = []
         pn.state.onload(self._loaded)
 
