@@ -103,6 +103,6 @@ class ShadowCards:
             captions = shown.captions
         else:
             self._plots.clear()
-            captions = (shown or "Fitting a polynomial on the active subspace…",) * 2
+            captions = (shown or "Fitting the first ridge…",) * 2
         self.line.say(captions[0])
         self.plane.say(captions[1])
