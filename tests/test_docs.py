@@ -53,4 +53,4 @@ def test_links_lead_somewhere():
     for page, name, anchor in links:
         assert (target := page.parent / name).exists(), f"{page.name} links to {name}"
         if anchor:
-            assert f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+            assert f"#-{anchor}\n" in target.read_text("utf-8").lower().replace(" ", "-")
