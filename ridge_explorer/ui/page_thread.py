@@ -34,13 +34,8 @@ class PageThread:
         if self._waiting is not None:
             self._waiting.append(function)
             return
-        # Bokeh's own hold: with Panel's, changes made while the socket is busy can go unsent.
-        self._document.hold("combine")
-        try:
-            with set_curdoc(self._document):
-                function()
-        finally:
-            self._document.unhold()
+        with set_curdoc(self._document), pn.io.hold(self._document):
+            function()
 
     def _loaded(self) -> None:
         waiting, self._waiting = self._waiting or [], None
