@@ -28,7 +28,8 @@ class PageThread:
 
     def _add(self, function: Callable[[], None]) -> None:
         if self._document.session_context:
-            self._document.add_next_tick_callback(partial(self._run, function))
+            # The pause lets the last update leave the socket. See docs/architecture.md.
+            self._document.add_timeout_callback(partial(self._run, function), 25)
 
     def _run(self, function: Callable[[], None]) -> None:
         if self._waiting is not None:
