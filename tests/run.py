@@ -12,7 +12,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
-TESTS_FAILED = 1
 
 
 def run(*command):
@@ -45,11 +44,4 @@ if __name__ == "__main__":
     run(TOOLS / "ruff", "format", "--check", ".")
     run(TOOLS / "mypy")
     run(TOOLS / "lint-imports")
-    pytest = TOOLS / "pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:]
-    status = subprocess.run(pytest, cwd=ROOT).returncode
-    if status == TESTS_FAILED:
-        # See "Known fault" in docs/architecture.md. A test that fails twice fails the run.
-        print("Running the failed tests once more.", flush=True)
-        run(*pytest, "--last-failed")
-    else:
-        sys.exit(status)
+    run(TOOLS / "pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import ColumnDataSource, Range1d
+from bokeh.models import Range1d
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import (
@@ -16,6 +16,7 @@ from ridge_explorer.plots.canvas import (
     new_figure,
 )
 from ridge_explorer.plots.divider import Divider
+from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.ridge.race import Race
 
 START_STYLES = {
@@ -37,12 +38,12 @@ class CurvesPlot:
         )
         plot.xaxis.ticker.update(min_interval=1, num_minor_ticks=0)
         log_range(plot, 0.1, 1)
-        self._chosen = ColumnDataSource({"iteration": [], "residual": []})
+        self._chosen = empty_source("iteration", "residual")
         plot.line("iteration", "residual", source=self._chosen, color=ORANGE, width=9, alpha=0.4)
         self.sources = {}
         for kind, style in START_STYLES.items():
-            empty: dict[str, list[Array]] = {"start": [], "iteration": [], "residual": []}
-            source = self.sources[kind] = ColumnDataSource(empty, name=f"{name}-{kind}")
+            source = empty_source("start", "iteration", "residual", name=f"{name}-{kind}")
+            self.sources[kind] = source
             plot.multi_line("iteration", "residual", source=source, legend_label=kind, **style)
         compact_legend(plot, "top_center")
         plot.legend.update(orientation="horizontal", visible=False)
@@ -98,5 +99,5 @@ class CurvesPlot:
     def clear(self) -> None:
         if self._curves:
             self.draw([], 20)
-            self._chosen.data = {"iteration": [], "residual": []}
+            clear(self._chosen)
             self.divider.place(None, 0, 0)

@@ -26,7 +26,7 @@ class Divider:
     """It stands `offset` to the right of its value."""
 
     def __init__(self, plot: Figure, description: str, offset: float = 0.0) -> None:
-        self._offset, self._placing = offset, False
+        self._offset = self._placed = offset
         self.span = Span(dimension="height", line_color=ORANGE, line_width=4, line_alpha=0.8)
         self.span.update(visible=False, location=offset, tags=[0, 0, offset], level="underlay")
         plot.add_layout(self.span)
@@ -43,11 +43,10 @@ class Divider:
 
     def place(self, value: int | None, lowest: int, highest: int) -> None:
         """Show the line at `value`, or hide it for None. This does not count as a move."""
-        self._placing = True
         self.span.update(visible=value is not None, tags=[lowest, highest, self._offset])
         if value is not None:
-            self.span.location = min(value, highest) + self._offset
-        self._placing = False
+            self._placed = min(value, highest) + self._offset
+            self.span.location = self._placed
 
     def fix(self) -> None:
         """Hold the line where it is, in a figure with nothing behind it to follow."""
@@ -55,8 +54,16 @@ class Divider:
         self.place(value, value, value)
 
     def on_move(self, callback: Callable[[int], None]) -> None:
-        def moved(_: str, __: float, location: float) -> None:
-            if not self._placing and isinstance(location, int | float) and 0 <= location < 1e6:
+        """Hear the user's moves. Bokeh also reports `place`, sometimes late."""
+
+        def moved(_: str, __: float, ___: float) -> None:
+            location = self.span.location
+            if (
+                location != self._placed
+                and isinstance(location, int | float)
+                and 0 <= location < 1e6
+            ):
+                self._placed = location
                 callback(round(location - self._offset))
 
         self.span.on_change("location", moved)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.plots.canvas import BLUE, GREY, label_axes
-from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
+from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
 from ridge_explorer.ridge.shadow import thin
 
 _STYLES: dict[str, dict[str, object]] = {
@@ -19,11 +19,9 @@ _STYLES: dict[str, dict[str, object]] = {
 class InputsPlot:
     def __init__(self) -> None:
         self.figure = runs_figure("inputs")
-        self.sources = {
-            kind: run_source("x", "y", "value", name=f"{kind} runs") for kind in _STYLES
-        }
+        self.runs = {kind: RunSource("x", "y", "value", name=f"{kind} runs") for kind in _STYLES}
         dots = [
-            self.figure.scatter("x", "y", source=self.sources[kind], **style, **SELECTED)
+            self.figure.scatter("x", "y", source=self.runs[kind].source, **style, **SELECTED)
             for kind, style in _STYLES.items()
         ]
         hover_runs(self.figure, dots)
@@ -37,8 +35,8 @@ class InputsPlot:
     ) -> None:
         """`rows` holds the table rows of each kind; `columns` are two inputs and the output."""
         x, y, value = columns
-        for kind, source in self.sources.items():
+        for kind, runs in self.runs.items():
             placed = rows[kind][np.isfinite(x[rows[kind]] + y[rows[kind]])]
             shown = placed[thin(x[placed], y[placed])]
-            write_runs(source, shown, labels, x=x[shown], y=y[shown], value=value[shown])
+            runs.write(shown, labels, x=x[shown], y=y[shown], value=value[shown])
         label_axes(self.figure, *axes)

@@ -1,11 +1,10 @@
 """Runs as points that can be hovered over and selected."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from bokeh.models import (
-    ColumnDataSource,
     CustomJS,
     GlyphRenderer,
     HoverTool,
@@ -15,6 +14,7 @@ from bokeh.models import (
 
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.plots.canvas import Figure, new_figure
+from ridge_explorer.plots.sources import clear, empty_source
 
 SELECTED = {"selection_line_color": "#d55e00", "selection_alpha": 1.0, "nonselection_alpha": 0.1}
 # A click in a dense cloud would select every run under the pointer.
@@ -28,22 +28,49 @@ if (hit.length > 1 && hit.length == source.selected.indices.length)
 """
 
 
-def run_source(*columns: str, name: str | None = None) -> ColumnDataSource:
-    """A source with each run's table `row` (from 1), its name in `run`, and these columns."""
-    return ColumnDataSource({key: [] for key in ("row", "run", *columns)}, name=name)
+class RunSource:
+    """`source` has each run's table `row` (from 1), its name in `run`, and the given columns.
 
+    Bokeh selects by position, so the selection is kept here as table rows, counted from 0.
+    """
 
-def write_runs(
-    source: ColumnDataSource, rows: Indices, labels: Sequence[str], **columns: Array
-) -> None:
-    """Fill a `run_source` for these table rows (from 0), sending only the columns that changed."""
-    wanted: dict[str, Any] = {"row": (rows + 1).astype(np.int32), **columns}
-    changed = {k: v for k, v in wanted.items() if not np.array_equal(source.data[k], v)}
-    names = [labels[row] for row in rows]
-    if len(names) != len(source.data["run"]):
-        source.data = wanted | {"run": names}
-    elif changed := changed | ({} if names == source.data["run"] else {"run": names}):
-        source.data.update(changed)
+    def __init__(self, *columns: str, name: str | None = None) -> None:
+        self.source = empty_source("row", "run", *columns, name=name)
+        self._selected: Sequence[int] = ()
+        self._positions: list[int] = []
+
+    def write(self, rows: Indices, labels: Sequence[str], **columns: Array) -> None:
+        """Show these table rows, sending only the columns that changed."""
+        data = self.source.data
+        wanted: dict[str, Any] = {"row": (rows + 1).astype(np.int32), **columns}
+        changed = {k: v for k, v in wanted.items() if not np.array_equal(data[k], v)}
+        names = [labels[row] for row in rows]
+        if len(names) != len(data["run"]):
+            self.source.data = wanted | {"run": names}
+        elif changed := changed | ({} if names == data["run"] else {"run": names}):
+            data.update(changed)
+        self.select(self._selected)
+
+    def clear(self) -> None:
+        clear(self.source)
+        self.select(self._selected)
+
+    def select(self, rows: Sequence[int]) -> None:
+        self._selected = rows
+        self._positions = np.flatnonzero(np.isin(self.source.data["row"], np.add(rows, 1))).tolist()
+        if self._positions != sorted(self.source.selected.indices):
+            self.source.selected.indices = self._positions
+
+    def on_select(self, callback: Callable[[tuple[int, ...]], None]) -> None:
+        """Hear the rows that the user selects. Bokeh also reports `select`, sometimes late."""
+
+        def changed(_: str, __: list[int], ___: list[int]) -> None:
+            rows, positions = self.source.data["row"], sorted(self.source.selected.indices)
+            if positions != self._positions:
+                self._positions = positions
+                callback(tuple(sorted(int(rows[k]) - 1 for k in positions if 0 <= k < len(rows))))
+
+        self.source.selected.on_change("indices", changed)
 
 
 def runs_figure(name: str, x_label: str = "", y_label: str = "", **options: Any) -> Figure:

@@ -6,7 +6,6 @@ import numpy as np
 from bokeh.models import (
     CDSView,
     ColorBar,
-    ColumnDataSource,
     GroupFilter,
     Legend,
     LegendItem,
@@ -17,7 +16,8 @@ from contourpy import contour_generator
 
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, compact_legend, label_axes
-from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
+from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
+from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.ridge.shadow import Shadow
 
 _SETS = (("training", "circle", BLUE, 4), ("held out", "triangle", ORANGE, 6))
@@ -27,11 +27,9 @@ class ShadowPlots:
     """The figures `line` and `plane`. They share one source, so a selection shows in both."""
 
     def __init__(self, name: str = "shadow") -> None:
-        self.source = run_source("value", "held_out", "along", "first", "second", name=name)
-        self.curve = ColumnDataSource({"along": [], "fit": []}, name=f"{name}-curve")
-        self.contours = ColumnDataSource(
-            {"level": [], "first": [], "second": []}, name=f"{name}-contours"
-        )
+        self.runs = RunSource("value", "held_out", "along", "first", "second", name=name)
+        self.curve = empty_source("along", "fit", name=f"{name}-curve")
+        self.contours = empty_source("level", "first", "second", name=f"{name}-contours")
         self._colours = LinearColorMapper(palette=Viridis256, low=0, high=1)
         by_value = {"field": "value", "transform": self._colours}
         self.line = runs_figure(f"{name}-1d", "Direction 1")
@@ -42,7 +40,7 @@ class ShadowPlots:
                 plot.scatter(
                     x,
                     y,
-                    source=self.source,
+                    source=self.runs.source,
                     view=CDSView(filter=GroupFilter(column_name="held_out", group=k)),
                     marker=marker,
                     size=size,
@@ -79,8 +77,7 @@ class ShadowPlots:
     ) -> None:
         """Draw these table rows. `labels` names every row of the table, and `output` the axis."""
         first, second = plane.coordinates.T if plane else np.full((2, len(rows)), np.nan)
-        write_runs(
-            self.source,
+        self.runs.write(
             rows,
             labels,
             value=values,
@@ -98,8 +95,8 @@ class ShadowPlots:
         self.contours.data = _contours(plane, values)
 
     def clear(self) -> None:
-        for source in (self.source, self.curve, self.contours):
-            source.data = {key: [] for key in source.data}
+        self.runs.clear()
+        clear(self.curve, self.contours)
 
 
 def _contours(plane: Shadow | None, values: Array) -> dict[str, list[Array | float]]:

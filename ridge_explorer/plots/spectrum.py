@@ -1,11 +1,12 @@
 """Figure 3 of the paper: eigenvalues and subspace distances with their bootstrap bands."""
 
 import numpy as np
-from bokeh.models import ColumnDataSource, HoverTool, Label, Range1d, Span
+from bokeh.models import HoverTool, Label, Range1d, Span
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import BLUE, GREEN, new_figure
 from ridge_explorer.plots.divider import Divider
+from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.subspace.dimension import by_gap, energy_shares
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 
@@ -22,7 +23,7 @@ class BandPlot:
     """Values against 1, 2, … on a log axis, with a band and a divider between n and n + 1."""
 
     def __init__(self, name: str, x_label: str, y_label: str) -> None:
-        self.source = ColumnDataSource({key: [] for key in ("k", "value", "min", "max", "solid")})
+        self.source = empty_source("k", "value", "min", "max", "solid")
         plot = self.figure = new_figure(
             name, x_label, y_label, y_axis_type="log", x_range=Range1d(), y_range=Range1d(0.1, 1)
         )
@@ -54,7 +55,7 @@ class BandPlot:
         self.figure.x_range.update(start=0.4, end=max(len(values), 1) + 0.8)
 
     def clear(self) -> None:
-        self.source.data = {key: [] for key in self.source.data}
+        clear(self.source)
         self.divider.place(None, 1, 1)
 
 

@@ -6,7 +6,7 @@ from bokeh.models import Slope, Span
 
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.plots.canvas import BLUE, GREY, label_axes
-from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
+from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
 from ridge_explorer.ridge.shadow import MOST_SHOWN, thin
 
 
@@ -14,7 +14,7 @@ class ValidationPlots:
     """The figures `against` and `residuals`, on one source."""
 
     def __init__(self) -> None:
-        self.source = run_source("value", "predicted", "residual", name="held-out")
+        self.runs = RunSource("value", "predicted", "residual", name="held-out")
         self.against, self.residuals = runs_figure("predicted"), runs_figure("residuals")
         guide = {"line_color": GREY, "line_dash": "dashed"}
         self.against.add_layout(Slope(gradient=1, y_intercept=0, **guide))
@@ -23,7 +23,9 @@ class ValidationPlots:
             (self.against, "value", "predicted"),
             (self.residuals, "predicted", "residual"),
         ):
-            dots = plot.scatter(x, y, source=self.source, size=5, color=BLUE, alpha=0.5, **SELECTED)
+            dots = plot.scatter(
+                x, y, source=self.runs.source, size=5, color=BLUE, alpha=0.5, **SELECTED
+            )
             hover_runs(plot, [dots], y)
 
     def show(
@@ -33,11 +35,8 @@ class ValidationPlots:
         misses = actual - predicted
         shown, worst = thin(actual, misses), abs(misses).argmax()
         columns = {"value": actual, "predicted": predicted, "residual": misses}
-        write_runs(self.source, rows[shown], labels, **{k: v[shown] for k, v in columns.items()})
+        self.runs.write(rows[shown], labels, **{k: v[shown] for k, v in columns.items()})
         label_axes(self.against, f"Actual {output}", "Predicted")
         label_axes(self.residuals, f"Predicted {output}", "Residual")
         thinned = f" {len(shown):,} runs drawn, outliers kept." * (len(rows) > MOST_SHOWN)
         return f"The largest miss is {misses[worst]:.3g}, at run {labels[rows[worst]]}.{thinned}"
-
-    def clear(self) -> None:
-        self.source.data = {key: [] for key in self.source.data}

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import ColumnDataSource, FactorRange, HoverTool, Range1d
+from bokeh.models import FactorRange, HoverTool, Range1d
 
 from ridge_explorer.numerics.arrays import Indices
 from ridge_explorer.plots.canvas import MARKERS, SERIES, new_figure
+from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 
 _MOST_INPUTS, _LONGEST_NAME = 30, 14
@@ -22,7 +23,7 @@ class WeightsPlot:
         plot.xaxis.major_label_orientation = 1.1
         plot.xgrid.visible = False
         columns = ("tick", "input", "direction", "weight", "min", "max", "colour", "marker")
-        self.source = ColumnDataSource({key: [] for key in columns})
+        self.source = empty_source(*columns)
         common = {"source": self.source, "color": "colour"}
         plot.segment("tick", 0, "tick", "weight", **common)
         plot.segment("tick", "min", "tick", "max", line_width=7, alpha=0.35, **common)
@@ -67,7 +68,7 @@ class WeightsPlot:
         )
 
     def clear(self) -> None:
-        self.source.data = {key: [] for key in self.source.data}
+        clear(self.source)
         self.figure.x_range.factors = []
 
 

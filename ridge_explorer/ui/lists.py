@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import panel as pn
 import param
 from panel.custom import JSComponent
+
+from ridge_explorer.ui.updates import together
 
 _STYLE = """
 :host { font-size: 13px; font-variant-numeric: tabular-nums; min-height: 0; }
@@ -36,7 +37,7 @@ class _Talking(JSComponent):
         self._listeners = listeners
 
     def _handle_msg(self, message: list[Any]) -> None:
-        with pn.io.hold():
+        with together():
             self._listeners[message[0]](*message[1:])
 
 

@@ -8,11 +8,13 @@ import panel as pn
 from bokeh.document import Document
 from panel.io.state import set_curdoc
 
+from ridge_explorer.ui.updates import together
+
 
 class PageThread:
     """Runs functions on a page's thread, from any thread.
 
-    They wait until the page has loaded, since Panel drops changes made while it is loading.
+    They wait until the page has loaded, so that it is drawn once before it changes.
     """
 
     def __init__(self, document: Document) -> None:
@@ -28,14 +30,13 @@ class PageThread:
 
     def _add(self, function: Callable[[], None]) -> None:
         if self._document.session_context:
-            # The pause lets the last update leave the socket. See docs/architecture.md.
-            self._document.add_timeout_callback(partial(self._run, function), 25)
+            self._document.add_next_tick_callback(partial(self._run, function))
 
     def _run(self, function: Callable[[], None]) -> None:
         if self._waiting is not None:
             self._waiting.append(function)
             return
-        with set_curdoc(self._document), pn.io.hold(self._document):
+        with set_curdoc(self._document), together():
             function()
 
     def _loaded(self) -> None:

@@ -24,6 +24,7 @@ from ridge_explorer.ui.page_thread import PageThread
 from ridge_explorer.ui.parts import SHRINKS
 from ridge_explorer.ui.record import RecordControls
 from ridge_explorer.ui.status import banner, progress
+from ridge_explorer.ui.updates import mend_queue
 from ridge_explorer.ui.wiring import Control, follow
 
 _THEME = {
@@ -102,7 +103,7 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
     )
     with edit_readonly(app):
         app.busy = False  # Its link to Panel's global state would keep the visit alive for ever.
-    app.param.watch(lambda event: setattr(session, "dark", event.new), "dark_theme")
+    Control(app, lambda dark: setattr(session, "dark", dark), on="dark_theme")
     visit.param.watch(write_url, "query")
     session.param.watch(write_url, "dark")
     write_url()
@@ -126,6 +127,7 @@ def _keeper() -> Keeper:
     """Set up the process, on its first visit."""
     sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
     one_blas_thread.from_now_on()
+    mend_queue()
     logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
     gc.freeze()  # The libraries' objects live for ever, so collections need not visit them.

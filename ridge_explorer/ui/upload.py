@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer import limits
 from ridge_explorer.study.sources import File
+from ridge_explorer.ui.updates import together
 
 
 class Upload(mui.FileInput):
@@ -34,5 +34,5 @@ class Upload(mui.FileInput):
         elif message["status"] == "finished":
             self._send_msg({"status": "finished"})
             files = [(name, b"".join(chunks)) for name, chunks in chunked]
-            with pn.io.hold():
+            with together():
                 self._receive(files or [("The upload", b"")])

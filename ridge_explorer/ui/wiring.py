@@ -1,17 +1,20 @@
 """How controls and plots are tied to the session."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-import numpy as np
-import panel as pn
 import panel_material_ui as mui
-from bokeh.models import ColumnDataSource
+from bokeh.events import Tap
 
+from ridge_explorer.plots.canvas import Figure
+from ridge_explorer.plots.divider import Divider
+from ridge_explorer.plots.runs import RunSource
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.settings import RANGES
 from ridge_explorer.study.sources import File
 from ridge_explorer.ui.number_field import NumberField
+from ridge_explorer.ui.updates import together
 from ridge_explorer.ui.upload import Upload
 
 SMALL = {"size": "small", "margin": (6, 6)}
@@ -26,7 +29,7 @@ def follow(session: Session, page: str | None, callback: Callable[[], None], *na
         missed = missed or any(event.name in names for event in events)
         if missed and page in {None, session.page}:
             missed = False
-            with pn.io.hold():
+            with together():
                 callback()
 
     session.param.watch(changed, list({*names, "page"}))
@@ -41,7 +44,7 @@ class Control:
 
         def changed(event: Any) -> None:
             if not self._showing:
-                with pn.io.hold():
+                with together():
                     on_change(event.new)
 
         widget.param.watch(changed, on)
@@ -63,7 +66,7 @@ def number_field(label: str, name: str, change: Callable[..., None], width: int 
 
 def button(label: str, action: Callable[[], None], **options: Any) -> mui.Button:
     def clicked(_: object) -> None:
-        with pn.io.hold():
+        with together():
             action()
 
     defaults = SMALL | {"variant": "outlined", "color": "primary"}
@@ -99,22 +102,22 @@ def output_select(session: Session, page: str) -> mui.Select:
     return select
 
 
-def link_selection(session: Session, page: str, source: ColumnDataSource) -> None:
-    """Keep the selection of a `plots.runs.run_source` and the session's the same."""
-    showing = False
+def on_tap(plot: Figure, tapped: Callable[[float, float], None]) -> None:
+    """Call back with the data coordinates of each click."""
 
-    def show() -> None:
-        nonlocal showing
-        wanted = np.flatnonzero(np.isin(source.data["row"], np.add(session.selection, 1))).tolist()
-        if wanted != sorted(source.selected.indices):
-            showing, source.selected.indices = True, wanted
-            showing = False
+    def clicked(event: Tap) -> None:
+        if event.x is not None and event.y is not None:
+            with together():
+                tapped(event.x, event.y)
 
-    def selected(_: str, __: list[int], indices: list[int]) -> None:
-        rows = source.data["row"]
-        if not showing:
-            session.selection = tuple(sorted(int(rows[i]) - 1 for i in indices if i < len(rows)))
+    plot.on_event(Tap, clicked)
 
-    source.selected.on_change("indices", selected)
-    source.on_change("data", lambda attr, old, new: show())
-    follow(session, page, show, "selection")
+
+def on_move(divider: Divider, moved: Callable[[int], None]) -> None:
+    divider.on_move(together()(moved))
+
+
+def link_selection(session: Session, page: str, runs: RunSource) -> None:
+    """Keep a plot's selected runs and the session's the same."""
+    runs.on_select(together()(partial(setattr, session, "selection")))
+    follow(session, page, lambda: runs.select(session.selection), "selection")

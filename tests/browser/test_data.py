@@ -125,3 +125,21 @@ def test_the_validate_page(tab, tmp_path, kind, verdict):
     tab.sees("Polynomial of degree 3 on 2 directions, as you set it")
     tab.go("Explore")
     tab.sees("2 directions carry")
+
+
+def test_a_selection_stays_on_its_runs_when_others_are_left_out(tab, tmp_path):
+    def selected(source):
+        tab.until(source, "selected.indices.length > 0")
+        rows = tab.data(source)["row"]
+        return sorted(rows[k] for k in tab.model(source, "selected.indices"))
+
+    ridge_frame().to_csv(table := tmp_path / "runs.csv", index=False)
+    load(tab.open("page=data"), table)
+    tab.sees("120 runs used")
+    tab.drag(tab.within("inputs", 0.8, 0.98), tab.within("inputs", 0.99, 0.02))
+    chosen = selected("used runs")
+    tab.fill("Rows left out", f"1:{chosen[0]}")
+    tab.sees(f"{120 - chosen[0]} runs used")
+    assert selected("used runs") == chosen[1:]
+    tab.go("Explore")
+    assert selected("shadow") == chosen[1:]

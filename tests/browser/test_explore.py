@@ -102,6 +102,7 @@ def test_stop_restart_pick_and_scrub(tab):
 
 def test_hover_selection_and_saving_a_plot(tab, tmp_path):
     tab.open("data=planted").sees("Polynomial on the active subspace")
+    tab.settle()
     runs = tab.data("shadow")
     top = int(np.argmax(runs["value"]))
     tab.page.mouse.move(*tab.pixel("shadow-1d", runs["along"][top], runs["value"][top]))

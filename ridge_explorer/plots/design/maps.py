@@ -6,14 +6,11 @@ from bokeh.models import ColumnDataSource, GlyphRenderer
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import GREY, INK, ORANGE, Figure
 from ridge_explorer.plots.shadows import ShadowPlots
+from ridge_explorer.plots.sources import empty_source, write_rows
 
 CURRENT = "#d55e00"
 _NO_DATA = {"fill_color": GREY, "fill_alpha": 0.12, "line_color": None, "level": "underlay"}
 _HATCH = {"hatch_pattern": "/", "hatch_color": GREY, "hatch_alpha": 0.22, "hatch_scale": 9}
-
-
-def empty_source(*columns: str, name: str | None = None) -> ColumnDataSource:
-    return ColumnDataSource({key: [] for key in columns}, name=name)
 
 
 def star(plot: Figure, x: str, y: str, source: ColumnDataSource) -> GlyphRenderer:
@@ -81,13 +78,6 @@ class DesignMaps(ShadowPlots):
 
     def propose(self, places: Array) -> None:
         write_rows(self._proposed, places)
-
-
-def write_rows(source: ColumnDataSource, rows: Array) -> None:
-    """Fill `source` from an array whose columns are in the source's order, if they differ."""
-    columns = dict(zip(source.data, np.reshape(rows, (-1, len(source.data))).T, strict=True))
-    if not all(np.array_equal(source.data[key], column) for key, column in columns.items()):
-        source.data = {key: column.copy() for key, column in columns.items()}
 
 
 def _stretches(cells: Mask, extent: Array) -> tuple[Indices, Array, Array]:

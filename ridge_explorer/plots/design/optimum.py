@@ -6,15 +6,16 @@ import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import BLUE, GREEN, GREY, INK, ORANGE, label_axes, new_figure
-from ridge_explorer.plots.design.maps import empty_source, star, write_rows
-from ridge_explorer.plots.runs import SELECTED, hover_runs, run_source, runs_figure, write_runs
+from ridge_explorer.plots.design.maps import star
+from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
+from ridge_explorer.plots.sources import clear, empty_source, write_rows
 from ridge_explorer.ridge.shadow import thin
 
 
 class TradeOffPlot:
     def __init__(self, name: str = "trade-off") -> None:
         plot = self.figure = runs_figure(name)
-        self.source = run_source("limited", "value")
+        self.runs = RunSource("limited", "value")
         self._front = empty_source("limited", "value", name=f"{name}-pareto")
         self._curve = empty_source("limited", "value", name=f"{name}-curve")
         self._best, self._limit = empty_source("limited", "value"), empty_source("limit")
@@ -22,7 +23,7 @@ class TradeOffPlot:
             ("limited", "value"),
             {"fill_color": BLUE, "fill_alpha": 0.35, "line_color": None},
         )
-        hover_runs(plot, [plot.scatter(*xy, source=self.source, size=4, **faint, **SELECTED)])
+        hover_runs(plot, [plot.scatter(*xy, source=self.runs.source, size=4, **faint, **SELECTED)])
         plot.scatter(*xy, source=self._front, marker="square", size=6, color=ORANGE)
         plot.line(*xy, source=self._curve, line_width=2, **INK)
         plot.vspan("limit", source=self._limit, line_dash="dashed", **INK)
@@ -33,7 +34,7 @@ class TradeOffPlot:
     ) -> None:
         """`runs` and `curve` have a column for the limited output, then one for the optimised."""
         shown = np.union1d(thin(*runs.T), pareto)
-        write_runs(self.source, rows[shown], labels, limited=runs[shown, 0], value=runs[shown, 1])
+        self.runs.write(rows[shown], labels, limited=runs[shown, 0], value=runs[shown, 1])
         write_rows(self._front, runs[pareto])
         write_rows(self._curve, curve)
 
@@ -43,8 +44,8 @@ class TradeOffPlot:
         label_axes(self.figure, x_label, y_label)
 
     def clear(self) -> None:
-        for source in (self.source, self._front, self._curve, self._best, self._limit):
-            source.data = {key: [] for key in source.data}
+        self.runs.clear()
+        clear(self._front, self._curve, self._best, self._limit)
 
 
 class FeasiblePlot:
@@ -64,5 +65,4 @@ class FeasiblePlot:
             write_rows(source, rows)
 
     def clear(self) -> None:
-        for source in self._sources:
-            write_rows(source, np.empty(0))
+        clear(*self._sources)

@@ -6,7 +6,8 @@ from bokeh.models import Range1d
 from ridge_explorer.models.airfoil import BOUND, INPUTS, outline
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import BLUE, GREY, INK, ORANGE, new_figure
-from ridge_explorer.plots.design.maps import CURRENT, empty_source, write_rows
+from ridge_explorer.plots.design.maps import CURRENT
+from ridge_explorer.plots.sources import empty_source, write_rows
 
 
 class ShapePlot:

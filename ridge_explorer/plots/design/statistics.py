@@ -15,7 +15,8 @@ from ridge_explorer.plots.canvas import (
     label_axes,
     new_figure,
 )
-from ridge_explorer.plots.design.maps import empty_source, star, write_rows
+from ridge_explorer.plots.design.maps import star
+from ridge_explorer.plots.sources import clear, empty_source, write_rows
 from ridge_explorer.plots.weights import short_names
 
 _MOST_INPUTS = 30
@@ -93,7 +94,7 @@ class ActivityPlot:
         return inputs
 
     def clear(self) -> None:
-        self._source.data = {key: [] for key in self._source.data}
+        clear(self._source)
 
 
 class FreezingPlot:

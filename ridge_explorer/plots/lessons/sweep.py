@@ -1,13 +1,14 @@
 """Figure 1 of the paper, with the function and its shadow at the chosen angle."""
 
 import numpy as np
-from bokeh.models import ColumnDataSource, CustomJS, FixedTicker
+from bokeh.models import CustomJS, FixedTicker
 
 from ridge_explorer.experiments.sweep import ALONG, CLOUD, Sweep
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import ACTIVE, BLUE, GREEN, INK, ORANGE, PINK, new_figure
 from ridge_explorer.plots.divider import Divider
 from ridge_explorer.plots.lessons.traces import Field, Trace, legend_above
+from ridge_explorer.plots.sources import empty_source
 
 _TURN = """
 const angle = Math.round(Math.atan2(cb_obj.y, cb_obj.x) * 180 / Math.PI)
@@ -26,7 +27,7 @@ class ErrorPlot:
         plot.xaxis.major_label_overrides = {90: "90 (π/2)"}
         plot.yaxis.ticker.desired_num_ticks = 4
         self._curve = Trace(plot).line(color=BLUE)
-        self._basin = ColumnDataSource({"left": [], "right": []})
+        self._basin = empty_source("left", "right")
         shade = {"fill_color": ACTIVE, "fill_alpha": 0.15, "line_color": None}
         plot.vstrip("left", "right", source=self._basin, **shade)
         self._trail = Trace(plot).line(color=PINK, line_width=7, alpha=0.8)

@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
-from bokeh.models import ColorBar, ColumnDataSource, LinearColorMapper
+from bokeh.models import ColorBar, LinearColorMapper
 from bokeh.palettes import viridis
 from numpy.typing import ArrayLike
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import Figure
+from ridge_explorer.plots.sources import empty_source
 
 
 class Trace:
@@ -16,7 +17,7 @@ class Trace:
 
     def __init__(self, plot: Figure, label: str = "", name: str | None = None) -> None:
         self._plot = plot
-        self._source = ColumnDataSource({"x": [], "y": []}, name=name)
+        self._source = empty_source("x", "y", name=name)
         self._shared = {"source": self._source} | ({"legend_label": label} if label else {})
 
     def line(self, **style: Any) -> "Trace":
@@ -35,7 +36,7 @@ class Field:
     """A function on a rectangle, in bands of colour whose edges are its contours."""
 
     def __init__(self, plot: Figure, x: tuple[float, float], y: tuple[float, float]) -> None:
-        self._source = ColumnDataSource({"value": []})
+        self._source = empty_source("value")
         self._colours = LinearColorMapper(palette=viridis(16), low=0, high=1)
         place = {"x": x[0], "y": y[0], "dw": x[1] - x[0], "dh": y[1] - y[0]}
         plot.image("value", source=self._source, color_mapper=self._colours, **place)

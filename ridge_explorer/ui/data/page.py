@@ -31,7 +31,7 @@ class DataPage:
             toolbar(*(axis.widget for axis in self._axes), leave),
             lines=1,
         )
-        link_selection(session, "data", self._plot.sources["used"])
+        link_selection(session, "data", self._plot.runs["used"])
         follow(session, "data", self._choose_axes, "study")
         follow(
             session, "data", lambda: setattr(leave, "disabled", not session.selection), "selection"

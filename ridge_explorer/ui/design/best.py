@@ -56,7 +56,7 @@ class Best(Question):
             self._region_plot.figure,
             lines=2,
         )
-        link_selection(session, PAGE, self._trade_plot.source)
+        link_selection(session, PAGE, self._trade_plot.runs)
         meaning = (
             "Angles between this output's leading directions and another's. Near 0° the two move "
             "together; near 90° one can be changed without the other."

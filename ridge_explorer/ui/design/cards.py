@@ -52,7 +52,7 @@ class MapCards:
             self.plots.plane,
             lines=2,
         )
-        link_selection(session, PAGE, self.plots.source)
+        link_selection(session, PAGE, self.plots.runs)
 
     def draw(self) -> None:
         bench = self._question.bench

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 import panel as pn
 import panel_material_ui as mui
-from bokeh.events import Tap
 
 from ridge_explorer.design.freezing import Activity, FreezingTest, activity_scores, freezing_test
 from ridge_explorer.numerics.arrays import Array, Indices
@@ -13,7 +12,7 @@ from ridge_explorer.plots.design.statistics import ActivityPlot, FreezingPlot
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.parts import Card, grid, toolbar
-from ridge_explorer.ui.wiring import Control
+from ridge_explorer.ui.wiring import Control, on_tap
 
 _SCORING, _TESTING = "Scoring the inputs", "Refitting without some runs"
 _STEPS = 30
@@ -53,8 +52,8 @@ class Freeze(Question):
             self._curve.figure,
             lines=2,
         )
-        self._bars.figure.on_event(Tap, self._tap_bar)
-        self._curve.figure.on_event(Tap, lambda event: self._freeze_least(round(event.x or 0)))
+        on_tap(self._bars.figure, self._tap_bar)
+        on_tap(self._curve.figure, lambda count, _: self._freeze_least(round(count)))
         self.layout = pn.Column(
             toolbar(self._count.widget, self._frozen.widget),
             grid(
@@ -110,12 +109,10 @@ class Freeze(Question):
             least = np.argsort(self._activity.scores, kind="stable")[: max(count, 0)]
             self._freeze([self.bench.domain.names[k] for k in least])
 
-    def _tap_bar(self, event: Tap) -> None:
-        if self._activity and event.y is not None and 0 <= event.y < len(self._drawn):
-            name, frozen = (
-                self.bench.domain.names[self._drawn[int(event.y)]],
-                self._frozen.widget.value,
-            )
+    def _tap_bar(self, _: float, height: float) -> None:
+        if self._activity and 0 <= height < len(self._drawn):
+            name = self.bench.domain.names[self._drawn[int(height)]]
+            frozen = self._frozen.widget.value
             self._freeze([n for n in frozen if n != name] if name in frozen else [*frozen, name])
 
     def _show(self) -> None:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import panel as pn
-from bokeh.events import Tap
 
 from ridge_explorer.design.inverse import designs_for_shadow, designs_for_target
 from ridge_explorer.numerics.arrays import Array
@@ -10,7 +9,7 @@ from ridge_explorer.ui.design.cards import DesignList, MapCards, ShapeCard, row
 from ridge_explorer.ui.design.fields import Locks, ValueField, count_field, round_to_spread
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.parts import grid, toolbar
-from ridge_explorer.ui.wiring import button
+from ridge_explorer.ui.wiring import button, on_tap
 
 _JOB = "Finding designs"
 
@@ -34,7 +33,7 @@ class Target(Question):
             (self._maps.plots.plane, self._tap_place),
         ):
             plot.toolbar.active_tap = None
-            plot.on_event(Tap, tapped)
+            on_tap(plot, tapped)
         self.layout = pn.Column(
             toolbar(
                 self._value.widget,
@@ -81,16 +80,14 @@ class Target(Question):
             f"{found} designs inside the bounds get there by the surrogate, chosen to differ most."
         )
 
-    def _tap_value(self, event: Tap) -> None:
-        if event.y is not None:
-            self._value.show(round_to_spread(event.y, self._values))
-            self._for_value()
+    def _tap_value(self, _: float, value: float) -> None:
+        self._value.show(round_to_spread(value, self._values))
+        self._for_value()
 
-    def _tap_place(self, event: Tap) -> None:
-        if event.x is not None and event.y is not None:
-            for field, value in zip(self._place, (event.x, event.y), strict=True):
-                field.show(round(value, 3))
-            self._for_place()
+    def _tap_place(self, *place: float) -> None:
+        for field, value in zip(self._place, place, strict=True):
+            field.show(round(value, 3))
+        self._for_place()
 
     def _for_value(self) -> None:
         bench, aim, value, count = self.bench, self.review.aim, self._value.value, self._count.value

@@ -2,7 +2,6 @@
 
 import panel as pn
 import panel_material_ui as mui
-from bokeh.events import Tap
 
 from ridge_explorer.plots.curves import CurvesPlot
 from ridge_explorer.plots.shadows import ShadowPlots
@@ -10,7 +9,7 @@ from ridge_explorer.ridge.race import Race
 from ridge_explorer.state.explore import Exploration
 from ridge_explorer.study.shadows import Shadows
 from ridge_explorer.ui.parts import Card, reveal
-from ridge_explorer.ui.wiring import Control, follow, link_selection
+from ridge_explorer.ui.wiring import Control, follow, link_selection, on_move, on_tap
 
 
 class CurvesCard:
@@ -34,14 +33,14 @@ class CurvesCard:
             self._plot.figure,
             self._corner,
         )
-        self._plot.divider.on_move(lambda iteration: setattr(session, "iteration", iteration))
-        self._plot.figure.on_event(Tap, self._tapped)
+        on_move(self._plot.divider, lambda iteration: setattr(session, "iteration", iteration))
+        on_tap(self._plot.figure, self._tapped)
         exploration.param.watch(lambda _: self._draw(), "race")
         self._draw()
         follow(session, "explore", self._mark, "start", "iteration")
 
-    def _tapped(self, event: Tap) -> None:
-        if event.x is not None and (start := self._plot.nearest(event.x, event.y or 0)) is not None:
+    def _tapped(self, x: float, y: float) -> None:
+        if (start := self._plot.nearest(x, y)) is not None:
             self._exploration.session.start = start
 
     def _draw(self) -> None:
@@ -84,7 +83,7 @@ class ShadowCards:
             "the fit's contours. Smooth colour means that two numbers decide the output.",
             self._plots.plane,
         )
-        link_selection(session, "explore", self._plots.source)
+        link_selection(session, "explore", self._plots.runs)
         exploration.param.watch(lambda _: self._draw(), "shadows")
         self._draw()
 

@@ -7,7 +7,7 @@ from ridge_explorer.plots.weights import WeightsPlot
 from ridge_explorer.state.explore import Exploration
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.ui.parts import Card, reveal
-from ridge_explorer.ui.wiring import button, follow
+from ridge_explorer.ui.wiring import button, follow, on_move
 
 _AT_ONCE = 4
 
@@ -49,7 +49,7 @@ class SubspaceCards:
             self._corner,
         )
         for plot in (self._spectrum, self._distance):
-            plot.divider.on_move(lambda n: session.look(dimension=n))
+            on_move(plot.divider, lambda n: session.look(dimension=n))
         exploration.param.watch(lambda _: self._draw(), "estimate")
         self._draw()
         follow(session, "explore", self._mark, "view")

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import panel as pn
-
 from ridge_explorer.experiments.sampled_spectra import (
     SHOWN,
     TALK_RUNS,
@@ -16,7 +14,7 @@ from ridge_explorer.plots.tables import table_html
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.learn.lesson import choice, stepped
 from ridge_explorer.ui.parts import Card, box, heading, markup
-from ridge_explorer.ui.wiring import button
+from ridge_explorer.ui.wiring import button, on_move
 
 HEIGHTS = "minmax(250px, 1fr) auto"
 _RUNS = (10, 14, 20, TALK_RUNS, 50, 100, 200, 500, 1000, 2000, 5000)
@@ -53,7 +51,7 @@ class Spectra:
         below = box(heading(title, meaning), self._table, sizing_mode="stretch_width")
         self.rows = [[self._spectrum.layout, self._distance.layout], [below]]
         for plot in (self._plots.spectrum, self._plots.distance):
-            plot.divider.on_move(self._mark)
+            on_move(plot.divider, self._mark)
 
     def sample(self, step: float | None = None) -> SampledSpectrum:
         form, n_runs = QUADRATICS[self.form.widget.value], self.runs.widget.value
@@ -74,15 +72,14 @@ class Spectra:
         self._dimension, sampled = n, self._sampled
         estimate, true = sampled.estimate, sampled.quadratic.eigenvalues
         lower, upper = estimate.eigenvalue_range[n - 1]
-        with pn.io.hold():
-            self._plots.mark(n)
-            self._spectrum.say(
-                f"Eigenvalue {n} is {true[n - 1]:.4g}, estimated as "
-                f"{estimate.eigenvalues[n - 1]:.4g}. The bootstrap range "
-                f"{'holds' if lower <= true[n - 1] <= upper else 'misses'} the truth."
-            )
-            self._distance.say(
-                f"At n = {n} the gap is {true[n - 1] / true[n]:,.0f}×. The subspace is off by "
-                f"{sampled.distances[n - 1]:.3g}; the bootstrap expects "
-                f"{estimate.distance_range[n - 1, 1]:.3g}."
-            )
+        self._plots.mark(n)
+        self._spectrum.say(
+            f"Eigenvalue {n} is {true[n - 1]:.4g}, estimated as "
+            f"{estimate.eigenvalues[n - 1]:.4g}. The bootstrap range "
+            f"{'holds' if lower <= true[n - 1] <= upper else 'misses'} the truth."
+        )
+        self._distance.say(
+            f"At n = {n} the gap is {true[n - 1] / true[n]:,.0f}×. The subspace is off by "
+            f"{sampled.distances[n - 1]:.3g}; the bootstrap expects "
+            f"{estimate.distance_range[n - 1, 1]:.3g}."
+        )

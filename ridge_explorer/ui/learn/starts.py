@@ -5,7 +5,6 @@ from concurrent.futures import Executor
 from functools import partial
 
 import numpy as np
-from bokeh.events import Tap
 
 from ridge_explorer.experiments import starts
 from ridge_explorer.plots.lessons.start_grid import StartGridPlot, cell_at
@@ -13,7 +12,7 @@ from ridge_explorer.state.session import Session
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.ui.learn.lesson import Lesson, choice, growing, stepped
 from ridge_explorer.ui.parts import Card, Text, toolbar
-from ridge_explorer.ui.wiring import button, output_select
+from ridge_explorer.ui.wiring import button, on_tap, output_select
 
 _FEW_GRADIENTS, _PAPER_RUNS = 10, 1_000
 
@@ -35,7 +34,7 @@ class StartsLesson(Lesson):
         self._asked: object = None
         self._sentence = ""
         self._plot = StartGridPlot("starts")
-        self._plot.figure.on_event(Tap, self._open_cell)
+        on_tap(self._plot.figure, self._open_cell)
         self._testing = choice({"Residuals": False, "Test error": True}, self.opened)
         few = f"{_FEW_GRADIENTS} gradients"
         self._few = choice({"All gradients": False, few: True}, self.opened)
@@ -100,12 +99,8 @@ class StartsLesson(Lesson):
     def _fail(self, sentence: str) -> None:
         self._card.say(f"{self._sentence} {sentence}")
 
-    def _open_cell(self, event: Tap) -> None:
-        if (
-            event.x is not None
-            and event.y is not None
-            and (cell := cell_at(event.x, event.y)) in self._forms
-        ):
+    def _open_cell(self, x: float, y: float) -> None:
+        if (cell := cell_at(x, y)) in self._forms:
             self.session.look(dimension=cell[0], degree=cell[1], gradient_runs=self._gradient_runs)
             self.session.look(started=True, method="alternating")
             self.session.page = "explore"

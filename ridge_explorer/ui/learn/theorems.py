@@ -1,13 +1,13 @@
 """Lesson 7: the paper's three theorems, and the talk's bound for an estimated subspace."""
 
 import numpy as np
-import panel as pn
 
 from ridge_explorer.experiments.theorems import DIMENSION, check_estimated, check_theorems
 from ridge_explorer.plots.lessons.theorems import ClaimPlot, EigenvaluePlot
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.learn.lesson import Lesson, slider, stepped
 from ridge_explorer.ui.parts import Card
+from ridge_explorer.ui.wiring import on_move
 
 _DEPARTURES = np.arange(101) / 100
 _RUNS = {str(n): n for n in (2, 3, 5, 10, 30, 100, 300)}
@@ -48,7 +48,7 @@ class TheoremsLesson(Lesson):
         error.show([theorems.error for theorems in checked])
         gradient.show([theorems.gradient for theorems in checked])
         for plot in (error, gradient, estimated):
-            plot.divider.on_move(self._drag)
+            on_move(plot.divider, self._drag)
         cards = [card.layout for card in self._cards]
         self.lay_out([self._percent.widget, self._runs.widget], [cards[:2], cards[2:]])
         self._estimate()
@@ -59,9 +59,8 @@ class TheoremsLesson(Lesson):
         self._mark()
 
     def _drag(self, percent: int) -> None:
-        with pn.io.hold():
-            self._percent.show(percent)
-            self._mark()
+        self._percent.show(percent)
+        self._mark()
 
     def _mark(self) -> None:
         percent = self._percent.widget.value

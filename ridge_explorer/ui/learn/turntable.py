@@ -10,7 +10,8 @@ from ridge_explorer.plots.lessons.sweep import SweepPlots
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.learn.lesson import slider
 from ridge_explorer.ui.parts import Card
-from ridge_explorer.ui.wiring import button
+from ridge_explorer.ui.updates import together
+from ridge_explorer.ui.wiring import button, on_move
 
 _FRAME_MS, _DESCENT_FRAMES = 80, 30
 _CARDS = {
@@ -44,7 +45,7 @@ class Turntable:
         layouts = [card.layout for card in self._cards]
         self.rows = [layouts[:2], layouts[2:]]
         for plot in self._plots.errors:
-            plot.divider.on_move(self._turn_to)
+            on_move(plot.divider, self._turn_to)
         session.param.watch(lambda *_: self._halt(), ["page", "lesson"])
 
     def show(self, sweep: Sweep, sentence: str) -> None:
@@ -72,7 +73,7 @@ class Turntable:
             self._clock.start()
 
     def _advance(self) -> None:
-        with pn.io.hold():
+        with together():
             if (angle := next(self._frames, None)) is None:
                 self._halt()
             else:
@@ -85,9 +86,8 @@ class Turntable:
             self.play.label = "Play"
 
     def _turn_to(self, angle: float) -> None:
-        with pn.io.hold():
-            self.angle.show(round(angle))
-            self._slid()
+        self.angle.show(round(angle))
+        self._slid()
 
     def _slid(self) -> None:
         self._halt()

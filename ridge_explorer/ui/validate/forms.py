@@ -4,8 +4,6 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from bokeh.events import Tap
-
 from ridge_explorer import limits
 from ridge_explorer.plots.diagnostics import error_map, learning_plot
 from ridge_explorer.state.session import Session
@@ -19,7 +17,7 @@ from ridge_explorer.surrogate.diagnostics import (
 )
 from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.parts import Card, Text, box, heading, markup
-from ridge_explorer.ui.wiring import button, follow
+from ridge_explorer.ui.wiring import button, follow, on_tap
 
 
 class FormCards:
@@ -94,7 +92,7 @@ class FormCards:
         self.learning.show(None)
         self._votes.object = ""
         ask("Reading the spectrum", analysis.subspace, self._show_votes, self._say_votes)
-        ask("Comparing starts", analysis.start_warning, self._show_flag, self._flag.say)
+        ask("Trying other starts", analysis.start_warning, self._show_flag, self._flag.say)
         ask(
             "Comparing forms",
             lambda: analysis.error_grid(executor),
@@ -132,13 +130,13 @@ class FormCards:
             self.errors.say("There are too few runs to compare any polynomials.")
             return
 
-        def tapped(event: Tap) -> None:
-            form = round(event.y or 0), round(event.x or 0)
+        def tapped(degree: float, dimension: float) -> None:
+            form = round(dimension), round(degree)
             if form in {(cell.dimension, cell.degree) for cell in cells}:
                 self._adopt(*form)
 
         figure, best = error_map(cells), simplest_adequate(cells)
-        figure.on_event(Tap, tapped)
+        on_tap(figure, tapped)
         self.errors.show(figure)
         self.errors.say(
             f"The simplest adequate polynomial has n = {best.dimension} and degree {best.degree}, "

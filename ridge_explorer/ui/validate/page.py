@@ -40,7 +40,7 @@ class ValidatePage:
             self._plots.residuals,
             lines=1,
         )
-        link_selection(session, "validate", self._plots.source)
+        link_selection(session, "validate", self._plots.runs)
         follow(session, "validate", self._refresh, "study")
         forms = FormCards(session)
         self.layout = pn.Column(
@@ -69,7 +69,7 @@ class ValidatePage:
         )
 
     def _say(self, sentence: str) -> None:
-        self._plots.clear()
+        self._plots.runs.clear()
         self._verdict.say(sentence)
         self._model.say(THRESHOLDS)
         self._against.say("")
