@@ -12,7 +12,8 @@ from ridge_explorer.study.predictions import designs_for
 def run(args: argparse.Namespace) -> None:
     with progress_bar():
         study = open_study(args.study).study
-        designs = designs_for(study, args.target, args.count)
+        domain = study.analysis().runs.domain
+        designs = domain.physical(designs_for(study, args.target, args.count))
     if len(designs) < args.count:
         print(f"Only {len(designs)} clearly different designs hit the target.", file=sys.stderr)
-    sys.stdout.write(csv_text(study.analysis().runs.domain.names, designs.tolist()))
+    sys.stdout.write(csv_text(domain.names, designs.tolist()))

@@ -1,8 +1,10 @@
 """What every figure has in common: colours, tools, and axis labels that stay plain text."""
 
+import json
 from typing import Any, TypeAlias
 
 import numpy as np
+from bokeh.model import Model
 from bokeh.models import (
     CustomAction,
     CustomJS,
@@ -65,6 +67,17 @@ def finish(plot: Figure) -> None:
         CustomAction(icon=_TABLE_ICON, description="Save the numbers as CSV", callback=numbers),
     )
     plot.toolbar.logo = None
+
+
+def on_key(plot: Figure, description: str, script: str, /, **models: Model) -> None:
+    """Let a figure take the focus. `script` sees the key's `event`, and `models` by their names."""
+    find = "const find = (id) => Bokeh.documents.map((d) => d.get_model_by_id(id)).find(Boolean)\n"
+    named = "".join(f"const {name} = find({json.dumps(m.id)})\n" for name, m in models.items())
+    plot.html_attributes = {
+        "tabindex": "0",
+        "aria-label": description,
+        "onkeydown": find + named + script,
+    }
 
 
 def label_axes(plot: Figure, x_label: str | None = None, y_label: str | None = None) -> None:

@@ -1,11 +1,10 @@
 """A vertical line that is dragged, clicked or stepped with the arrow keys along whole numbers."""
 
-import json
 from collections.abc import Callable
 
 from bokeh.models import CustomJS, Span
 
-from ridge_explorer.plots.canvas import ORANGE, Figure
+from ridge_explorer.plots.canvas import ORANGE, Figure, on_key
 
 # Snapping in the browser moves the line at once, and sends one update per step.
 _SNAP = """
@@ -17,7 +16,6 @@ _KEYS = """
 const step = {ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1}[event.key]
 if (!step) return
 event.preventDefault()
-const span = Bokeh.documents.map((doc) => doc.get_model_by_id(SPAN)).find(Boolean)
 const x = span.location + step
 """
 
@@ -35,11 +33,7 @@ class Divider:
             plot.js_on_event(event, follow)
         plot.toolbar.active_drag = None
         plot.stylesheets = [".bk-Canvas { cursor: ew-resize; }"]
-        plot.html_attributes = {
-            "tabindex": "0",
-            "aria-label": description,
-            "onkeydown": _KEYS.replace("SPAN", json.dumps(self.span.id)) + _SNAP,
-        }
+        on_key(plot, description, _KEYS + _SNAP, span=self.span)
 
     def place(self, value: int | None, lowest: int, highest: int) -> None:
         """Show the line at `value`, or hide it for None. This does not count as a move."""

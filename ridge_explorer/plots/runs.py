@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from bokeh.models import (
+    BoxSelectTool,
     CustomJS,
     GlyphRenderer,
     HoverTool,
@@ -13,7 +14,7 @@ from bokeh.models import (
 )
 
 from ridge_explorer.numerics.arrays import Array, Indices
-from ridge_explorer.plots.canvas import Figure, new_figure
+from ridge_explorer.plots.canvas import Figure, new_figure, on_key
 from ridge_explorer.plots.sources import clear, empty_source
 
 SELECTED = {"selection_line_color": "#d55e00", "selection_alpha": 1.0, "nonselection_alpha": 0.1}
@@ -25,6 +26,39 @@ const distance = (i) => Math.hypot(
 const hit = [...source.selected.indices].filter((i) => distance(i) < 8)
 if (hit.length > 1 && hit.length == source.selected.indices.length)
   source.selected.indices = [hit.reduce((a, b) => distance(b) < distance(a) ? b : a)]
+"""
+SELECTING = (
+    "Drag to select runs. Or Tab to the plot: arrow keys move a box, with Shift they resize it, "
+    "+ zooms to it and Esc resets."
+)
+# The box is kept in tenths of the frame: its lowest and highest on each axis.
+_MOVE_BOX = """
+const [axis, step] =
+  {ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowDown: [1, -1], ArrowUp: [1, 1]}[event.key] ?? []
+const {glyph, data_source: source} = dots, ranges = [plot.x_range, plot.y_range]
+const edges = () => this.box.map((ends, k) =>
+  ends.map((end) => ranges[k].start + (ranges[k].end - ranges[k].start) * end / 10))
+const close = this.onblur = () => { this.box = null; overlay.clear() }
+if (step) {
+  event.preventDefault()
+  const [low, high] = (this.box ??= [[4, 6], [4, 6]])[axis]
+  const moved = [event.shiftKey ? low : low + step, high + step]
+  if (0 <= moved[0] && moved[0] < moved[1] && moved[1] <= 10) this.box[axis] = moved
+  const [[left, right], [bottom, top]] = edges()
+  const x = source.data[glyph.x.field], y = source.data[glyph.y.field]
+  overlay.update({left, right, bottom, top})
+  source.selected.indices = [...x.keys()].filter((i) =>
+    left <= x[i] && x[i] <= right && bottom <= y[i] && y[i] <= top)
+} else if (event.key == "+" && this.box) {
+  edges().forEach(([start, end], k) => {
+    ranges[k].have_updated_interactively = true
+    ranges[k].setv({start, end})
+  })
+  close()
+} else if (event.key == "Escape") {
+  close()
+  plot.reset.emit()
+}
 """
 
 
@@ -83,6 +117,7 @@ def runs_figure(name: str, x_label: str = "", y_label: str = "", **options: Any)
 
 
 def hover_runs(plot: Figure, renderers: list[GlyphRenderer], column: str = "value") -> None:
+    """Let these renderers' runs be hovered over, clicked, and selected from the keyboard."""
     tips = [("Run", "@run"), (column.capitalize(), f"@{column}{{%.4g}}")]
     formats = {f"@{column}": "printf"}
     hover = HoverTool(
@@ -93,3 +128,5 @@ def hover_runs(plot: Figure, renderers: list[GlyphRenderer], column: str = "valu
         tool.renderers = renderers
     place = {"plot": plot, "x": renderers[0].glyph.x, "y": renderers[0].glyph.y}
     plot.select_one(TapTool).callback = CustomJS(args=place, code=_KEEP_NEAREST)
+    overlay = plot.select_one(BoxSelectTool).overlay
+    on_key(plot, SELECTING, _MOVE_BOX, plot=plot, dots=renderers[0], overlay=overlay)

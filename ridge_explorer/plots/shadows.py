@@ -54,7 +54,7 @@ class ShadowPlots:
             hover_runs(plot, dots)
             plot.x_range.renderers = plot.y_range.renderers = dots
             drawn.append(dots)
-        legend = Legend(click_policy="hide")
+        legend = Legend(click_policy="hide", styles={"width": "78px"})  # Resizing repaints.
         for (label, *_), on_line, on_plane in zip(_SETS, *drawn, strict=True):
             legend.items.append(LegendItem(label=label, renderers=[on_line]))
             on_line.js_link("visible", on_plane, "visible")

@@ -52,7 +52,7 @@ def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:
         *_, race = fits.race()
         curves = CurvesPlot()
         yield "Fits from several starts", curves.show(race, race.length or 1), curves.figure
-        shown = shadows.during_race(fits, race, 0, None)
+        shown = shadows.during_race(fits, race, 0, len(race.fits[0].steps) - 1)
     else:
         shown = shadows.before_fitting(fits)
     plots, label = ShadowPlots(), study.analysis().runs.label

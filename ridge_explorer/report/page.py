@@ -10,6 +10,7 @@ from ridge_explorer.data.roles import describe_roles
 from ridge_explorer.data.writing import format_rows
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.report.figures import captioned
+from ridge_explorer.study.bench import Bench
 from ridge_explorer.study.study import Design, Record, Study
 from ridge_explorer.subspace.dimension import ranked_inputs
 from ridge_explorer.surrogate.validation import THRESHOLDS
@@ -85,9 +86,17 @@ def _designs(designs: tuple[Design, ...], study: Study) -> str:
     outputs = dict.fromkeys(name for design in designs for name in design.predictions)
     inputs = dict.fromkeys(name for design in designs for name in design.inputs)
     rows: list[list[object]] = [[name, *(prediction(d, name) for d in designs)] for name in outputs]
+    rows.append(["Extrapolates", *_doubts(designs, study)])
     rows += [[name, *(design.inputs.get(name, "") for design in designs)] for name in inputs]
     header = ["", *(design.label for design in designs), "The runs span"]
     return table_html(header, ([*row, span(str(row[0]))] for row in rows))
+
+
+def _doubts(designs: tuple[Design, ...], study: Study) -> list[str]:
+    """Whether each design is away from the runs. Blank if the study no longer has its inputs."""
+    if study.analysis().runs.values is None:
+        return [""] * len(designs)
+    return Bench(study).doubts(designs)
 
 
 def _provenance(record: Record) -> Iterator[str]:

@@ -97,13 +97,10 @@ class Exploration(param.Parameterized):
         session, race = self.session, self.race
         if isinstance(race, Race):
             start = min(session.start, len(race.fits) - 1)
-            chosen = race.fits[start].steps[
-                : None if session.iteration is None else session.iteration + 1
-            ]
-            shown, work = (
-                chosen[-1],
-                partial(shadows.during_race, fits, race, start, len(chosen) - 1),
-            )
+            steps, wanted = race.fits[start].steps, session.iteration
+            iteration = len(steps) - 1 if wanted is None else min(wanted, len(steps) - 1)
+            shown = steps[iteration]
+            work = partial(shadows.during_race, fits, race, start, iteration)
         else:
             shown, work = None, partial(shadows.before_fitting, fits)
         if self._changed(SHADOWS, (fits.analysis, fits.key, fits.view.companions, shown)):

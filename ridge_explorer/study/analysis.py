@@ -69,6 +69,12 @@ class Analysis:
         """Model values as values of the output's own column, which differ when it is logged."""
         return np.exp(np.minimum(values, 700)) if self.logged else values
 
+    def modelled(self, value: float) -> float:
+        """The inverse of `in_units`."""
+        if self.logged and not value > 0:
+            raise InputError(f"{self.output} is logged, so it is always above zero.")
+        return float(np.log(value)) if self.logged else value
+
     def findings(self) -> list[Finding]:
         return self.memo.get("findings", lambda: findings(self.dataset.table, self.runs))
 

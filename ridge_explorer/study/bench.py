@@ -83,13 +83,6 @@ class Bench:
     def in_units(self, values: Array, output: str | None = None) -> Array:
         return self.study.analysis(output).in_units(values)
 
-    def modelled(self, value: float, output: str | None = None) -> float:
-        """The inverse of `in_units`."""
-        analysis = self.study.analysis(output)
-        if analysis.logged and value <= 0:
-            raise InputError(f"{analysis.output} is logged, so it is always above zero.")
-        return float(np.log(value)) if analysis.logged else value
-
     def predictions(self, points: Array, output: str | None = None) -> Array:
         """A row per normalised point: the prediction and its interval, in the output's units."""
         model = self.responses[output or self.output].model
@@ -104,6 +97,11 @@ class Bench:
         """Why a prediction at this point extrapolates; empty if none does."""
         reasons = [extrapolation(r, self.domain, point) for r in self.responses.values()]
         return next(filter(None, reasons), "")
+
+    def doubts(self, designs: Sequence[Design]) -> list[str]:
+        """For each design, why it extrapolates or "no"; empty if it lacks one of the inputs."""
+        points = self.points(designs)
+        return [(self.doubt(point) or "no") if np.isfinite(point).all() else "" for point in points]
 
     def design(self, label: str, point: Array) -> Design:
         inputs = dict(zip(self.domain.names, self.physical(point), strict=True))
@@ -134,7 +132,7 @@ class Bench:
 
     def goal(self, aim: Aim) -> Goal:
         limits = (
-            Limit(self.responses[name], self.modelled(value, name), floor)
+            Limit(self.responses[name], self.study.analysis(name).modelled(value), floor)
             for name, floor, value in aim.limits
         )
         return Goal(self.main, aim.maximise, tuple(limits), self.locked(aim), aim.supported)

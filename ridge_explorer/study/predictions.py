@@ -1,5 +1,7 @@
 """A study's surrogate in the user's own units."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ridge_explorer.data.names import Lookup
@@ -35,23 +37,19 @@ def predict_table(study: Study, table: Table) -> tuple[Array, Indices]:
     return analysis.in_units(results), np.flatnonzero(outside)
 
 
-def designs_for(study: Study, target: float, count: int) -> Array:
-    """Designs inside the bounds that the surrogate says give `target`, one per row."""
+def designs_for(
+    study: Study, target: float, count: int, locked: Mapping[int, float] | None = None
+) -> Array:
+    """Normalised designs inside the bounds that the surrogate says give `target`, one per row."""
     from ridge_explorer.design.inverse import designs_for_target
 
     analysis = study.analysis()
-    if analysis.logged and not target > 0:
-        raise InputError(f"{analysis.output} is logged, so the target must be above zero.")
-    domain, goal = analysis.runs.domain, np.log(target) if analysis.logged else target
-    points = analysis.samples[0]
-    return domain.physical(
-        designs_for_target(
-            study.surrogate(),
-            domain,
-            points,
-            goal,
-            count,
-            seed=analysis.seed,
-            in_units=analysis.in_units,
-        )
+    problem = (
+        study.surrogate(),
+        analysis.runs.domain,
+        analysis.samples[0],
+        analysis.modelled(target),
+    )
+    return designs_for_target(
+        *problem, count, locked=locked, seed=analysis.seed, in_units=analysis.in_units
     )

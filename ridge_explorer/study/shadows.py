@@ -37,11 +37,9 @@ def before_fitting(fits: Fits) -> Shadows:
     return fits.analysis.memo.get(f"shadows {fits.key} {fits.view.companions}", compute)
 
 
-def during_race(fits: Fits, race: Race, start: int, iteration: int | None) -> Shadows:
-    """One start's fit at one iteration, by default its latest."""
-    start = min(start, len(race.fits) - 1)
+def during_race(fits: Fits, race: Race, start: int, iteration: int) -> Shadows:
+    """One start's fit at one iteration."""
     steps = race.fits[start].steps
-    iteration = min(len(steps) - 1, len(steps) if iteration is None else iteration)
     name = f"Fit from the {race.starts[start].label} start, iteration {iteration}"
     return fits.analysis.memo.get(
         f"shadows {fits.race_key} {fits.view.companions} {start} {iteration}",

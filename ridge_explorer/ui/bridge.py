@@ -1,4 +1,4 @@
-"""What only the browser can do: keep a cookie, rewrite the URL, save a file, mend a layout."""
+"""What only the browser can do: keep a cookie, rewrite the URL, save a file, hear Escape."""
 
 import param
 from panel.custom import JSComponent
@@ -9,6 +9,7 @@ COOKIE = "ridge_explorer"
 class Bridge(JSComponent):
     cookie = param.String(doc="The browser's secret, to be stored for as long as studies are kept.")
     query = param.String(doc="Replaces the URL's, without adding to the Back button's history.")
+    escape = param.Event(doc="The Escape key was pressed.")
 
     _esm = """
     export function render({model}) {
@@ -25,6 +26,7 @@ class Bridge(JSComponent):
           if (off > 2 && bbox.height) return view.compute_layout()
         }
       }, 400)
+      addEventListener("keydown", ({key}) => { if (key == "Escape") model.send_msg("escape") })
       model.on("msg:custom", ({filename, content}) => {
         const link = document.createElement("a")
         link.href = URL.createObjectURL(new Blob([content]))
@@ -34,6 +36,9 @@ class Bridge(JSComponent):
       })
     }
     """
+
+    def _handle_msg(self, _: str) -> None:
+        self.escape = True
 
     def save(self, filename: str, content: bytes) -> None:
         self._send_msg({"filename": filename, "content": content})

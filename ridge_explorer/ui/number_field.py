@@ -1,10 +1,12 @@
-"""A field for a whole number.
+"""Numbers that the user types."""
 
-Material's own sends stale values back when a drag updates it quickly, and ignores a second Enter.
-"""
+import math
 
 import param
 from panel.custom import JSComponent
+
+from ridge_explorer import limits
+from ridge_explorer.errors import InputError
 
 _STYLE = """
 label { position: relative; display: block; color: var(--mui-palette-text-secondary); }
@@ -17,8 +19,21 @@ input::-webkit-inner-spin-button { opacity: 0.7; }
 """
 
 
+def parse_number(text: str, what: str, largest: float = limits.MAGNITUDE) -> float:
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not abs(value) <= largest:
+        raise InputError(f"{what} needs a number such as 0.25 or 3e-8, not “{text[:40]}”.")
+    return value
+
+
 class NumberField(JSComponent):
-    """`value` is always a whole number from `start` to `end`."""
+    """`value` is always a whole number from `start` to `end`.
+
+    Material's own sends stale values back when a drag updates it fast, and ignores a second Enter.
+    """
 
     label = param.String()
     value = param.Integer(default=1)

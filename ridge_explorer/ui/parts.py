@@ -16,16 +16,26 @@ p { margin: 0; }
   font: bold 10px/13px sans-serif; text-align: center; border: 1px solid; border-radius: 50%;
   vertical-align: 1px; }
 .term:hover + .meaning, .term:focus + .meaning { display: block; }
-.meaning { display: none; position: absolute; z-index: 20; top: 22px; left: 0; right: 0;
-  padding: 8px 10px; border-radius: 6px; background: #37474f; color: white; }
+.meaning { display: none; position: absolute; z-index: 20; top: calc(100% + 3px); left: 0;
+  right: 0; padding: 8px 10px; border-radius: 6px; background: #37474f; color: white;
+  font-size: 13px; font-weight: 400; white-space: pre-line; }
+p .meaning { max-width: 560px; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 2px 10px; text-align: right; white-space: nowrap; }
 th { border-bottom: 1px solid #8888; }
 th:first-child, td:first-child { text-align: left; padding-left: 0; }
 progress { width: 100%; }
 """
+# Placed in the toolbar, not by the sign, which may be at either edge of the screen.
+_BESIDE = ":host { position: static; } .meaning { left: 8px; max-width: 560px; }"
 SHRINKS = {"min-width": "0", "min-height": "0"}
 """Styles that stop Panel from making a layout as large as its children would be in one line."""
+VERDICT_MEANING = (
+    "The surrogate is a quick model of the output, fitted to the runs. Held-out runs are those "
+    "that it was not fitted to. The verdict asks whether at most half as many directions as inputs "
+    "are enough, so its model may have fewer directions than the surrogate in use, and more than "
+    "the n on Explore, which is chosen to be looked at."
+)
 _FRAME = SHRINKS | {"border": "1px solid #8884", "border-radius": "8px"}
 
 
@@ -38,19 +48,30 @@ def markup(html: str = "", **options: Any) -> pn.pane.HTML:
 class Text:
     """A sentence that changes. Put `pane` in a layout and call `say`."""
 
-    def __init__(self, sentence: str = "", **options: Any) -> None:
-        self.pane = markup(**options)
+    def __init__(self, sentence: str = "", meaning: str = "", **options: Any) -> None:
+        self.pane, self._term = markup(**options), _term(meaning)
         self.say(sentence)
 
     def say(self, sentence: str) -> None:
         text = escape(sentence)
-        self.pane.object = f'<p title="{text}">{text}</p>'
+        self.pane.object = f'<p><span title="{text}">{text}</span>{self._term}</p>'
 
 
 def heading(title: str, meaning: str = "") -> pn.pane.HTML:
-    """A title, with an explanation of its terms that opens by hover or keyboard focus."""
-    term = f'<span class="term" tabindex="0">i</span><span class="meaning">{escape(meaning)}</span>'
-    return markup(f"<h2>{escape(title)}</h2>{term if meaning else ''}", margin=(6, 10, 0, 10))
+    return markup(f"<h2>{escape(title)}</h2>{_term(meaning)}", margin=(6, 10, 0, 10))
+
+
+def hint(meaning: str) -> pn.pane.HTML:
+    """An explanation of the controls before it in a `toolbar`."""
+    pane = markup(_term(meaning), sizing_mode="fixed", width=24, height=18, margin=0)
+    pane.stylesheets = [*pane.stylesheets, _BESIDE]
+    return pane
+
+
+def _term(meaning: str) -> str:
+    """An ⓘ whose explanation opens by hover or keyboard focus."""
+    sign = '<span class="term" tabindex="0">i</span>'
+    return meaning and f'{sign}<span class="meaning">{escape(meaning)}</span>'
 
 
 def box(*content: Any, **options: Any) -> pn.Column:

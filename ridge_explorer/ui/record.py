@@ -55,6 +55,9 @@ class RecordControls:
         follow(session, None, show, "following")
         visit.param.watch(show, "sharing")
 
+    def close(self) -> None:
+        self._open, self.panel.visible = "", False
+
     def _toggle(self, name: str) -> None:
         self._open = "" if self._open == name else name
         if self._open == "share":
@@ -66,7 +69,7 @@ class RecordControls:
         self.panel.visible = bool(self._open)
 
     def _close_button(self) -> mui.Button:
-        return button("Close", lambda: self._toggle(self._open), variant="text", align="end")
+        return button("Close", self.close, variant="text", align="end")
 
     def _share(self) -> pn.Column:
         self._visit.share()
@@ -75,7 +78,7 @@ class RecordControls:
 
         def stop() -> None:
             self._visit.stop_sharing()
-            self._toggle("share")
+            self.close()
 
         return pn.Column(
             heading("Share this review"),

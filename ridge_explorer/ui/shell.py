@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import panel as pn
 import panel_material_ui as mui
 import param
+from bokeh.settings import settings
 from panel.util import edit_readonly
 from tornado.websocket import WebSocketClosedError
 
@@ -19,6 +20,7 @@ from ridge_explorer.state.keeping import Keeper, new_token
 from ridge_explorer.state.session import PAGES
 from ridge_explorer.state.visit import Visit
 from ridge_explorer.study.study import Record
+from ridge_explorer.ui import theme
 from ridge_explorer.ui.bridge import COOKIE, Bridge
 from ridge_explorer.ui.page_thread import PageThread
 from ridge_explorer.ui.parts import SHRINKS
@@ -27,14 +29,6 @@ from ridge_explorer.ui.status import banner, progress
 from ridge_explorer.ui.updates import mend_queue
 from ridge_explorer.ui.wiring import Control, follow
 
-_THEME = {
-    "chart_style": "standard",
-    "light": {"palette": {"primary": {"main": "#1f5f8b"}}},
-    "dark": {"palette": {"primary": {"main": "#3d8fc6"}}},
-    "typography": {
-        "button": {"textTransform": "none"},
-    },
-}
 _HEADER_TABS = {
     "& .MuiTab-root, & .MuiTab-root.Mui-selected": {
         "color": "white",
@@ -66,7 +60,10 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
 
     bridge = Bridge(cookie=browser, height=0, width=0, margin=0)
     session.param.watch(lambda event: bridge.save(*event.new) if event.new else None, "download")
-    session.dark = query.get("theme") == "dark"
+    session.dark, document = query.get("theme") == "dark", pn.state.curdoc
+    follow(
+        session, None, lambda: setattr(document, "theme", theme.plot_theme(session.dark)), "dark"
+    )
     tabs = mui.TabMenu(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
     navigation = Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
     body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS | {"overflow-y": "auto"})
@@ -84,20 +81,20 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
         navigation.widget.active = PAGES.index(session.page)
 
     def write_url(*_: object) -> None:
-        theme = {"theme": "dark"} if session.dark else {}
-        bridge.query = urlencode(visit.query | theme)
+        bridge.query = urlencode(visit.query | ({"theme": "dark"} if session.dark else {}))
 
     follow(session, None, turn, "page")
     record = RecordControls(visit)
+    Control(bridge, lambda _: record.close(), on="escape")
     floating = pn.Column(banner(session), progress(session), record.panel, bridge)
     floating.param.update(sizing_mode="fixed", width=0, height=0)
     app = Shell(
         title="Ridge Explorer",
         header=[pn.Row(tabs, pn.HSpacer(), *record.buttons, sizing_mode="stretch_width")],
         main=[body, floating],
-        theme_config=_THEME,
+        theme_config=theme.WIDGETS,
         dark_theme=session.dark,
-        sx={"& .MuiAppBar-root": {"background": "#1f5f8b"}},
+        sx={"& .MuiAppBar-root": {"background": theme.HEADER}},
         busy_indicator=None,
         site_url="",
     )
@@ -130,6 +127,7 @@ def _keeper() -> Keeper:
     mend_queue()
     logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
+    settings.perform_document_validation = False  # It would walk every model for each visit.
     gc.freeze()  # The libraries' objects live for ever, so collections need not visit them.
     return Keeper()
 

@@ -73,6 +73,15 @@ def button(label: str, action: Callable[[], None], **options: Any) -> mui.Button
     return mui.Button(label=label, on_click=clicked, **(defaults | options))
 
 
+def stop_button(session: Session, job: str) -> mui.Button:
+    """A button that is enabled while the job of this name runs."""
+    stop = button("Stop", session.jobs.stop, disabled=job not in session.jobs.active)
+    session.jobs.param.watch(
+        lambda event: setattr(stop, "disabled", job not in event.new), "active"
+    )
+    return stop
+
+
 def download_button(
     session: Session, label: str, filename: str, make: Callable[[], bytes], **options: Any
 ) -> mui.Button:

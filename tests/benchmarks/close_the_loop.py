@@ -12,8 +12,8 @@ from ridge_explorer.data.demos import demo_path
 from ridge_explorer.design.next_runs import runs_towards
 from ridge_explorer.design.trade_off import best_run
 from ridge_explorer.study.bench import Aim, Bench, designs_csv
+from ridge_explorer.study.outcomes import appended
 from ridge_explorer.study.sources import demo, from_files
-from ridge_explorer.ui.design.next_runs import appended
 
 RUNS, ROUNDS, BATCH, LIFT = 200, 2, 5, 0.31
 AIM = Aim(limits=(("Lift", True, LIFT),))

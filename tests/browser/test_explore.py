@@ -63,7 +63,7 @@ def test_click_keys_field_and_url_stay_in_step(tab):
     expect(tab.field("Directions n")).to_have_value("4")
     tab.page.keyboard.press("ArrowLeft")
     tab.sees("first two directions of 3")
-    tab.page.get_by_text("Curves when n > 2").click()
+    tab.page.get_by_text("Curves when n > 2", exact=True).click()
     tab.sees("Companion fit with n = 2")
     tab.fill("Directions n", 5)
     tab.sees("5-dimensional")
@@ -123,3 +123,32 @@ def test_hover_selection_and_saving_a_plot(tab, tmp_path):
         with tab.page.expect_download() as download:
             tab.page.get_by_title(title).filter(visible=True).first.click()
         assert download.value.path().read_bytes().startswith(start)
+
+
+def test_the_keyboard_selects_zooms_and_closes(tab):
+    tab.open("data=planted").sees("Polynomial on the active subspace")
+    tab.settle()
+    runs, keys = tab.data("shadow"), tab.page.keyboard
+    ends = [
+        tab.model("shadow-2d", f"{axis}_range.{end}") for axis in "xy" for end in ("start", "end")
+    ]
+    left, right = np.interp([0.5, 0.8], [0, 1], ends[:2])
+    bottom, top = np.interp([0.4, 0.6], [0, 1], ends[2:])
+    x, y = np.array(runs["first"]), np.array(runs["second"])
+    inside = np.flatnonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top)).tolist()
+    tab.page.get_by_label("Drag to select runs").last.focus()
+    keys.press("ArrowRight")
+    keys.press("Shift+ArrowRight")
+    assert tab.model("shadow", "selected.indices") == inside != []
+    keys.press("+")
+    assert tab.model("shadow-2d", "x_range.start") == pytest.approx(left)
+    tab.go("Data")
+    tab.until("used runs", f"selected.indices.length == {len(inside)}")
+    tab.go("Explore")
+    tab.press("Notes and files")
+    expect(tab.field("Notes")).to_be_visible()
+    tab.page.get_by_label("Drag to select runs").nth(1).focus()
+    keys.press("Escape")
+    expect(tab.field("Notes")).to_have_count(0)
+    tab.until("shadow", "selected.indices.length == 0")
+    tab.until("shadow-2d", f"x_range.start < {left}")

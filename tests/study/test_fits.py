@@ -54,7 +54,7 @@ def test_the_shadow_sharpens_along_a_curve():
         return np.std(shown.values - np.interp(line.coordinates[:, 0], line.axes[0], line.surface))
 
     assert [start.kind for start in race.starts] == ["active", "identity"] + ["random"] * 10
-    assert scatter(None) < 1e-3 * scatter(0)
+    assert scatter(len(race.fits[1].steps) - 1) < 1e-3 * scatter(0)
 
 
 def test_a_sampled_model_is_analysed_like_any_table():

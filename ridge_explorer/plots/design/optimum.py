@@ -19,10 +19,8 @@ class TradeOffPlot:
         self._front = empty_source("limited", "value", name=f"{name}-pareto")
         self._curve = empty_source("limited", "value", name=f"{name}-curve")
         self._best, self._limit = empty_source("limited", "value"), empty_source("limit")
-        xy, faint = (
-            ("limited", "value"),
-            {"fill_color": BLUE, "fill_alpha": 0.35, "line_color": None},
-        )
+        xy = "limited", "value"
+        faint = {"fill_color": BLUE, "fill_alpha": 0.35, "line_color": None}
         hover_runs(plot, [plot.scatter(*xy, source=self.runs.source, size=4, **faint, **SELECTED)])
         plot.scatter(*xy, source=self._front, marker="square", size=6, color=ORANGE)
         plot.line(*xy, source=self._curve, line_width=2, **INK)

@@ -1,5 +1,6 @@
 """How the chosen output is treated, and what was noticed about its runs."""
 
+import math
 from functools import partial
 from html import escape
 
@@ -12,6 +13,7 @@ from ridge_explorer.data.writing import format_rows
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
 from ridge_explorer.surrogate.estimators import ESTIMATORS
+from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import Text, box, heading, markup, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow, output_select
 
@@ -76,10 +78,8 @@ class ChecksCard:
         self._findings.objects = lines
 
     def _line(self, finding: Finding) -> pn.Row:
-        session, line = (
-            self._session,
-            pn.Row(Text(f"⚠ {finding.message}").pane, sizing_mode="stretch_width"),
-        )
+        session = self._session
+        line = pn.Row(Text(f"⚠ {finding.message}").pane, sizing_mode="stretch_width")
         if finding.value is not None:
             line.append(button("Mark as failed", partial(session.change, failed=finding.value)))
         elif finding.kind in _SUSPECT:
@@ -93,11 +93,10 @@ class ChecksCard:
 
     def _set_failed(self, text: str) -> None:
         try:
-            value = float(text.replace("−", "-")) if text.strip() else None
-        except ValueError:
-            self._session.tell(f"The failure value must be a number, not '{text}'.")
-        else:
+            value = parse_number(text, "The failure value", math.inf) if text.strip() else None
             self._session.change(failed=value)
+        except InputError as error:
+            self._session.tell(str(error))
 
     def _set_excluded(self, text: str) -> None:
         try:

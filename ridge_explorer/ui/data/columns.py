@@ -15,6 +15,7 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.ui.lists import RowTable
+from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import Text, box, heading, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow
 
@@ -151,10 +152,10 @@ def _density(kind: DensityKind, texts: list[str], column: Column) -> Density:
         raise InputError(f"The values of '{column.name}' do not suit a {kind} density.")
     scaled = np.log(values) if kind == "lognormal" else values
     defaults = (scaled.mean(), scaled.std()) if gaussian else (values.min(), values.max())
-    try:
-        first, second = (float(text or own) for text, own in zip(texts, defaults, strict=True))
-    except ValueError as error:
-        raise InputError(f"Bounds must be numbers such as 0.25 or 1e-6, not {texts}.") from error
+    first, second = (
+        parse_number(text, "A bound") if text else float(own)
+        for text, own in zip(texts, defaults, strict=True)
+    )
     return Density(kind, mean=first, sd=second) if gaussian else Density(kind, first, second)
 
 

@@ -5,6 +5,7 @@ import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer.plots.inputs import InputsPlot
+from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.ridge.shadow import MOST_SHOWN
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.data.checks import ChecksCard
@@ -26,7 +27,7 @@ class DataPage:
             session,
             "Where the runs are",
             "Every run at two of its inputs, in your own units. Failures that gather in one corner "
-            "say where the simulation breaks down. Drag to select runs.",
+            f"say where the simulation breaks down. {SELECTING}",
             self._plot.figure,
             toolbar(*(axis.widget for axis in self._axes), leave),
             lines=1,

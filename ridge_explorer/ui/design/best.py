@@ -21,8 +21,9 @@ from ridge_explorer.plots.canvas import label_axes
 from ridge_explorer.plots.design.optimum import FeasiblePlot, TradeOffPlot
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.study.bench import Answer
-from ridge_explorer.ui.design.cards import DesignList, ShapeCard, row
-from ridge_explorer.ui.design.fields import AimFields, Locks
+from ridge_explorer.ui.design.aim import AimFields, Locks
+from ridge_explorer.ui.design.cards import ShapeCard, row
+from ridge_explorer.ui.design.design_list import DesignList
 from ridge_explorer.ui.design.question import PAGE, Question, Review
 from ridge_explorer.ui.parts import Card, box, grid, heading, markup, toolbar
 from ridge_explorer.ui.wiring import button, link_selection

@@ -75,11 +75,8 @@ class Freeze(Question):
         self.review.ask(_SCORING, work, self._scored, self._scores.say)
 
     def _runs(self) -> tuple[Array, Array, Array | None]:
-        return (
-            self.bench.main.points,
-            self.bench.main.values,
-            self.bench.main.gradients,
-        )
+        main = self.bench.main
+        return main.points, main.values, main.gradients
 
     def _scored(self, activity: Activity) -> None:
         self._activity, settings, runs = activity, self.bench.study.settings, self._runs()

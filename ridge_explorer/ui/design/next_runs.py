@@ -1,23 +1,18 @@
 """What should we run next? A batch to simulate, and how its results compare."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import panel as pn
 import panel_material_ui as mui
 
-from ridge_explorer.data.names import listing
-from ridge_explorer.data.reading import read_table
-from ridge_explorer.data.table import append, join
 from ridge_explorer.design.next_runs import runs_to_improve, runs_towards
-from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.design.statistics import OutcomePlot
-from ridge_explorer.study.bench import Bench
-from ridge_explorer.study.dataset import Dataset
+from ridge_explorer.study.outcomes import Outcomes, appended
 from ridge_explorer.study.sources import File
-from ridge_explorer.ui.design.cards import DesignList, MapCards, interval_text, row
-from ridge_explorer.ui.design.fields import AimFields, Locks, count_field
+from ridge_explorer.ui.design.aim import AimFields, Locks
+from ridge_explorer.ui.design.cards import MapCards, row
+from ridge_explorer.ui.design.design_list import DesignList, interval_text
+from ridge_explorer.ui.design.fields import count_field
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Card, box, grid, heading, toolbar
@@ -28,43 +23,13 @@ _HEDGED = " Steps from real runs allow for the error there, so some may seem to 
 _LISTED = 200
 
 
-@dataclass(frozen=True, eq=False)
-class Outcomes:
-    """Appended runs, and by output a row for each: actual, then predicted with its two ends."""
-
-    dataset: Dataset
-    rows: list[int]
-    by_output: dict[str, Array]
-
-
-def appended(bench: Bench, files: list[File]) -> Outcomes:
-    """The data set with these runs added, and what was predicted for them before."""
-    dataset, names = bench.study.dataset, bench.domain.names
-    table = append(dataset.table, join([read_table(*file) for file in files]))
-    rows = np.arange(dataset.table.n_rows, table.n_rows)
-    if lacking := [
-        n for n in (*names, bench.output) if not np.isfinite(table[n].values[rows]).any()
-    ]:
-        raise InputError(f"The new runs have no numbers for {listing(lacking)}, so none was added.")
-    points = bench.domain.normalise(table.matrix(names, rows))
-    usable = (np.abs(points) < 1e6).all(axis=1)
-    by_output = {}
-    for name in bench.responses if usable.any() else ():
-        actual = table[name].values[rows[usable]]
-        actual = np.where(actual == bench.study.settings.failed, np.nan, actual)
-        by_output[name] = np.column_stack([actual, bench.predictions(points[usable], name)])
-    return Outcomes(replace(dataset, table=table), rows[usable].tolist(), by_output)
-
-
 class NextRuns(Question):
     key, title = "next", "What should we run next?"
 
     def __init__(self, review: Review) -> None:
         super().__init__(review)
-        self._maps, self._list = (
-            MapCards(self, "Diamonds are proposed."),
-            DesignList(self, "Proposed runs"),
-        )
+        self._maps = MapCards(self, "Diamonds are proposed.")
+        self._list = DesignList(self, "Proposed runs")
         self._aim, self._locks, self._count = AimFields(self), Locks(self), count_field("Runs")
         self._purpose = mui.Select(label="To", options=[_IMPROVE, _OPTIMISE], width=190, **SMALL)
         self._purpose.value = _OPTIMISE if review.aim.limits else _IMPROVE
@@ -170,7 +135,5 @@ class NextRuns(Question):
 
     def _pick(self, position: int, _: bool) -> None:
         if self._outcomes:
-            self._table.chosen, self.session.selection = (
-                [position],
-                (self._outcomes.rows[position],),
-            )
+            self._table.chosen = [position]
+            self.session.selection = (self._outcomes.rows[position],)

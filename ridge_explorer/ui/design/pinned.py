@@ -1,6 +1,7 @@
 """The designs that are kept with the study."""
 
-from ridge_explorer.ui.design.cards import DesignList, MapCards, ShapeCard, row
+from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
+from ridge_explorer.ui.design.design_list import DesignList
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.parts import grid
 from ridge_explorer.ui.wiring import button
@@ -11,10 +12,8 @@ class Pinned(Question):
 
     def __init__(self, review: Review) -> None:
         super().__init__(review)
-        self._maps, self._shape = (
-            MapCards(self, "Diamonds are pinned; the star is the chosen one."),
-            ShapeCard(self),
-        )
+        self._maps = MapCards(self, "Diamonds are pinned; the star is the chosen one.")
+        self._shape = ShapeCard(self)
         self._list = DesignList(self, "Pinned designs", button("Unpin this design", self._unpin))
         self.layout = grid(
             row(self._maps.line.layout, self._maps.plane.layout, self._shape.layout),

@@ -4,7 +4,8 @@ import numpy as np
 import panel as pn
 
 from ridge_explorer.numerics.arrays import Array, Indices
-from ridge_explorer.ui.design.cards import MOST_COLUMNS, MapCards, ShapeCard, row
+from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
+from ridge_explorer.ui.design.design_list import MOST_COLUMNS
 from ridge_explorer.ui.design.fields import run_field
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.lists import RowTable
@@ -20,10 +21,8 @@ class Point(Question):
     def __init__(self, review: Review) -> None:
         super().__init__(review)
         session = self.session
-        self._maps, self._shape = (
-            MapCards(self, "Click a run, or drag over several."),
-            ShapeCard(self),
-        )
+        self._maps = MapCards(self, "Click a run, or drag over several.")
+        self._shape = ShapeCard(self)
         self._table, self._text = RowTable(pick=self._pick, sort=self._sort), Text()
         self._rows: Indices = np.arange(0)
         self._listed_for: tuple[int, ...] = ()

@@ -1,12 +1,17 @@
 """How do I get there? Designs for a typed value or a clicked point."""
 
+from functools import partial
+
 import numpy as np
 import panel as pn
 
-from ridge_explorer.design.inverse import designs_for_shadow, designs_for_target
+from ridge_explorer.design.inverse import designs_for_shadow
 from ridge_explorer.numerics.arrays import Array
-from ridge_explorer.ui.design.cards import DesignList, MapCards, ShapeCard, row
-from ridge_explorer.ui.design.fields import Locks, ValueField, count_field, round_to_spread
+from ridge_explorer.study.predictions import designs_for
+from ridge_explorer.ui.design.aim import Locks
+from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
+from ridge_explorer.ui.design.design_list import DesignList
+from ridge_explorer.ui.design.fields import ValueField, count_field, round_to_spread
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.parts import grid, toolbar
 from ridge_explorer.ui.wiring import button, on_tap
@@ -92,18 +97,7 @@ class Target(Question):
     def _for_value(self) -> None:
         bench, aim, value, count = self.bench, self.review.aim, self._value.value, self._count.value
 
-        def find() -> Array:
-            problem = (
-                bench.main.model,
-                bench.domain,
-                bench.main.points,
-                bench.modelled(value),
-                count,
-            )
-            return designs_for_target(
-                *problem, locked=bench.locked(aim), seed=bench.seed, in_units=bench.in_units
-            )
-
+        find = partial(designs_for, bench.study, value, count, bench.locked(aim))
         self.propose(_JOB, f"{bench.output} = {value:.6g}", find, self._list.say)
 
     def _for_place(self) -> None:

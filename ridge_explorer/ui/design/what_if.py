@@ -5,10 +5,12 @@ import panel as pn
 
 from ridge_explorer.design.what_if import extrapolation, nearest_runs
 from ridge_explorer.errors import InputError
-from ridge_explorer.ui.design.cards import MapCards, ShapeCard, pin, prediction_texts, row
-from ridge_explorer.ui.design.fields import parse_number, run_field
+from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
+from ridge_explorer.ui.design.design_list import pin, prediction_texts
+from ridge_explorer.ui.design.fields import run_field
 from ridge_explorer.ui.design.question import Question, Review
 from ridge_explorer.ui.lists import RowTable, Sliders
+from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import box, grid, heading, toolbar
 from ridge_explorer.ui.wiring import button
 

@@ -3,9 +3,17 @@
 import panel as pn
 import panel_material_ui as mui
 
-from ridge_explorer.state.explore import Exploration
-from ridge_explorer.ui.parts import SHRINKS, toolbar
-from ridge_explorer.ui.wiring import SMALL, Control, button, follow, number_field, output_select
+from ridge_explorer.state.explore import FITTING, Exploration
+from ridge_explorer.ui.parts import SHRINKS, hint, toolbar
+from ridge_explorer.ui.wiring import (
+    SMALL,
+    Control,
+    button,
+    follow,
+    number_field,
+    output_select,
+    stop_button,
+)
 
 _FOLDED = {
     "iterations": "Iterations",
@@ -13,6 +21,13 @@ _FOLDED = {
     "n_random": "Random starts",
     "train_percent": "Training %",
 }
+_MEANING = """Directions n: how many weighted sums of the inputs are kept.
+Degree: that of the polynomial fitted along them.
+Gradient runs: how many of the runs' gradients the estimate may use.
+Variable projection: a much faster fitter than the paper's Algorithm 2.
+Curves when n > 2: add separate fits with one and two directions to the shadow plots.
+Descent steps: how often Algorithm 2 turns the subspace before it refits the polynomial.
+Training %: the share of the runs that is fitted. The rest are held out, to measure the error."""
 
 
 class Controls:
@@ -38,14 +53,16 @@ class Controls:
                 output_select(session, "explore"),
                 *(field.widget for field in self._fields.values()),
                 button("Start fits", exploration.restart, variant="contained"),
-                button("Stop", session.jobs.stop),
+                stop_button(session, FITTING),
                 self._varpro.widget,
                 self._companions.widget,
                 button("More settings", self._unfold, variant="text"),
+                hint(_MEANING),
             ),
             self._more,
             sizing_mode="stretch_width",
-            styles=SHRINKS,
+            # The height that it will have, or the plots would be drawn at two sizes.
+            styles=SHRINKS | {"min-height": "52px", "flex-shrink": "0"},
         )
         follow(session, "explore", self._show, "view", "study", "draft")
 

@@ -4,6 +4,7 @@ import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer.plots.curves import CurvesPlot
+from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.plots.shadows import ShadowPlots
 from ridge_explorer.ridge.race import Race
 from ridge_explorer.state.explore import Exploration
@@ -73,7 +74,7 @@ class ShadowCards:
             "Every run's output against one weighted sum of its inputs. A thin band means that "
             "this one number decides the output. Held-out runs were not used in the fit, and the "
             "error is their root mean square miss. A companion is a separate fit with this "
-            "plot's number of directions. Drag to select runs.",
+            f"plot's number of directions. {SELECTING}",
             self._plots.line,
         )
         self.plane = Card(

@@ -8,7 +8,7 @@ from ridge_explorer.surrogate.validation import Validation
 from ridge_explorer.ui.explore.controls import Controls
 from ridge_explorer.ui.explore.fits import CurvesCard, ShadowCards
 from ridge_explorer.ui.explore.subspace import SubspaceCards
-from ridge_explorer.ui.parts import Text, grid
+from ridge_explorer.ui.parts import VERDICT_MEANING, Text, grid
 from ridge_explorer.ui.wiring import follow
 
 
@@ -22,7 +22,7 @@ class ExplorePage:
             *(subspace.spectrum, subspace.distance, subspace.weights),
             *(CurvesCard(exploration).card, shadows.line, shadows.plane),
         )
-        self._verdict = Text(min_height=18, margin=(0, 12, 5, 12))
+        self._verdict = Text(meaning=VERDICT_MEANING, min_height=18, margin=(0, 12, 5, 12))
         exploration.param.watch(lambda _: self._judge(), "validation")
         self._judge()
         self.layout = pn.Column(

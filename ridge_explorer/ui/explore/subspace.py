@@ -15,11 +15,9 @@ _AT_ONCE = 4
 class SubspaceCards:
     def __init__(self, exploration: Exploration) -> None:
         self._exploration, session = exploration, exploration.session
-        self._spectrum, self._distance, self._weights = (
-            SpectrumPlot(),
-            DistancePlot(),
-            WeightsPlot(),
-        )
+        self._spectrum = SpectrumPlot()
+        self._distance = DistancePlot()
+        self._weights = WeightsPlot()
         self._first = 0
         self._marked: tuple[SubspaceEstimate | None, int, int] = None, 0, 0
         self._next = button("Next 4", self._next_directions, variant="text", margin=0)

@@ -41,10 +41,8 @@ class GradientsLesson(Lesson):
 
     def _show(self) -> None:
         sampled = self._spectra.sample()
-        known, n_runs = (
-            (sampled.quadratic.eigenvalues, sampled.quadratic.lipschitz),
-            sampled.estimate.n_runs,
-        )
+        known = sampled.quadratic.eigenvalues, sampled.quadratic.lipschitz
+        n_runs = sampled.estimate.n_runs
         chances = miss_probability(*known, n_runs, _ACCURACY)[:SHOWN]
         needed, distances = runs_needed(*known, _ACCURACY), distance_bound(*known, n_runs)
         rows = {

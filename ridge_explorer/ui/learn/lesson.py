@@ -40,10 +40,8 @@ class Lesson:
         self, controls: Sequence[Any], rows: Sequence[Sequence[pn.Column]], heights: str = ""
     ) -> None:
         """`rows` of framed plots share the height equally, or by the CSS sizes in `heights`."""
-        words, invitation = (
-            markup(f"<h1>{self.question}</h1>{self.text}"),
-            markup(f'<p class="try"><b>Try:</b> {self.to_try}</p>', margin=(6, 10, 0, 10)),
-        )
+        words = markup(f"<h1>{self.question}</h1>{self.text}")
+        invitation = markup(f'<p class="try"><b>Try:</b> {self.to_try}</p>', margin=(6, 10, 0, 10))
         for pane in (words, invitation):
             pane.stylesheets = [*pane.stylesheets, _PROSE]
         tall = {"overflow": "hidden auto", "grid-row": "1 / -1"}

@@ -12,8 +12,9 @@ from ridge_explorer.state.session import Session
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.ui.learn.lesson import Lesson, choice, growing, stepped
 from ridge_explorer.ui.parts import Card, Text, toolbar
-from ridge_explorer.ui.wiring import button, on_tap, output_select
+from ridge_explorer.ui.wiring import on_tap, output_select, stop_button
 
+_JOB = "Comparing starts"
 _FEW_GRADIENTS, _PAPER_RUNS = 10, 1_000
 
 
@@ -50,7 +51,7 @@ class StartsLesson(Lesson):
             lines=2,
         )
         controls = [control.widget for control in (self._testing, self._few, self._random)]
-        actions = toolbar(output_select(session, "learn"), button("Stop", session.jobs.stop))
+        actions = toolbar(output_select(session, "learn"), stop_button(session, _JOB))
         self.lay_out([self._source.pane, *controls, actions], [[self._card.layout]])
 
     def opened(self) -> None:
@@ -71,7 +72,7 @@ class StartsLesson(Lesson):
         show = self._show_errors if testing else self._show_residuals
         show(())
         work = partial(_stages, *request, session.executor)
-        session.jobs.run("Comparing starts", work, show, self._fail, remembered=True)
+        session.jobs.run(_JOB, work, show, self._fail, remembered=True)
 
     def _show_residuals(self, cells: Sequence[starts.Cell]) -> None:
         self._plot.show_residuals(cells)

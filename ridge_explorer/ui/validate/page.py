@@ -4,13 +4,14 @@ from functools import partial
 
 import panel as pn
 
+from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.plots.validation import ValidationPlots
 from ridge_explorer.state.explore import VERDICT
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.study import Study
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.validation import THRESHOLDS, Validation
-from ridge_explorer.ui.parts import Card, Text, grid, toolbar
+from ridge_explorer.ui.parts import VERDICT_MEANING, Card, Text, grid, toolbar
 from ridge_explorer.ui.validate.forms import FormCards
 from ridge_explorer.ui.wiring import follow, link_selection, output_select
 
@@ -21,7 +22,9 @@ class ValidatePage:
     def __init__(self, session: Session) -> None:
         self._session, self._plots = session, ValidationPlots()
         self._verdict = Text(
-            styles={"font-size": "16px", "font-weight": "600"}, css_classes=["verdict"]
+            meaning=VERDICT_MEANING,
+            styles={"font-size": "16px", "font-weight": "600"},
+            css_classes=["verdict"],
         )
         self._model = Text(margin=(2, 10, 6, 10))
         self._against = Card(
@@ -36,7 +39,7 @@ class ValidatePage:
             session,
             "Residuals",
             "What each held-out prediction missed by. A fan or a bend shows where the surrogate is "
-            "weaker than its interval says. Drag to select runs.",
+            f"weaker than its interval says. {SELECTING}",
             self._plots.residuals,
             lines=1,
         )
