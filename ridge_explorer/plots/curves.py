@@ -31,7 +31,7 @@ class CurvesPlot:
         plot = self.figure = new_figure(
             name,
             "Iteration",
-            "Sum of squared residuals",
+            "Squared residuals",
             y_axis_type="log",
             x_range=Range1d(-0.5, 20.5),
             y_range=Range1d(0.1, 1),
@@ -46,7 +46,7 @@ class CurvesPlot:
             self.sources[kind] = source
             plot.multi_line("iteration", "residual", source=source, legend_label=kind, **style)
         compact_legend(plot, "top_center")
-        plot.legend.update(orientation="horizontal", visible=False)
+        plot.legend.update(orientation="horizontal", spacing=8, visible=False)
         self.divider = Divider(plot, "Residual curves. Arrow keys step through the iterations.")
         self._curves: list[Array] = []
 

@@ -54,4 +54,4 @@ def learning_plot(curve: Sequence[CurvePoint]) -> Figure:
         "xticks": [(n, f"{n:,}") for n, _ in points],
     }
     overlay = (line * dots).opts(show_grid=True, **axes)
-    return rendered(overlay, "learning-curve", "Training runs", "Error over the output's spread")
+    return rendered(overlay, "learning-curve", "Training runs", "Error / spread")

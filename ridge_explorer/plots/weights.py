@@ -60,7 +60,9 @@ class WeightsPlot:
         self.figure.y_range.update(start=-reach, end=reach)
         sizes = np.abs(vectors[:, directions.start])
         top = [names[i] for i in np.argsort(-sizes)[:3] if sizes[i] > sizes.max() / 5]
-        key = ", ".join(f"{sign} {k + 1}" for sign, k in zip("●▲■◆", directions, strict=False))
+        key = ", ".join(
+            f"{sign}\N{NO-BREAK SPACE}{k + 1}" for sign, k in zip("●▲■◆", directions, strict=False)
+        )
         cut = f" The {len(inputs)} largest of {m} are drawn." if len(inputs) < m else ""
         return (
             f"Direction {directions.start + 1} leans most on {', '.join(top)}. "

@@ -17,7 +17,9 @@ WIDGETS = {
 @cache
 def plot_theme(dark: bool) -> Theme:
     """Left to Material, plots would lose their axes, and be drawn once unstyled and then again."""
-    paper, ink, muted = ("#121212", "#f2f2f2", "#c4c4c4") if dark else ("white", "#111", "#505050")
+    paper, ink, muted = (
+        ("#121212", "#f2f2f2", "#c4c4c4") if dark else ("#ffffff", "#111", "#505050")
+    )
     rule = "#88888840"
 
     def text(prefix: str, colour: str, pixels: int) -> dict[str, str]:

@@ -127,6 +127,20 @@ def test_the_validate_page(tab, tmp_path, kind, verdict):
     tab.sees("2 directions carry")
 
 
+def test_plots_follow_the_theme_on_every_page(tab):
+    def backgrounds():
+        names = "spectrum", "error-map", "predicted"
+        return {tab.model(name, "background_fill_color") for name in names}
+
+    tab.open("data=planted&theme=dark").go("Validate")
+    tab.sees("The simplest adequate polynomial")
+    tab.until("error-map", "background_fill_color")
+    assert backgrounds() == {"#121212"}
+    tab.press("Toggle theme")
+    tab.until("error-map", "background_fill_color == '#ffffff'")
+    assert backgrounds() == {"#ffffff"}
+
+
 def test_a_selection_stays_on_its_runs_when_others_are_left_out(tab, tmp_path):
     def selected(source):
         tab.until(source, "selected.indices.length > 0")

@@ -65,7 +65,7 @@ class MapCards:
         self.plots.show_reach(*bench.reach[0], *bench.reach[1])
         self.plane.layout.visible = not flat
         error = f"{main.typical_error:.3g} in {main.label}"
-        self.line.say(f"{main.model.describe()}, with a typical held-out error of {error}.")
+        self.line.say(f"{main.model.describe()}, with a cross-validated error of {error}.")
         self.plane.say(
             f"The bounds reach the dashed outline; hatched parts have no runs. {self._hint}"
         )

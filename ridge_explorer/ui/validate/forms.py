@@ -45,7 +45,7 @@ class FormCards:
             session,
             "Would more runs help?",
             "A learning curve: the held-out error of the automatically chosen surrogate when it is "
-            "given fewer of the runs.",
+            "given fewer of the runs. The spread is the output's standard deviation.",
             None,
         )
         self._votes, self._flag = markup(), Text(styles={"font-weight": "600"})
