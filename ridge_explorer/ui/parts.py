@@ -28,6 +28,10 @@ progress { width: 100%; }
 """
 # Placed in the toolbar, not by the sign, which may be at either edge of the screen.
 _BESIDE = ":host { position: static; } .meaning { left: 8px; max-width: 560px; }"
+# Bokeh never clears a canvas's outermost pixels, which would keep the other theme's colour.
+_EDGE = """
+.bk-Canvas { outline: 1px solid var(--mui-palette-background-paper); outline-offset: -1px }
+"""
 SHRINKS = {"min-width": "0", "min-height": "0"}
 """Styles that stop Panel from making a layout as large as its children would be in one line."""
 VERDICT_MEANING = (
@@ -134,6 +138,8 @@ class Card:
 
     def show(self, figure: Figure | None) -> None:
         """Swap the whole figure. That is too slow for a drag, which should write to sources."""
+        if figure is not None:
+            figure.stylesheets = [*figure.stylesheets, _EDGE]
         self._pane.object = figure
         self._recolour()
 

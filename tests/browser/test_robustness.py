@@ -133,10 +133,20 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
     if tab.page.get_by_role("button", name="Resume").is_visible():
         tab.press("Resume")
     tab.settle()
-    n_runs = int(
-        re.search(r": ([\d,]+) runs", tab.sees(re.compile(r"runs, \d+ inputs")))[1].replace(",", "")
-    )
-    assert len(tab.data("shadow")["run"]) == n_runs
+    count = re.search(r": ([\d,]+) runs", tab.sees(re.compile(r"runs, \d+ inputs")))[1]
+    shadow = tab.data("shadow")
+    values = dict(zip(shadow["row"], shadow["value"], strict=True))
+    assert len(values) == int(count.replace(",", ""))
+    tab.go("Data")
+    tab.sees(f"{count} runs used")
+    tab.go("Validate")
+    tab.sees("The surrogate on")
+    tab.settle()
+    held_out = tab.data("held-out")
+    assert held_out["value"] == [values[row] for row in held_out["row"]] != []
+    for page in ("Design", "Learn"):
+        tab.go(page)
+        tab.settle()
 
 
 COUNTING_APP = """
