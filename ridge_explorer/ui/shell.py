@@ -1,22 +1,17 @@
 """The frame around the pages, and its ties to the browser's URL, theme and lifetime."""
 
-import gc
-import logging
-import sys
+import posixpath
 from concurrent.futures import Executor
-from functools import cache
 from importlib import import_module
 from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as mui
 import param
-from bokeh.settings import settings
+from panel.io.resources import LOCAL_DIST
 from panel.util import edit_readonly
-from tornado.websocket import WebSocketClosedError
 
-from ridge_explorer.numerics.parallel import one_blas_thread
-from ridge_explorer.state.keeping import Keeper, new_token
+from ridge_explorer.state.keeping import new_token
 from ridge_explorer.state.session import PAGES
 from ridge_explorer.state.visit import Visit
 from ridge_explorer.study.study import Record
@@ -24,9 +19,9 @@ from ridge_explorer.ui import theme
 from ridge_explorer.ui.bridge import COOKIE, Bridge
 from ridge_explorer.ui.page_thread import PageThread
 from ridge_explorer.ui.parts import SHRINKS
+from ridge_explorer.ui.process import set_up
 from ridge_explorer.ui.record import RecordControls
 from ridge_explorer.ui.status import banner, progress
-from ridge_explorer.ui.updates import mend_queue
 from ridge_explorer.ui.wiring import Control, follow
 
 _HEADER_TABS = {
@@ -49,18 +44,23 @@ class Shell(mui.Page):
 def create_app(opening: Record | None = None, executor: Executor | None = None) -> mui.Page:
     """The app for one visitor, opened on `opening` or else on the airfoil."""
     pn.extension(disconnect_notification="The connection was lost. Reload to carry on.")
+    document, keeper = pn.state.curdoc, set_up()
+    if document.session_context.server_context is None:
+        return mui.Page()  # `--warm` and `--dev` run the app once with no server.
+    # Panel sets this as it writes the HTML. If another process did, styles would come from a CDN.
+    document.template_variables["dist_url"] = posixpath.join(pn.state.rel_path or "", LOCAL_DIST)
     browser = pn.state.cookies.get(COOKIE, "")
     browser = browser if len(browser) == len(new_token()) else new_token()
     query = {
         key: values[0].decode(errors="replace") for key, values in pn.state.session_args.items()
     }
-    visit = Visit(_keeper(), browser, query, PageThread(pn.state.curdoc), opening, executor)
+    visit = Visit(keeper, browser, query, PageThread(document), opening, executor)
     session = visit.session
     pn.state.on_session_destroyed(lambda _: visit.close())
 
     bridge = Bridge(cookie=browser, height=0, width=0, margin=0)
     session.param.watch(lambda event: bridge.save(*event.new) if event.new else None, "download")
-    session.dark, document = query.get("theme") == "dark", pn.state.curdoc
+    session.dark = query.get("theme") == "dark"
     follow(
         session, None, lambda: setattr(document, "theme", theme.plot_theme(session.dark)), "dark"
     )
@@ -117,21 +117,3 @@ def serve(opening: Record | None, executor: Executor | None, port: int, show: bo
         show=show,
         title="Ridge Explorer",
     )
-
-
-@cache
-def _keeper() -> Keeper:
-    """Set up the process, on its first visit."""
-    sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
-    one_blas_thread.from_now_on()
-    mend_queue()
-    logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
-    import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
-    settings.perform_document_validation = False  # It would walk every model for each visit.
-    gc.freeze()  # The libraries' objects live for ever, so collections need not visit them.
-    return Keeper()
-
-
-def _not_a_closed_tab(record: logging.LogRecord) -> bool:
-    """A visitor who leaves in the middle of an update is no error."""
-    return not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))

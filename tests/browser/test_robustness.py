@@ -162,7 +162,7 @@ create_app().servable()
 
 def test_a_visit_is_freed_after_its_tab_closes(new_tab, tmp_path):
     (script := tmp_path / "counting.py").write_text(COUNTING_APP)
-    soon = "--check-unused-sessions=200", "--unused-session-lifetime=4000"
+    soon = "--warm", "--check-unused-sessions=200", "--unused-session-lifetime=4000"
     with serving(tmp_path / "log", script=script, options=soon) as server:
         for _ in range(3):
             tab = new_tab(url=server.url).open("data=planted")
@@ -170,6 +170,7 @@ def test_a_visit_is_freed_after_its_tab_closes(new_tab, tmp_path):
             tab.page.goto("about:blank")
             tab.page.wait_for_timeout(5000)
         assert re.findall(r"alive: (\d+)", server.log.read_text())[-1] in {"0", "1"}
+        assert not server.new_errors()
 
 
 @pytest.mark.parametrize("files", [[], ["runs.csv"]])

@@ -61,6 +61,7 @@ class Lesson:
 def slider(label: str, value: int, ends: tuple[int, int], change: Callable[[], None]) -> Control:
     """Not Material's slider, which sends stale values back when the server moves it fast."""
     widget = pn.widgets.IntSlider(label=label, value=value, start=ends[0], end=ends[1], **_SLIDER)
+    widget.param.value.bounds = ends  # Panel would take any number from the browser.
     return Control(widget, lambda _: change())
 
 

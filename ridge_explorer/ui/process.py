@@ -1,0 +1,32 @@
+"""What the server's process needs once, whichever way it was started."""
+
+import gc
+import logging
+import sys
+from functools import cache
+from importlib import import_module
+
+from bokeh.settings import settings
+from tornado.websocket import WebSocketClosedError
+
+from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.state.keeping import Keeper
+from ridge_explorer.ui.updates import mend_queue
+
+
+@cache
+def set_up() -> Keeper:
+    """Set up the process on its first visit, and return what keeps its studies."""
+    sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
+    one_blas_thread.from_now_on()
+    mend_queue()
+    logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
+    import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
+    settings.perform_document_validation = False  # It would walk every model for each visit.
+    gc.freeze()  # The libraries' objects live for ever, so collections need not visit them.
+    return Keeper()
+
+
+def _not_a_closed_tab(record: logging.LogRecord) -> bool:
+    """A visitor who leaves in the middle of an update is no error."""
+    return not (record.exc_info and isinstance(record.exc_info[1], WebSocketClosedError))
