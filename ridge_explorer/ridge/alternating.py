@@ -9,6 +9,8 @@ from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.ridge.problem import Problem, Profile, Step
 
+_BLOCK = 8192
+
 
 def alternating_steps(
     problem: Problem, start: Array, degree: int, iterations: int, descent_steps: int
@@ -36,16 +38,21 @@ def alternating_steps(
 
 
 class _FixedPolynomial:
-    """Equation (29) per run, and its gradient, sharing one evaluation of the terms per point."""
+    """Equation (29) per run, and its gradient, sharing one evaluation of the terms per point.
+
+    The terms are made for a block of runs at a time, so that they are used while in the cache.
+    """
 
     def __init__(self, problem: Problem, profile: Profile) -> None:
         self._points, self._values = problem.points, problem.values
+        self._blocks = [slice(k, k + _BLOCK) for k in range(0, len(problem.values), _BLOCK)]
         self.hold(profile)
 
     def hold(self, profile: Profile) -> None:
-        self._profile = profile
+        self._profile, self._basis, self._errors = profile, profile.basis, profile.errors.copy()
         self._derivatives = profile.polynomials.differentiate(profile.coefficients)
-        self._basis, self._terms, self._errors = profile.basis, profile.terms, profile.errors
+        self._terms = [profile.terms[:, runs] for runs in self._blocks]
+        self._gradient: Array | None = None
 
     def cost(self, basis: Array) -> float:
         self._move_to(basis)
@@ -53,10 +60,16 @@ class _FixedPolynomial:
 
     def gradient(self, basis: Array) -> Array:
         self._move_to(basis)
-        pull = (self._derivatives @ self._terms) * self._errors
-        return (self._points @ pull.T) * (-2 / len(self._values))
+        if self._gradient is None:
+            pull = np.empty((basis.shape[1], len(self._values)))
+            for runs, terms in zip(self._blocks, self._terms, strict=True):
+                np.multiply(self._derivatives @ terms, self._errors[runs], out=pull[:, runs])
+            self._gradient = (self._points @ pull.T) * (-2 / len(self._values))
+        return self._gradient
 
     def _move_to(self, basis: Array) -> None:
         if basis is not self._basis:
-            self._basis, self._terms = basis, self._profile.polynomials(basis.T @ self._points)
-            self._errors = self._values - self._profile.coefficients @ self._terms
+            self._basis, self._gradient = basis, None
+            for k, runs in enumerate(self._blocks):
+                terms = self._terms[k] = self._profile.polynomials(basis.T @ self._points[:, runs])
+                self._errors[runs] = self._values[runs] - self._profile.coefficients @ terms

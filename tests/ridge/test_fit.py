@@ -137,3 +137,11 @@ def test_thinning_keeps_outliers():
     shown = thin(values)
     assert len(shown) <= MOST_SHOWN
     assert {7, 49_000} <= set(shown)
+
+
+def test_algorithm_2_takes_the_same_steps_when_every_run_is_repeated():
+    points, values, _ = planted(5, 500, noise=0.1)
+    options = {"start": np.eye(6, 2), "method": "alternating", "iterations": 2}
+    few = rx.fit_ridge(points, values, 2, 3, **options)
+    many = rx.fit_ridge(points.repeat(40, axis=0), values.repeat(40), 2, 3, **options)
+    assert many.residuals == pytest.approx(40 * few.residuals, rel=1e-5)
