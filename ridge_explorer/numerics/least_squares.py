@@ -1,7 +1,7 @@
 """Linear least squares with the terms in rows: fast when it can be, stable when it must be."""
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import lapack, svd
 
 from ridge_explorer.numerics.arrays import Array
 
@@ -11,14 +11,16 @@ _WORST_CONDITION = 1e4
 
 def whitener(terms: Array) -> Array:
     """A (rank, terms) matrix L for which the rows of L @ terms are orthonormal."""
-    gram = terms @ terms.T
-    factor, failed = lapack.dpotrf(gram, lower=True)
+    factor = terms @ terms.T
+    squares = factor.diagonal().copy()
+    factor, failed = lapack.dpotrf(factor, lower=True)
     if not failed:
-        inverse, failed = lapack.dtrtri(factor, lower=True, overwrite_c=True)
-        if not failed and np.vdot(inverse, inverse * gram.diagonal()) < _WORST_CONDITION**2:
-            return inverse
-    norms = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1.0))
-    _, singular, right = np.linalg.svd(np.linalg.qr(terms.T / norms, mode="r"), False)
+        factor, failed = lapack.dtrtri(factor, lower=True, overwrite_c=True)
+        if not failed and np.vdot(factor, factor * squares) < _WORST_CONDITION**2:
+            return factor
+    norms = np.sqrt(np.where(squares > 0, squares, 1.0))
+    factor = np.asfortranarray(np.linalg.qr(terms.T / norms, mode="r"))
+    singular, right = svd(factor, full_matrices=False, overwrite_a=True)[1:]
     kept = singular > 1e-11 * singular[0]
     return right[kept] / singular[kept, None] / norms
 

@@ -1,9 +1,11 @@
 """The geometry of subspaces, each given by a basis in the columns of an (m, n) array."""
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import eigh, lapack
 
 from ridge_explorer.numerics.arrays import Array
+
+_MOST_FOR_SVD = 500
 
 
 def orthonormalise(columns: Array, *, complete: bool = False) -> Array:
@@ -41,3 +43,16 @@ def principal_directions(gradients: Array) -> tuple[Array, Array]:
     eigenvalues = np.zeros(m)
     eigenvalues[: len(singular)] = (singular / np.sqrt(n_runs)) ** 2
     return eigenvalues, fix_signs(right.T)
+
+
+def leading_directions(gradients: Array, count: int) -> Array:
+    """The first `count` eigenvectors of GᵀG, in columns.
+
+    With many inputs they come from the smaller Gram matrix, in a fraction of an SVD's memory.
+    """
+    n_runs, m = gradients.shape
+    if m <= _MOST_FOR_SVD or count > min(n_runs, m):
+        return principal_directions(gradients)[1][:, :count]
+    gram = gradients @ gradients.T if n_runs < m else gradients.T @ gradients
+    vectors = eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1))[1][:, ::-1]
+    return fix_signs(orthonormalise(gradients.T @ vectors) if n_runs < m else vectors)

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array
-from ridge_explorer.numerics.subspaces import principal_directions
+from ridge_explorer.numerics.subspaces import leading_directions
 from ridge_explorer.progress import track
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.problem import Problem, Step
@@ -22,14 +22,14 @@ def converge(problem: Problem, start: Array, degree: int, iterations: int = 100)
     return deque(varpro_steps(problem, start, degree, iterations), maxlen=1)[0]
 
 
-def active_directions(sample: Sample) -> Array | None:
-    """The eigenvectors of C in the coordinates of the sample's `Problem`, if it has gradients."""
+def active_directions(sample: Sample, count: int) -> Array | None:
+    """C's first eigenvectors in the coordinates of the sample's `Problem`, if it has gradients."""
     gradients = sample.known_gradients
     if not gradients.any():
         return None
     scale = (sample.points - sample.points[0]).std(axis=0)
     gradients = gradients / np.abs(gradients).max() * (scale / (scale.max() or 1.0))
-    return principal_directions(gradients)[1]
+    return leading_directions(gradients, count)
 
 
 def plain_ridge(
@@ -40,8 +40,8 @@ def plain_ridge(
     `quick` tries the first few starts briefly, and follows only the best.
     """
     some = sample.at_most(_MOST_RUNS_FOR_STARTS, seed)
-    problem, active = Problem(some.points, some.values), active_directions(some)
-    starts = [] if active is None else [active[:, :dimension]]
+    problem, active = Problem(some.points, some.values), active_directions(some, dimension)
+    starts = [] if active is None else [active]
     own = starts_from_values(problem, dimension, degree, seed)
     starts += islice(own, 3 - len(starts)) if quick else own
     fits = [converge(problem, start, degree, 4 if quick else 100) for start in starts]

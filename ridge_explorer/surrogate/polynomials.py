@@ -36,14 +36,16 @@ class _Trial:
 class PolynomialSearch:
     """Forms are compared by the Bayesian information criterion, on the first standardised runs."""
 
-    def __init__(self, sample: Sample, degree: int | None, seed: int) -> None:
+    def __init__(
+        self, sample: Sample, dimension: int | None, degree: int | None, seed: int
+    ) -> None:
         self._sample, self._seed = sample, seed
         self._degrees = _DEGREES if degree is None else [degree]
         wanted = max(500, 15 * sample.n_inputs, 4 * count_terms(3, degree or 1))
         self._some = sample.take(slice(min(wanted, 4_000)))
         self._problem = Problem(self._some.points, self._some.values)
         self._room = min(0.8 * len(self._some), len(self._some) - 3, _MOST_UNKNOWNS)
-        self._active = active_directions(self._some)
+        self._active = active_directions(self._some, dimension or _MOST_DIMENSIONS)
         self._found: dict[int, _Trial | None] = {}
 
     def best(self, dimensions: Sequence[int]) -> Surrogate | None:

@@ -45,7 +45,9 @@ class Sample:
     @property
     def known_gradients(self) -> Array:
         """The gradients of the runs that have one, shape (those runs, m)."""
-        return self.points[:0] if self.gradients is None else self.gradients[self.has_gradient]
+        if self.gradients is None:
+            return self.points[:0]
+        return self.gradients if self.has_gradient.all() else self.gradients[self.has_gradient]
 
     def take(self, rows: Indices | slice) -> "Sample":
         gradients = None if self.gradients is None else self.gradients[rows]

@@ -71,7 +71,7 @@ class Selection:
         self._given, self._dimension, self._degree, self._seed = given, dimension, degree, seed
         self._standard = Standardised(given, dimension or 1, seed)
         self._sample = self._standard.sample
-        self._polynomials = PolynomialSearch(self._sample, degree, seed)
+        self._polynomials = PolynomialSearch(self._sample, dimension, degree, seed)
         self._full: Process | None = None
 
     def best(self, max_dimension: int | None = None) -> Surrogate:

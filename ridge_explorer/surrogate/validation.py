@@ -13,6 +13,7 @@ from ridge_explorer.numerics.arrays import Array, Indices, r_squared
 from ridge_explorer.numerics.least_squares import least_squares
 from ridge_explorer.numerics.parallel import run_tasks
 from ridge_explorer.numerics.subspaces import orthonormalise
+from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.problem import Problem
 from ridge_explorer.surrogate.model import rms
 from ridge_explorer.surrogate.plain import plain_ridge
@@ -108,6 +109,7 @@ def _predict_held_out(
 ) -> tuple[Array, int]:
     """Rows for the requested form, the reduced one, a linear fit and the mean; the reduced n."""
     training, points = sample.take(split[0]), sample.points[split[1]]
+    linear = _plane(training).predict(points)
     free = Selection(training, None, None, seed)
     if dimension and degree:
         requested = plain_ridge(training, dimension, degree, seed).predict(points)
@@ -115,13 +117,17 @@ def _predict_held_out(
         chosen = Selection(training, dimension, degree, seed) if dimension or degree else free
         requested = chosen.best().predict(points)
     reduced = free.best(max_dimension=max(1, sample.n_inputs // 2))
-    problem = Problem(training.points, training.values)
+    mean = np.full(len(points), mean_of(training.values))
+    rows = [requested, reduced.predict(points), linear, mean]
+    return np.array(rows), reduced.dimension
+
+
+def _plane(sample: Sample) -> PolynomialRidge:
+    """The least-squares linear fit."""
+    problem = Problem(sample.points, sample.values)
     slope = least_squares(problem.points, problem.values)[0]
     profile = problem.profile(orthonormalise(slope[:, None]), 1)
-    linear = problem.step(profile, profile.slopes()).ridge
-    mean = np.full(len(points), mean_of(training.values))
-    rows = [requested, reduced.predict(points), linear.predict(points), mean]
-    return np.array(rows), reduced.dimension
+    return problem.step(profile, profile.slopes()).ridge
 
 
 def _percent(share: float) -> str:

@@ -10,6 +10,7 @@ from ridge_explorer.numerics.polynomials import count_terms, hermite_basis
 from ridge_explorer.numerics.splits import duplicate_groups, folds, hold_out
 from ridge_explorer.numerics.subspaces import (
     fix_signs,
+    leading_directions,
     principal_directions,
     random_basis,
     subspace_distance,
@@ -80,3 +81,17 @@ def test_spread_and_r_squared_hold_at_any_scale(scale):
     values = scale * np.array([1.0, 2, 3, 4])
     assert spread(values) == pytest.approx(scale * np.sqrt(1.25), rel=1e-12, abs=0)
     assert r_squared(values, values + scale * 0.5) == pytest.approx(0.8)
+
+
+@pytest.mark.parametrize("n_runs", [3, 60, 520])
+def test_leading_directions_of_many_inputs_are_the_principal_ones(n_runs):
+    gradients = np.random.default_rng(0).normal(size=(n_runs, 510)) / np.arange(1, 511)
+    right = principal_directions(gradients)[1][:, :5]
+    assert leading_directions(gradients, 5) == pytest.approx(right, abs=1e-10)
+
+
+def test_leading_directions_past_the_rank_are_still_orthonormal():
+    direction = random_basis(510, 1, np.random.default_rng(0))
+    found = leading_directions(np.arange(20.0)[:, None] @ direction.T, 5)
+    assert found.T @ found == pytest.approx(np.eye(5), abs=1e-12)
+    assert subspace_distance(found[:, :1], direction) < 1e-12

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, spread
-from ridge_explorer.numerics.subspaces import principal_directions
+from ridge_explorer.numerics.subspaces import leading_directions
 from ridge_explorer.surrogate.model import loss, rms
 from ridge_explorer.surrogate.process.covariance import Covariance, Observations, Prior
 from ridge_explorer.surrogate.process.fitted import Process
@@ -24,12 +24,13 @@ _FEWEST_RUNS_PER_INPUT, _CLEARLY = 4, 0.85
 
 def process_from_gradients(sample: Sample, at_least: int) -> Process:
     """For standardised runs, those with gradients first, on `at_least` so many directions."""
-    gradients, frame = sample.known_gradients, np.eye(sample.n_inputs)
-    if sample.n_inputs > _MOST_INPUTS:
-        frame = principal_directions(gradients)[1][:, : max(_SCREENED, at_least)]
+    gradients, m = sample.known_gradients, sample.n_inputs
+    frame = (
+        leading_directions(gradients, max(_SCREENED, at_least)) if m > _MOST_INPUTS else np.eye(m)
+    )
     points, gradients = sample.points @ frame, gradients @ frame
     # A run left out has still shaped the metric, which shows when there are few per input.
-    optimism = 1 + min(0.35, 0.55 * sample.n_inputs / len(gradients))
+    optimism = 1 + min(0.35, 0.55 * m / len(gradients))
 
     def fit(common: Common) -> Process:
         seen, prior = learn_from_gradients(points, sample.values, gradients, common)
