@@ -9,7 +9,9 @@ import numpy as np
 
 from ridge_explorer.cli.opening import open_record
 from ridge_explorer.cli.running import chosen_executor, progress_bar
+from ridge_explorer.data.findings import Finding
 from ridge_explorer.data.roles import describe_roles
+from ridge_explorer.data.writing import format_rows, number_text
 from ridge_explorer.errors import InputError
 from ridge_explorer.study.disk import write_atomically
 from ridge_explorer.study.file import is_study, to_bytes
@@ -19,10 +21,7 @@ from ridge_explorer.subspace.dimension import by_gap, energy_shares, ranked_inpu
 
 
 def run(args: argparse.Namespace) -> None:
-    tables = [path for path in (*args.files, args.bounds) if path and not is_study(path.name, b"")]
-    for target in filter(None, (args.save, args.report)):
-        if target.resolve() in {path.resolve() for path in tables}:
-            raise InputError(f"{target} is one of the files being read. Write to another name.")
+    _check_targets(args)
     with chosen_executor(args) as executor, progress_bar():
         record = open_record(args)
         summary = summarise(record.study, executor)
@@ -38,16 +37,35 @@ def run(args: argparse.Namespace) -> None:
     print(results)
 
 
+def _check_targets(args: argparse.Namespace) -> None:
+    """The only file that may be both read and replaced is a study, by a study."""
+    read = {path.resolve() for path in (*args.files, args.bounds) if path}
+    tables = {path for path in read if not is_study(path.name, b"")}
+    for target, kept in (args.save, tables), (args.report, read):
+        if target and target.resolve() in kept:
+            raise InputError(f"{target} is one of the files being read. Write to another name.")
+    if args.save and args.report and args.save.resolve() == args.report.resolve():
+        raise InputError(f"--save and --report both name {args.save}. Give each its own file.")
+
+
 def _remarks(study: Study) -> Iterator[str]:
     """How the table was understood."""
     analysis = study.analysis()
     yield describe_roles(study.dataset.roles)
     yield from (f"Unsure: {doubt}" for doubt in study.dataset.doubts)
-    for finding in analysis.findings():
-        remedy = "" if finding.value is None else f" If so, give --failed {finding.value:g}."
-        yield f"Note: {finding.message}{remedy}"
+    yield from (f"Note: {f.message}{_remedy(f, study)}" for f in analysis.findings())
     if check := analysis.runs.check:
-        yield f"Gradients: {check.units}. {' '.join(check.evidence)}"
+        yield f"Gradients: {check.units}. " + "\n  ".join(check.evidence)
+
+
+def _remedy(finding: Finding, study: Study) -> str:
+    """The option that acts on a finding, if it is short enough to type."""
+    if finding.value is not None:
+        return f" If so, give --failed {number_text(finding.value)}."
+    if finding.kind in {"outside", "outliers"} and len(finding.rows) <= 8:
+        rows = format_rows(sorted({*finding.rows, *study.settings.excluded}))
+        return f" For that, give --exclude {rows.replace(' ', '')}."
+    return ""
 
 
 def _results(study: Study) -> Iterator[str]:

@@ -1,8 +1,11 @@
 """Arguments in, exit status out. Nothing slow is imported until a command needs it."""
 
 import argparse
+import io
+import os
 import sys
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -16,6 +19,7 @@ _COMMANDS = {
     "designs": "print in-bounds designs that a saved study says hit a target",
     "sample": "print runs of a built-in model or of your own module:function",
 }
+_FILES = "tables to join side by side, or one saved study"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -24,11 +28,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    if not words or words[0] not in {*_COMMANDS, "-h", "--help"}:
-        words.insert(0, "serve")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe's code page has no Greek.
     try:
-        args = _parser().parse_args(_attach_negative_numbers(words))
+        args = _parse(list(sys.argv[1:] if arguments is None else arguments))
         import_module(f"ridge_explorer.cli.{args.command}").run(args)
     except InputError as error:
         print(f"ridge-explorer: {error}", file=sys.stderr)
@@ -38,6 +41,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
         sys.stdout = None
     return 0
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    if not words or words[0] not in {*_COMMANDS, "-h", "--help"}:
+        if words and words[0].isalpha() and not os.path.exists(words[0]):  # noqa: PTH110
+            close = get_close_matches(words[0].lower(), _COMMANDS, 1)
+            advice = (
+                f"Did you mean {close[0]}?" if close else f"Try {', '.join(_COMMANDS)} or --help."
+            )
+            raise InputError(f"'{words[0]}' is neither a command nor a file. {advice}")
+        words = ["serve", *words]
+    args, spare = _parser().parse_known_args(_attach_negative_numbers(words))
+    if spare:
+        hint = ""
+        if "files" in args and not spare[0].startswith("-"):
+            hint = (
+                " Give the files first, put commas between columns, and quote a name with spaces."
+            )
+        raise InputError(
+            f"{args.command} does not take '{' '.join(spare)}'.{hint} "
+            f"See ridge-explorer {args.command} --help."
+        )
+    return args
 
 
 def _attach_negative_numbers(words: list[str]) -> list[str]:
@@ -62,7 +88,7 @@ def _parser() -> argparse.ArgumentParser:
         for name, text in _COMMANDS.items()
     )
     for command, count in ((serve, "*"), (analyze, "+")):
-        command.add_argument("files", nargs=count, type=Path, metavar="FILE")
+        command.add_argument("files", nargs=count, type=Path, metavar="FILE", help=_FILES)
         _add_study_options(command)
     for command in (serve, analyze, sample):
         where = command.add_mutually_exclusive_group()
@@ -96,8 +122,8 @@ def _parser() -> argparse.ArgumentParser:
 def _add_study_options(command: argparse.ArgumentParser) -> None:
     add, cols = command.add_argument, "names, globs (x*), positions (@3) and ranges (@2:19)"
     add("--inputs", metavar="COLS", help=f"comma-separated {cols}")
-    add("--output", metavar="COL")
-    add("--gradients", metavar="COLS")
+    add("--output", metavar="COL", help="the column to explain; roles left out are guessed")
+    add("--gradients", metavar="COLS", help="the output's derivatives, one for each input")
     add("--bounds", type=Path, metavar="FILE", help="a row per input with lower and upper")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--failed", type=float, metavar="VALUE", help="the output value that marks a failed run")
@@ -111,4 +137,4 @@ def _add_study_options(command: argparse.ArgumentParser) -> None:
     )
     add("--dimension", type=int, metavar="N", help="the number of directions")
     add("--degree", type=int, metavar="N", help="the polynomial's degree")
-    add("--seed", type=int, metavar="N")
+    add("--seed", type=int, metavar="N", help="for splits, starts and the bootstrap; 0 by default")

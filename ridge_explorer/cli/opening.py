@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ridge_explorer.data.reading import read_table
-from ridge_explorer.data.roles import parse_rows, select_columns
+from ridge_explorer.data.roles import parse_rows, select_output
 from ridge_explorer.errors import InputError
 from ridge_explorer.study.disk import open_study, read_file
 from ridge_explorer.study.file import is_study
@@ -21,12 +21,12 @@ def open_record(args: argparse.Namespace) -> Record:
     paths: list[Path] = args.files
     files = [read_file(path) for path in paths]
     changes = {name: getattr(args, name) for name in _SETTINGS if getattr(args, name) is not None}
-    if is_study(*files[0]):
+    if any(is_study(*file) for file in files):
         if len(files) > 1 or args.inputs or args.gradients or args.bounds or args.sheet:
             raise InputError("A saved study has its own tables, roles and bounds. Give it alone.")
         record = open_study(paths[0])
         if args.output:
-            changes["output"] = select_columns(record.study.dataset.table, args.output)[0]
+            changes["output"] = select_output(record.study.dataset.table, args.output)
     else:
         bounds = read_table(*read_file(args.bounds)) if args.bounds else None
         columns = {name: getattr(args, name) for name in ("inputs", "output", "gradients")}
@@ -36,5 +36,7 @@ def open_record(args: argparse.Namespace) -> Record:
     if args.exclude:
         changes["excluded"] = parse_rows(args.exclude, study.dataset.table.n_rows)
     if args.log:
+        if study.settings.output is None:
+            raise InputError("These are gradients alone, so there is no output for --log.")
         changes["logged"] = (changes.get("output", study.settings.output),)
     return replace(record, study=study.changed(**changes))

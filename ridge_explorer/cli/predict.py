@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from ridge_explorer.cli.running import progress_bar
-from ridge_explorer.data.names import listing
+from ridge_explorer.data.names import row_listing
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.data.writing import csv_text
 from ridge_explorer.study.disk import open_study, read_file
@@ -17,8 +17,8 @@ def run(args: argparse.Namespace) -> None:
         results, outside = predict_table(study, table)
     if len(outside):
         print(
-            f"Rows {listing((outside + 1).tolist())} are outside the study's bounds. Their "
-            "predictions extrapolate, and their intervals do not hold.",
+            f"{row_listing(outside.tolist())}: outside the study's bounds, where predictions "
+            "extrapolate and intervals do not hold.",
             file=sys.stderr,
         )
     columns = [column.text or column.values.tolist() for column in table.columns]

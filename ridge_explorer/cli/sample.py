@@ -49,7 +49,7 @@ def _domain(path: Path) -> Domain:
 def _import(name: str) -> Any:
     sys.path.insert(0, str(Path.cwd()))
     try:
-        function = pkgutil.resolve_name(name)
+        function = pkgutil.resolve_name(name.replace(".py:", ":"))
     except Exception as error:  # Importing runs the user's module, which may raise anything.
         raise InputError(f"Could not load {name}: {type(error).__name__}: {error}") from error
     if not callable(function):

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 
-from ridge_explorer.data.names import listing
+from ridge_explorer.data.names import listing, row_listing
 from ridge_explorer.data.runs import Runs
 from ridge_explorer.data.shapes import looks_log_uniform, wild
 from ridge_explorer.data.table import Table
+from ridge_explorer.data.writing import number_text
 from ridge_explorer.numerics.arrays import Array, Indices, spread
 
 _MOST_RUNS = 5_000
@@ -49,8 +50,7 @@ def findings(table: Table, runs: Runs) -> list[Finding]:
 def _about(kind: str, rows: Indices, message: str, value: float | None = None) -> Iterator[Finding]:
     """A finding about these rows, if there are any."""
     if len(rows):
-        where = f"Row{'s' if len(rows) > 1 else ''} {listing((rows + 1).tolist())}"
-        yield Finding(kind, f"{where}: {message}", tuple(rows.tolist()), value)
+        yield Finding(kind, f"{row_listing(rows.tolist())}: {message}", tuple(rows.tolist()), value)
 
 
 def _failed(runs: Runs) -> Iterator[Finding]:
@@ -84,9 +84,8 @@ def _failure_code(values: Array, runs: Runs) -> Iterator[Finding]:
         telltale = code in (-1, 0) or set(f"{abs(code):.0f}") == {"9"} or abs(code) >= 1e20
         repeats = len(np.unique(runs.groups[same]))
         if (repeats >= 3 and (telltale or gap > 0.2)) or (telltale and gap > 1 / repeats**2):
-            message = (
-                f"{runs.output} is exactly {code:g}, which looks like a code for a failed run."
-            )
+            exactly = f"{runs.output} is exactly {number_text(code)}"
+            message = f"{exactly}, which looks like a code for a failed run."
             yield from _about("failure-code", runs.rows[same], message, float(code))
 
 

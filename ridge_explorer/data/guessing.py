@@ -9,7 +9,7 @@ from ridge_explorer.data.bookkeeping import set_aside
 from ridge_explorer.data.bounds import bounded_names
 from ridge_explorer.data.gradient_columns import Family, lone_inputs, values_confirm
 from ridge_explorer.data.names import Lookup, listing
-from ridge_explorer.data.roles import Role, assign, having, select_columns
+from ridge_explorer.data.roles import Role, assign, having, select_columns, select_output
 from ridge_explorer.data.splitting import Split
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
@@ -56,13 +56,12 @@ def guess_roles(
     return Guess(roles, tuple(doubts), _chosen(roles, known))
 
 
-def _stated(table: Table, *options: str | None) -> Known:
-    inputs, outputs, gradients = ([] if o is None else select_columns(table, o) for o in options)
+def _stated(table: Table, by: str | None, output: str | None, slopes: str | None) -> Known:
+    inputs, gradients = ([] if o is None else select_columns(table, o) for o in (by, slopes))
+    outputs = [] if output is None else [select_output(table, output)]
     others = {*outputs, *gradients}
-    if "*" in (options[0] or ""):  # A glob may catch more than was meant.
+    if "*" in (by or ""):  # A glob may catch more than was meant.
         inputs = [name for name in inputs if name not in others]
-    if len(outputs) > 1:
-        raise InputError(f"Choose one output, not {listing(outputs)}.")
     if twice := sorted(others.intersection(inputs) | {*outputs} & {*gradients}):
         raise InputError(f"A column can have only one role, and {listing(twice)} was given two.")
     for name in inputs + outputs + gradients:

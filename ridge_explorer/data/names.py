@@ -50,5 +50,10 @@ def listing(items: Sequence[object], most: int = 8) -> str:
     return ", ".join(words)
 
 
+def row_listing(rows: Sequence[int]) -> str:
+    """The opening of a sentence about these rows, which count from 0: "Rows 15, 16"."""
+    return f"Row{'s' * (len(rows) > 1)} {listing([row + 1 for row in rows])}"
+
+
 def shortened(text: str) -> str:
     return text if len(text) <= 60 else text[:59] + "…"

@@ -1,12 +1,12 @@
 """What each column is for, and the ways users pick columns and rows."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Literal, get_args
 
-from ridge_explorer.data.names import Lookup, listing, shortened
+from ridge_explorer.data.names import Lookup, listing, loose, shortened
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
 
@@ -84,7 +84,7 @@ def describe_roles(roles: Mapping[str, Role]) -> str:
 def select_columns(table: Table, cols: str) -> list[str]:
     """The columns in a comma-separated list of names, globs, positions (@3) and ranges (@2:19)."""
     names, find = table.names, Lookup(table.names)
-    items = [cols] if cols in names else [item.strip() for item in cols.split(",") if item.strip()]
+    items = [cols] if cols in names else list(_items(cols, find, names))
     if not items:
         raise InputError("The list of columns is empty.")
     chosen: list[str] = []
@@ -95,15 +95,45 @@ def select_columns(table: Table, cols: str) -> list[str]:
             chosen.append(item)
         elif not re.search(r"[*?]", item) and (name := find(item)):
             chosen.append(name)
+        elif matches := [name for name in names if fnmatchcase(name, item)]:
+            chosen += matches
         else:
-            chosen += [name for name in names if fnmatchcase(name, item)] or [table[item].name]
+            raise InputError(f"There is no column '{shortened(item)}'. {_advice(item, names)}")
     return list(dict.fromkeys(chosen))
+
+
+def select_output(table: Table, col: str) -> str:
+    chosen = select_columns(table, col)
+    if len(chosen) > 1:
+        raise InputError(f"Choose one output, not {listing(chosen)}.")
+    return chosen[0]
 
 
 def parse_rows(rows: str, n_rows: int) -> tuple[int, ...]:
     """Positions from 0 of the rows in a list like "15:16,40", which counts from 1."""
     spans = {_span(item, n_rows, "row") for item in rows.split(",") if item.strip()}
     return tuple(sorted(set().union(*spans)))
+
+
+def _items(cols: str, find: Lookup, names: Sequence[str]) -> Iterator[str]:
+    """The list cut at its commas, except inside a name whose parts are not all names too."""
+    parts, longest = cols.split(","), 1 + max(name.count(",") for name in names)
+    while parts:
+        counts = range(min(longest, len(parts)), 1, -1)
+        whole = (k for k in counts if find(",".join(parts[:k])) and not all(map(find, parts[:k])))
+        count = next(whole, 1)
+        if item := ",".join(parts[:count]).strip():
+            yield item
+        del parts[:count]
+
+
+def _advice(item: str, names: Sequence[str]) -> str:
+    if re.fullmatch(r"\d+([:-]\d+)?", item):
+        return f"For positions, write @{item}."
+    for position, name in enumerate(names, 1):
+        if loose(item.strip("\"'")) in map(loose, name.split(",")) and "," in name:
+            return f"For the column {shortened(name)}, write its whole name or @{position}."
+    return f"The columns are {listing(names, 30)}."
 
 
 def _span(item: str, count: int, what: str) -> range:

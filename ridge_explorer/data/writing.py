@@ -16,6 +16,11 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return file.getvalue()
 
 
+def number_text(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return repr(float(value)).removesuffix(".0")
+
+
 def format_rows(rows: Sequence[int]) -> str:
     """Ascending rows, counted from 0, as `parse_rows` reads them: "15:16, 40"."""
     spans = (
@@ -28,5 +33,5 @@ def _cell(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
     if isinstance(value, float):
-        return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+        return "" if math.isnan(value) else number_text(value)
     return value

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -107,6 +108,10 @@ def test_degenerate_tables_give_a_result_and_a_report(run, tmp_path, name):
     ("words", "cause"),
     [
         (["--output", "z"], "no column 'z'"),
+        (["--inputs", "1:5"], "write @1:5"),
+        (["--inputs", "a", "b"], "commas between columns"),
+        (["--target", 1], "ridge-explorer analyze --help"),
+        (["--save", "both", "--report", "both"], "its own file"),
         (["--dimension", 5, "--degree", 9], "2,002 runs"),
         (["--dimension", 6], "from 1 to 5"),
         (["--estimator", "magic"], "estimator"),
@@ -137,7 +142,7 @@ def test_predict_names_the_rows_that_extrapolate(run, table, tmp_path):
     run("analyze", table, "--save", tmp_path / "s.ridge")
     (tmp_path / "new.csv").write_text("a,b,c,d,e\n0,0,0,0,0\n0,7,0,0,0\n")
     assert run("predict", tmp_path / "s.ridge", tmp_path / "new.csv")[2].startswith(
-        "Rows 2 are outside"
+        "Row 2: outside"
     )
 
 
@@ -145,6 +150,52 @@ def test_saving_never_overwrites_the_table(run, table):
     before = table.read_bytes()
     assert run("analyze", table, "--save", table)[0] == 2
     assert table.read_bytes() == before
+
+
+def test_a_saved_study_is_not_misused(run, table, tmp_path):
+    study = tmp_path / "s.ridge"
+    run("analyze", table, "--save", study)
+    before = study.read_bytes()
+    assert "being read" in run("analyze", study, "--report", study)[2]
+    assert "Give it alone" in run("analyze", table, study)[2]
+    assert "one output" in run("analyze", study, "--output", "y,a")[2]
+    assert study.read_bytes() == before
+    assert run("analyze", study, "--save", study)[0] == 0
+
+
+def test_gradients_alone_cannot_be_logged(run, tmp_path):
+    (tmp_path / "g.csv").write_text("df/da,df/db\n1,2\n3,5\n2,2\n")
+    status, _, err = run("analyze", tmp_path / "g.csv", "--log")
+    assert (status, "no output for --log" in err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("word", "advice"),
+    [("analyse", "Did you mean analyze?"), ("plot", "Try serve, analyze"), ("a.csv", "not read")],
+)
+def test_a_misspelt_command_is_not_taken_for_a_file(run, table, word, advice):
+    status, _, err = run(word, table)
+    assert (status, advice in err) == (2, True)
+
+
+def test_the_options_that_notes_suggest_work_as_printed(run, analyze, tmp_path):
+    frame = ridge_frame()
+    frame.loc[[3, 9], "y"] = -9999999
+    frame.loc[[20, 21], "a"] = 1000
+    frame.to_csv(tmp_path / "runs.csv", index=False)
+    words = tmp_path / "runs.csv", "--output", "y", "--exclude", 1
+    notes = run("analyze", *words)[1]
+    assert "give --failed -9999999." in notes
+    assert "give --exclude 1,21:22." in notes
+    assert analyze(*words[:-1], "1,21:22", "--failed", -9999999)["runs_dropped"] == 5
+
+
+def test_output_is_utf_8_whatever_the_code_page(tmp_path):
+    (tmp_path / "b.csv").write_text("name,lower,upper\nα,0,1\nβ,0,1\n", encoding="utf-8")
+    words = "sample", "math:fsum", "--runs", "2", "--bounds", tmp_path / "b.csv"
+    command = [sys.executable, "-m", "ridge_explorer.cli", *words]
+    found = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert found.decode().startswith("Run,α,β,")
 
 
 def test_a_users_function_is_sampled_and_its_failures_recorded(run, tmp_path, monkeypatch):
@@ -161,6 +212,7 @@ def test_a_users_function_is_sampled_and_its_failures_recorded(run, tmp_path, mo
     assert (status, len(rows), len(good), "2 runs failed" in err) == (0, 20, 18, True)
     assert list(good["df/dw"]) == pytest.approx(list(good.t))
     assert run(*words, "--workers", 2)[1] == out
+    assert run("sample", "beam.py:sag", *words[2:])[1] == out
 
 
 def test_a_dask_cluster_gives_the_same_results(run, analyze, tmp_path):

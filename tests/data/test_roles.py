@@ -164,6 +164,15 @@ def test_select_columns():
     assert select_columns(runs, "Drag [N]") == select_columns(runs, "drag") == ["Drag [N]"]
 
 
+def test_a_name_with_a_comma_can_be_listed():
+    runs = table(["T", "T, inlet [K]", "a", "b", "a,b"], X, F, H)
+    assert select_columns(runs, "a,T, inlet [K],T") == ["a", "T, inlet [K]", "T"]
+    assert select_columns(runs, "t,inlet, b") == ["T, inlet [K]", "b"]
+    assert select_columns(runs, "a,b,T") == ["a", "b", "T"]
+    with pytest.raises(InputError, match="whole name or @2"):
+        select_columns(runs, "a,inlet")
+
+
 def test_parse_rows():
     assert parse_rows("40, 15:16,15", 40) == (14, 15, 39)
     assert parse_rows("", 40) == ()
