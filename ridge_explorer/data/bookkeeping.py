@@ -1,11 +1,12 @@
-"""Recognising the columns that are neither inputs nor results: labels, text and empty ones."""
+"""Recognising the columns that are neither inputs nor results: labels, text, copies, blanks."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
-from ridge_explorer.data.names import listing, loose
+from ridge_explorer.data.names import listing, loose, shortened
 from ridge_explorer.data.roles import Role, having
 from ridge_explorer.data.table import Column, Table
 
@@ -21,13 +22,15 @@ _RECORD = re.compile(
 
 def set_aside(table: Table, stated: Collection[str]) -> tuple[dict[str, Role], list[str]]:
     """Roles for such columns, apart from those that the user has `stated`, and doubts."""
-    roles, empty, categories = dict[str, Role](), [], []
+    roles, empty, categories, labels = dict[str, Role](), [], [], list[Column]()
+    copies = _copies(table, stated)
     for k, column in enumerate(table.columns):
         if column.name in stated:
             continue
         if _identifies(table, k):
             roles[column.name] = Role("ignored" if having(roles, "identifier") else "identifier")
-        elif _RECORD.fullmatch(loose(column.name)):
+            labels.append(column)
+        elif column.name in copies or _RECORD.fullmatch(loose(column.name)):
             roles[column.name] = Role("ignored")
         elif column.text is not None:
             roles[column.name] = Role("ignored")
@@ -39,7 +42,32 @@ def set_aside(table: Table, stated: Collection[str]) -> tuple[dict[str, Role], l
         f"Text is ignored: {listing(categories)}. To use it, code it as numbers.": categories,
         f"There are no numbers in {listing(empty)}. Are results still to come?": empty,
     }
-    return roles, [doubt for doubt, columns in doubts.items() if columns]
+    return roles, [*_mismatches(labels), *(doubt for doubt, columns in doubts.items() if columns)]
+
+
+def _copies(table: Table, stated: Collection[str]) -> set[str]:
+    """Columns that another file has too, as when a file of results repeats the inputs."""
+    originals, copies = dict[str, Column](), set()
+    for column in sorted(table.columns, key=lambda column: column.name not in stated):
+        first = originals.setdefault(loose(column.name), column)
+        elsewhere = first.source != column.source and column.text is None
+        if elsewhere and np.array_equal(first.values, column.values, equal_nan=True):
+            copies.add(column.name)
+    return copies
+
+
+def _mismatches(labels: Sequence[Column]) -> Iterator[str]:
+    """Where two files label their rows alike, but the joined rows' labels disagree."""
+    for first, other in product(labels[:1], labels[1:]):
+        if other.source == first.source or (theirs := other.cells()) == (ours := first.cells()):
+            continue
+        if loose(first.name) == loose(other.name) or set(ours) == set(theirs):
+            row = next(k for k in range(len(ours)) if ours[k] != theirs[k])
+            yield (
+                f"Row {row + 1} is '{shortened(ours[row])}' in {first.source} but "
+                f"'{shortened(theirs[row])}' in {other.source}. The files were joined row by row. "
+                "Do they hold the same runs in the same order?"
+            )
 
 
 def _identifies(table: Table, position: int) -> bool:

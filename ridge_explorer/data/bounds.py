@@ -33,7 +33,7 @@ def is_bounds(table: Table) -> bool:
 def bounded_names(table: Table) -> tuple[str, ...] | None:
     """The name in each row, or None if rows go by position."""
     column = _fields(table).get("name")
-    return None if column is None else column.cells()
+    return column.cells() if column and any(column.cells()) else None
 
 
 def read_bounds(table: Table, inputs: Sequence[str]) -> dict[str, Density]:

@@ -105,7 +105,7 @@ def find_layout(rows: Sequence[Row], start: int) -> Layout:
         k
         for k, row in list(enumerate(above))[-6:]
         if (row.width == width or not row.comment)
-        and _distinct(row) >= min(2, len(used))
+        and _distinct(row) >= (1 if _one_name_and_labels(row, used) else min(2, len(used)))
         and (2 * _distinct(row) >= len(used) or row.width >= width)
     ]
     if not candidates or (_counts_columns(above[-1], data) and "word" not in above[-1].kinds):
@@ -148,6 +148,11 @@ def _distinct(row: Row) -> int:
     """How many different names the row could supply. Settings like I=3 are not names."""
     names = {cell for cell in row.cells if cell and not re.match(r"\w+=", cell)}
     return len(names) if "word" in row.kinds else 0
+
+
+def _one_name_and_labels(row: Row, used: set[int]) -> bool:
+    """pandas writes no name over the row labels beside a single column."""
+    return used == {0, 1} and row.width == 2 and not row.cells[0]
 
 
 def _bracketed(row: Row) -> bool:

@@ -91,7 +91,7 @@ def join(tables: Sequence[Table]) -> Table:
             raise InputError(
                 f"{tables[0].columns[0].source} has {tables[0].n_rows:,} rows of data but "
                 f"{table.columns[0].source} has {table.n_rows:,}. Files are joined row by row, "
-                "so they need the same number."
+                "so they need the same number. Blank rows do not count: write NaN for a failed run."
             )
     aligned = first, *(_in_order_of(first, table) for table in tables[1:])
     return tabulate([column for table in aligned for column in table.columns])
@@ -99,9 +99,10 @@ def join(tables: Sequence[Table]) -> Table:
 
 def _in_order_of(first: Table, other: Table) -> Table:
     """`other`, reordered if a column of both holds the same unique cells in another order."""
+    find = Lookup(first.names)
     for column in other.columns:
-        if column.named and column.name in first.names:
-            ours, theirs = (np.asarray(c.text or c.values) for c in (first[column.name], column))
+        if column.named and (name := find(column.name)):
+            ours, theirs = (np.asarray(c.text or c.values) for c in (first[name], column))
             keys, places = np.unique(theirs, return_index=True)
             if np.array_equal(keys, np.sort(ours)):
                 order = places[np.searchsorted(keys, ours)]
