@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, r_squared
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 from ridge_explorer.subspace.fitted import affordable
 from ridge_explorer.subspace.gradients import resampling_counts
 from ridge_explorer.surrogate.estimators import fit_estimator
-from ridge_explorer.surrogate.model import Surrogate
+from ridge_explorer.surrogate.model import Surrogate, rms
 from ridge_explorer.surrogate.sample import as_sample
 from ridge_explorer.surrogate.selection import fit_surrogate
 
@@ -67,15 +67,14 @@ class FreezingTest:
 
     def cost(self, frozen: Sequence[int]) -> tuple[float, float]:
         """The held-out RMSE and R² when the inputs at these positions are taken to be zero."""
-        errors = []
-        for model, points, values in self.folds:
+        predictions = []
+        for model, points, _ in self.folds:
             centred = points.copy()
             centred[:, list(frozen)] = 0.0
-            errors.append(values - model.predict(centred))
+            predictions.append(model.predict(centred))
         actual = np.concatenate([values for *_, values in self.folds])
-        scale = float(spread(actual))
-        missed = float(np.mean((np.concatenate(errors) / scale) ** 2))
-        return scale * missed**0.5, 1 - missed if np.ptp(actual) else 0.0
+        predicted = np.concatenate(predictions)
+        return rms(actual - predicted), r_squared(actual, predicted)
 
 
 def freezing_test(
@@ -89,9 +88,8 @@ def freezing_test(
 ) -> FreezingTest:
     """Refit without some runs, so that any choice of frozen inputs can be judged on them."""
     sample = as_sample(points, values, gradients, seed)
-    splits = sample.splits(seed)
     folds = []
-    for kept, held in track(splits[: -(-_ENOUGH_HELD_OUT // len(splits[0][1]))], "Holding out"):
+    for kept, held in track(sample.few_splits(seed, _ENOUGH_HELD_OUT), "Holding out"):
         seen, unseen = sample.take(kept), sample.take(held).at_most(_MOST_HELD_OUT, seed)
         model = fit_surrogate(
             seen.points, seen.values, seen.gradients, dimension=dimension, degree=degree, seed=seed

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
+from scipy.linalg import subspace_angles
 
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal
@@ -73,7 +74,7 @@ def feasible_region(goal: Goal, domain: Domain, count: int, seed: int) -> tuple[
 
 def principal_angles(first: Array, second: Array) -> Array:
     """The angles between two orthonormal bases' subspaces in degrees, ascending."""
-    return np.degrees(np.arccos(np.linalg.svd(first.T @ second, compute_uv=False).clip(0, 1)))
+    return np.degrees(subspace_angles(first, second)[::-1])
 
 
 def shared_runs(goal: Goal, ignored: int) -> tuple[Indices, dict[Response, Array]]:

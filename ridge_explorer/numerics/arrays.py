@@ -20,6 +20,14 @@ def as_matrix(data: ArrayLike, what: str) -> Array:
     return matrix
 
 
+def as_points(data: ArrayLike, n_inputs: int) -> Array:
+    """A finite (runs, n_inputs) array, to evaluate a fit at. A single point is taken too."""
+    points = as_matrix(np.atleast_2d(np.asarray(data)), "points")
+    if points.shape[1] != n_inputs:
+        raise InputError(f"The fit has {n_inputs} inputs, not {points.shape[1]}.")
+    return points
+
+
 def as_values(data: ArrayLike, n_runs: int) -> Array:
     """A finite (runs,) array. A single column is taken too."""
     values = _as_finite(data, "values")

@@ -56,3 +56,15 @@ def leading_directions(gradients: Array, count: int) -> Array:
     gram = gradients @ gradients.T if n_runs < m else gradients.T @ gradients
     vectors = eigh(gram, subset_by_index=(len(gram) - count, len(gram) - 1))[1][:, ::-1]
     return fix_signs(orthonormalise(gradients.T @ vectors) if n_runs < m else vectors)
+
+
+def ordered_basis(weights: Array, energy: Array) -> Array:
+    """An orthonormal basis of `weights`, in order of gradient energy.
+
+    `energy` (n, n) is the gradient's mean outer product in the coordinates x @ weights.
+    """
+    weights = weights / np.abs(weights).max()
+    span = orthonormalise(weights)
+    mixing = span.T @ weights
+    _, rotation = np.linalg.eigh(mixing @ energy @ mixing.T)
+    return fix_signs(span @ rotation[:, ::-1])

@@ -6,10 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, as_matrix
+from ridge_explorer.numerics.arrays import Array, as_points
 from ridge_explorer.numerics.polynomials import hermite_basis
-from ridge_explorer.numerics.subspaces import fix_signs, orthonormalise
+from ridge_explorer.numerics.subspaces import ordered_basis
 
 _CHUNK_FLOATS = 1 << 21
 
@@ -35,11 +34,7 @@ class PolynomialRidge:
     @cached_property
     def basis(self) -> Array:
         """(m, n), orthonormal, with its directions in order of the gradient energy along them."""
-        weights = self.weights / np.abs(self.weights).max()
-        span = orthonormalise(weights)
-        mixing = span.T @ weights
-        _, rotation = np.linalg.eigh(mixing @ self.energy @ mixing.T)
-        return fix_signs(span @ rotation[:, ::-1])
+        return ordered_basis(self.weights, self.energy)
 
     def predict(self, points: ArrayLike) -> Array:
         """The value at each row of `points`, shape (runs,)."""
@@ -51,9 +46,7 @@ class PolynomialRidge:
         return (self.weights @ self._evaluate(slopes, points)).T
 
     def _evaluate(self, coefficients: Array, points: ArrayLike) -> Array:
-        points = as_matrix(np.atleast_2d(np.asarray(points)), "points")
-        if points.shape[1] != len(self.centre):
-            raise InputError(f"The fit has {len(self.centre)} inputs, not {points.shape[1]}.")
+        points = as_points(points, len(self.centre))
         terms = hermite_basis(self.dimension, self.degree)
         step = _CHUNK_FLOATS // max(terms.n_terms, len(self.centre))
         chunks = (points[start : start + step] for start in range(0, len(points), step))

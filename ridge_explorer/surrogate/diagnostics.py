@@ -22,7 +22,7 @@ from ridge_explorer.surrogate.selection import fit_surrogate
 
 _DIMENSIONS, _DEGREES = range(1, 7), range(1, 6)
 _ADEQUATE, _NEGLIGIBLE = 1.1, 1e-3
-_MOST_RUNS, _ENOUGH_HELD_OUT = 5_000, 150
+_MOST_RUNS = 5_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def error_grid(
 ) -> Iterator[Cell]:
     """A cell for each n to 6 and degree to 5 that the runs can determine, cheapest first."""
     sample = as_sample(points, values, gradients, seed).at_most(_MOST_RUNS, seed)
-    splits = _enough_splits(sample, seed)
+    splits = sample.few_splits(seed)
     fewest = min(len(kept) for kept, _ in splits)
     forms = [(n, p) for n in _DIMENSIONS[: sample.n_inputs] for p in _DEGREES]
     forms = sorted((f for f in forms if count_terms(*f) <= fewest), key=lambda f: count_terms(*f))
@@ -79,7 +79,7 @@ def learning_curve(
     """The error on the same held-out runs as the training runs double, up to all of them."""
     sample = as_sample(points, values, gradients, seed)
     rng = np.random.default_rng(seed)
-    splits = [(rng.permutation(kept), held) for kept, held in _enough_splits(sample, seed)]
+    splits = [(rng.permutation(kept), held) for kept, held in sample.few_splits(seed)]
     most = min(len(kept) for kept, _ in splits)
     sizes = [most >> k for k in range(4, 0, -1) if most >> k >= 5] + [most]
     return run_tasks(partial(_curve_point, sample, splits, seed), sizes, "Learning curve", executor)
@@ -137,9 +137,8 @@ def start_warning(
         return None
     if sample.groups.max() < 2 * count_terms(dimension, degree):
         return None
-    if _cell(sample, _enough_splits(sample, seed), seed, (dimension, degree)).error > 0.8 * min(
-        before, 1
-    ):
+    held_out = _cell(sample, sample.few_splits(seed), seed, (dimension, degree)).error
+    if held_out > 0.8 * min(before, 1):
         return None
     return (
         f"Another start clearly beats the active subspace: it leaves {after**2:.1%} of the "
@@ -147,12 +146,6 @@ def start_warning(
         f"{np.degrees(np.arcsin(distance)):.0f}° away. Large gradients can come from small, fast "
         "ripples that matter little to the output."
     )
-
-
-def _enough_splits(sample: Sample, seed: int) -> list[Split]:
-    """Every fit is repeated for each split, so stop once comparisons have enough runs."""
-    splits = sample.splits(seed)
-    return splits[: -(-_ENOUGH_HELD_OUT // len(splits[0][1]))]
 
 
 def _cell(sample: Sample, splits: list[Split], seed: int, form: tuple[int, int]) -> Cell:

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, as_matrix
+from ridge_explorer.numerics.arrays import Array, as_points
+from ridge_explorer.numerics.subspaces import ordered_basis
 from ridge_explorer.progress import checkpoint
-from ridge_explorer.ridge.polynomial import PolynomialRidge
 
 _CHUNK_FLOATS = 1 << 22
 
@@ -80,7 +79,7 @@ class GaussianRidge:
     @cached_property
     def basis(self) -> Array:
         """(m, n), orthonormal, with its directions in order of the gradient energy along them."""
-        return PolynomialRidge(self.centre, self.weights, np.zeros(1), 0, self.energy).basis
+        return ordered_basis(self.weights, self.energy)
 
     def fields(self) -> dict[str, Any]:
         """The keyword arguments of `evaluate`: arrays and floats."""
@@ -107,9 +106,7 @@ class GaussianRidge:
         return self._evaluate(points, gradient=True)
 
     def _evaluate(self, points: ArrayLike, gradient: bool) -> Array:
-        points = as_matrix(np.atleast_2d(np.asarray(points)), "points")
-        if points.shape[1] != len(self.centre):
-            raise InputError(f"The fit has {len(self.centre)} inputs, not {points.shape[1]}.")
+        points = as_points(points, len(self.centre))
         step, pieces = _CHUNK_FLOATS // len(self.sites), []
         for start in range(0, len(points), step):
             checkpoint()

@@ -70,6 +70,11 @@ class Sample:
             return folds(self.groups, 5 if distinct >= 30 else 10, seed)
         return [hold_out(self.groups, max(0.8, 1 - _MOST_HELD_OUT / distinct), seed)]
 
+    def few_splits(self, seed: int, n_held_out: int = _ENOUGH_HELD_OUT) -> list[Split]:
+        """As many of `splits` as hold out about this many runs, for work that each one repeats."""
+        splits = self.splits(seed)
+        return splits[: -(-n_held_out // len(splits[0][1]))]
+
 
 def as_sample(
     points: ArrayLike, values: ArrayLike, gradients: ArrayLike | None, seed: int

@@ -3,6 +3,8 @@ import pytest
 
 from ridge_explorer.design.chance import distribution
 from ridge_explorer.design.freezing import activity_scores, freezing_test
+from ridge_explorer.subspace.dimension import ranked_inputs
+from ridge_explorer.surrogate.estimators import estimate_subspace
 
 SLOPE = np.array([3.0, 1.0, 0.0])
 
@@ -26,6 +28,9 @@ def test_activity_scores_are_the_shares_of_the_squared_slopes(cube, with_gradien
     assert found.scores == pytest.approx(exact, abs=0.03)
     assert (found.ranges[:2, 0] < exact[:2]).all()
     assert (found.ranges[:2, 1] > exact[:2]).all()
+    estimate = next(estimate_subspace(points, values, gradients, variances=cube(3).variances))
+    ranked = dict(ranked_inputs(estimate, "abc"))
+    assert [ranked[name] for name in "abc"] == pytest.approx(found.scores, abs=1e-9)
 
 
 def test_freezing_costs_the_variance_that_the_inputs_carried(cube):
