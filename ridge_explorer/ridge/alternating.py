@@ -1,6 +1,6 @@
 """Algorithm 2 of the paper: fit the polynomial, then move the subspace with pymanopt, in turn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pymanopt
@@ -40,19 +40,21 @@ def alternating_steps(
 class _FixedPolynomial:
     """Equation (29) per run, and its gradient, sharing one evaluation of the terms per point.
 
-    The terms are made for a block of runs at a time, so that they are used while in the cache.
+    Terms are made for a block of runs at a time, and turned into errors and slopes while they are
+    in the cache. The last block's slopes wait, since most points are never asked for a gradient.
     """
 
     def __init__(self, problem: Problem, profile: Profile) -> None:
-        self._points, self._values = problem.points, problem.values
-        self._blocks = [slice(k, k + _BLOCK) for k in range(0, len(problem.values), _BLOCK)]
+        self._points, self._values, n_runs = problem.points, problem.values, len(problem.values)
+        *self._blocks, self._last = (slice(k, k + _BLOCK) for k in range(0, n_runs, _BLOCK))
+        self._slopes = np.empty((profile.basis.shape[1], n_runs))
         self.hold(profile)
 
     def hold(self, profile: Profile) -> None:
         self._profile, self._basis, self._errors = profile, profile.basis, profile.errors.copy()
         self._derivatives = profile.polynomials.differentiate(profile.coefficients)
-        self._terms = [profile.terms[:, runs] for runs in self._blocks]
         self._gradient: Array | None = None
+        self._take(lambda runs: profile.terms[:, runs])
 
     def cost(self, basis: Array) -> float:
         self._move_to(basis)
@@ -61,15 +63,23 @@ class _FixedPolynomial:
     def gradient(self, basis: Array) -> Array:
         self._move_to(basis)
         if self._gradient is None:
-            pull = np.empty((basis.shape[1], len(self._values)))
-            for runs, terms in zip(self._blocks, self._terms, strict=True):
-                np.multiply(self._derivatives @ terms, self._errors[runs], out=pull[:, runs])
+            self._slopes[:, self._last] = self._derivatives @ self._last_terms
+            pull = self._slopes * self._errors
             self._gradient = (self._points @ pull.T) * (-2 / len(self._values))
         return self._gradient
 
     def _move_to(self, basis: Array) -> None:
         if basis is not self._basis:
             self._basis, self._gradient = basis, None
-            for k, runs in enumerate(self._blocks):
-                terms = self._terms[k] = self._profile.polynomials(basis.T @ self._points[:, runs])
-                self._errors[runs] = self._values[runs] - self._profile.coefficients @ terms
+            self._take(self._evaluate)
+
+    def _evaluate(self, runs: slice) -> Array:
+        """A block's terms. Its errors are updated on the way."""
+        terms = self._profile.polynomials(self._basis.T @ self._points[:, runs])
+        np.subtract(self._values[runs], self._profile.coefficients @ terms, out=self._errors[runs])
+        return terms
+
+    def _take(self, terms: Callable[[slice], Array]) -> None:
+        for runs in self._blocks:
+            np.matmul(self._derivatives, terms(runs), out=self._slopes[:, runs])
+        self._last_terms = terms(self._last)
