@@ -18,7 +18,7 @@ def predict_table(study: Study, table: Table) -> tuple[Array, Indices]:
     that has no header and nothing else.
     """
     analysis = study.analysis()
-    domain = analysis.runs.domain
+    model, domain = study.surrogate(), analysis.runs.domain
     headless = not any(column.named for column in table.columns)
     names, find = list(table.names), Lookup(table.names)
     if not headless or len(names) != len(domain.names):
@@ -28,12 +28,12 @@ def predict_table(study: Study, table: Table) -> tuple[Array, Indices]:
             f"The table has no column for the input '{domain.names[names.index('')]}'."
         )
     physical = table.matrix(names)
-    complete = np.isfinite(physical).all(axis=1)
-    results, outside = np.full((table.n_rows, 3), np.nan), np.zeros(table.n_rows, bool)
-    if complete.any():
-        model, points = study.surrogate(), domain.normalise(physical[complete])
-        results[complete] = np.column_stack([model.predict(points), *model.interval(points)])
-        outside[complete] = (np.abs(points) > 1.02 * domain.box[1]).any(axis=1)
+    points, results = domain.normalise(physical), np.full((table.n_rows, 3), np.nan)
+    usable = np.isfinite(points).all(axis=1)
+    if len(known := points[usable]):
+        results[usable] = np.column_stack([model.predict(known), *model.interval(known)])
+    inside = (np.abs(points) <= 1.02 * domain.box[1]).all(axis=1)
+    outside = np.isfinite(physical).all(axis=1) & ~inside
     return analysis.in_units(results), np.flatnonzero(outside)
 
 

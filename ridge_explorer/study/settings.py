@@ -1,14 +1,13 @@
 """The choices that a user makes, checked in one place whichever way they arrive."""
 
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import get_args
 
 from ridge_explorer import limits
+from ridge_explorer.data.runs import GradientUnits
 from ridge_explorer.errors import InputError
 from ridge_explorer.ridge.fit import Method
 from ridge_explorer.surrogate.estimators import ESTIMATORS
-
-GradientUnits = Literal["auto", "physical", "normalised"]
 
 RANGES: dict[str, tuple[int, int, str]] = {
     "seed": (0, limits.SEED, "The seed"),

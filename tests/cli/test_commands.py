@@ -146,6 +146,19 @@ def test_predict_names_the_rows_that_extrapolate(run, table, tmp_path):
     )
 
 
+def test_a_row_that_cannot_be_predicted_spoils_no_other(run, tmp_path):
+    table, bounds, study, new = (tmp_path / name for name in ("t.csv", "b.csv", "s.ridge", "n.csv"))
+    a, b = np.random.default_rng(0).uniform(0, 1, (2, 40))
+    pd.DataFrame({"a": np.exp(a), "b": b, "y": a + b}).to_csv(table, index=False)
+    bounds.write_text("name,lower,upper,density\na,1,3,loguniform\nb,0,1,uniform\n")
+    run("analyze", table, "--bounds", bounds, "--save", study)
+    new.write_text("a,b\n1,0.5\n0,0.5\n2,\n")
+    _, out, err = run("predict", study, new)
+    predictions = list(pd.read_csv(io.StringIO(out)).prediction)
+    assert predictions == pytest.approx([0.5, np.nan, np.nan], nan_ok=True)
+    assert err.startswith("Row 2: outside")
+
+
 def test_saving_never_overwrites_the_table(run, table):
     before = table.read_bytes()
     assert run("analyze", table, "--save", table)[0] == 2

@@ -3,13 +3,15 @@
 import math
 from functools import partial
 from html import escape
+from typing import get_args
 
 import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer.data.findings import Finding
 from ridge_explorer.data.roles import parse_rows
-from ridge_explorer.data.writing import format_rows
+from ridge_explorer.data.runs import GradientUnits
+from ridge_explorer.data.writing import format_rows, number_text
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
 from ridge_explorer.surrogate.estimators import ESTIMATORS
@@ -29,7 +31,7 @@ class ChecksCard:
             return Control(select, lambda value: session.change(**{name: value}))
 
         self._estimator = choice("Estimator", "estimator", list(ESTIMATORS))
-        self._units = choice("Gradient units", "gradient_units", ["auto", "physical", "normalised"])
+        self._units = choice("Gradient units", "gradient_units", list(get_args(GradientUnits)))
         self._log = Control(mui.Switch(label="Logarithm", **SMALL), self._set_log)
         self._failed = Control(
             mui.TextInput(label="Failure value", width=130, **SMALL), self._set_failed
@@ -57,9 +59,7 @@ class ChecksCard:
         self._estimator.show(settings.estimator)
         self._units.show(settings.gradient_units, disabled=analysis.runs.check is None)
         self._log.show(analysis.logged, disabled=settings.output is None)
-        self._failed.show(
-            "" if settings.failed is None else repr(settings.failed).removesuffix(".0")
-        )
+        self._failed.show("" if settings.failed is None else number_text(settings.failed))
         self._excluded.show(format_rows(settings.excluded))
         self._session.jobs.run("Checking the runs", analysis.findings, self._list, remembered=True)
 
