@@ -42,7 +42,11 @@ def set_aside(table: Table, stated: Collection[str]) -> tuple[dict[str, Role], l
         f"Text is ignored: {listing(categories)}. To use it, code it as numbers.": categories,
         f"There are no numbers in {listing(empty)}. Are results still to come?": empty,
     }
-    return roles, [*_mismatches(labels), *(doubt for doubt, columns in doubts.items() if columns)]
+    return roles, [
+        *_sideways(table),
+        *_mismatches(labels),
+        *(doubt for doubt, columns in doubts.items() if columns),
+    ]
 
 
 def _copies(table: Table, stated: Collection[str]) -> set[str]:
@@ -54,6 +58,17 @@ def _copies(table: Table, stated: Collection[str]) -> set[str]:
         if elsewhere and np.array_equal(first.values, column.values, equal_nan=True):
             copies.add(column.name)
     return copies
+
+
+def _sideways(table: Table) -> Iterator[str]:
+    """Where a wide table's rows begin with words, as variables' names do, and not run numbers."""
+    labels = table.columns[0].text
+    wide = table.n_rows < len(table.columns) - 1
+    if labels and wide and len({re.sub(r"\d+", "", label) for label in labels}) > 1:
+        yield (
+            f"The rows are called {listing(labels, 4)}, and are fewer than the columns. Each "
+            "row must be a run: if these are variables, transpose the table."
+        )
 
 
 def _mismatches(labels: Sequence[Column]) -> Iterator[str]:

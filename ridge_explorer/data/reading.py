@@ -4,7 +4,6 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 from ridge_explorer import limits
 from ridge_explorer.data.arrays import read_npy, read_npz
@@ -77,7 +76,7 @@ def _read_parquet(name: str, content: bytes) -> Table:
     file = ParquetFile(io.BytesIO(content), read_dictionary=flat)
     wanted = [column for column in flat if not column.startswith("__index_level_")]
     frame = file.read(wanted, use_threads=False).to_pandas(ignore_metadata=True, use_threads=False)
-    return Table(tuple(replace(column, source=name) for column in from_frame(frame).columns))
+    return from_frame(frame).from_source(name)
 
 
 def _is_matlab(content: bytes) -> bool:

@@ -57,6 +57,9 @@ class Table:
         """These columns' values as a new (rows, names) array."""
         return np.array([self[name].values[rows] for name in names]).T
 
+    def from_source(self, source: str) -> "Table":
+        return Table(tuple(replace(column, source=source) for column in self.columns))
+
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}

@@ -10,6 +10,7 @@ from openpyxl import Workbook
 from scipy.io import savemat
 
 from ridge_explorer import limits
+from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.reading import read_table, sheet_names
 from ridge_explorer.data.table import append, from_frame, join
 from ridge_explorer.errors import InputError
@@ -68,6 +69,30 @@ def test_sheets():
     assert read_table("book.xlsx", content, "other").names == ("c",)
     with pytest.raises(InputError, match="The sheets are notes, runs, other"):
         read_table("book.xlsx", content, "gone")
+
+
+def test_a_sheet_of_results_joins_its_inputs_but_other_sheets_do_not():
+    content = workbook(
+        Inputs=[["Run", "a", "b"], ["p", 1, 5], ["q", 2, 7], ["r", 3, 6]],
+        Results=[["Run", "y"], ["r", 30], ["p", 10], ["q", 20]],
+        Rerun=[["Run", "y"], ["p", 11], ["q", 21], ["r", 31]],
+        Others=[["Run", "z"], ["s", 1], ["t", 2], ["u", 3]],
+        Bounds=[["name", "lower", "upper"], ["a", 0, 4], ["b", 4, 8]],
+        Notes=[["Nothing to read"]],
+    )
+    table = read_table("book.xlsx", content)
+    numbers = [column.name for column in table.columns if column.text is None]
+    assert numbers == ["a", "b", "y"]
+    assert table.matrix(numbers).tolist() == [[1, 5, 10], [2, 7, 20], [3, 6, 30]]
+    assert read_table("book.xlsx", content, "Inputs").names == ("Run", "a", "b")
+
+
+@pytest.mark.parametrize(("labels", "doubted"), [("span,chord,drag", True), ("r1,r2,r3", False)])
+def test_a_table_on_its_side_is_pointed_out(labels, doubted):
+    rows = zip(labels.split(","), np.random.default_rng(0).random((3, 20)), strict=True)
+    text = "\n".join(",".join([label, *map(str, values)]) for label, values in rows)
+    doubts = guess_roles(read_table("runs.csv", text.encode())).doubts
+    assert any("transpose" in doubt for doubt in doubts) == doubted
 
 
 def npy_header(shape):
