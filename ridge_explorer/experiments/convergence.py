@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.subspaces import principal_directions, subspace_distance
 from ridge_explorer.progress import track
 
@@ -49,7 +49,7 @@ def convergence(gradients: Array, *, repeats: int = 20, seed: int = 0) -> Iterat
         yield Errors(size, first, np.array(draws), len(reference))
 
 
-def slope(sizes: Array, errors: Array) -> float:
+def slope(sizes: Indices, errors: Array) -> float:
     """The exponent p in error ∝ Nᵖ over the three largest sizes; NaN if errors are rounding."""
     if len(sizes) < 3 or errors[-3:].min() < 1e-9:
         return np.nan

@@ -9,7 +9,7 @@ from ridge_explorer.numerics.arrays import Array
 Function = Callable[[Array], Array]
 
 
-def complex_step(function: Function, points: Array) -> Array:
+def complex_step(function: Callable[[np.ndarray], np.ndarray], points: Array) -> Array:
     """Exact to rounding for an analytic formula, because nothing is subtracted."""
     tiny = 1e-100
     steps = 1j * tiny * np.eye(points.shape[1])

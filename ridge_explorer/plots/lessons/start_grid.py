@@ -71,7 +71,7 @@ class StartGridPlot:
         curves = []
         for form, group in groupby(sorted(cells, key=_form), key=_form):
             same = list(group)
-            runs = np.array([cell.n_runs for cell in same])
+            runs = np.array([cell.n_runs for cell in same], dtype=float)
             for kind in same[0].errors:
                 curves.append(_Curve(*form, kind, runs, np.array([c.errors[kind] for c in same])))
         self._draw(curves, _Scale(max(1, sizes[0]), max(2, sizes[-1]), log=True), sizes[:4])

@@ -24,7 +24,7 @@ def likelihood_gradient(seen: Observations, prior: Prior) -> Prior:
     gradient = Prior(
         metric=_through_distances(x, damped) * -0.5,
         linear=x.T @ values @ x,
-        noise=values.trace(),
+        noise=float(values.trace()),
         shape=float(np.vdot(damped, ratio) - np.vdot(kernel, logs)),
         warp=_warp_derivative(covariance, precision),
     )
@@ -92,5 +92,5 @@ def _with_slopes(gradient: Prior, covariance: Covariance, weights: Array) -> Pri
         linear=gradient.linear + (linear + linear.T) / 2,
         shape=gradient.shape + float(by_shape),
         slope_noise=weights.diagonal()[n:].reshape(k, sloped).sum(axis=1),
-        slope_bias=constant.trace(),
+        slope_bias=float(constant.trace()),
     )
