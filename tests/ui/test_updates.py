@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from bokeh.document import Document
 from bokeh.document.events import TitleChangedEvent
@@ -33,4 +34,5 @@ def test_an_update_queued_as_another_finishes_is_sent(monkeypatch):
         return socket.titles
 
     mend_queue()
-    assert asyncio.run(send_two()) == ["first", "second"]
+    with ThreadPoolExecutor() as pool:  # Playwright may have a loop running on this thread.
+        assert pool.submit(asyncio.run, send_two()).result() == ["first", "second"]
