@@ -22,7 +22,7 @@ from ridge_explorer.ui.parts import SHRINKS
 from ridge_explorer.ui.process import set_up
 from ridge_explorer.ui.record import RecordControls
 from ridge_explorer.ui.status import banner, progress
-from ridge_explorer.ui.wiring import Control, follow
+from ridge_explorer.ui.wiring import Control, Tabs, follow
 
 _HEADER_TABS = {
     "& .MuiTab-root, & .MuiTab-root.Mui-selected": {
@@ -64,7 +64,7 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
     follow(
         session, None, lambda: setattr(document, "theme", theme.plot_theme(session.dark)), "dark"
     )
-    tabs = mui.TabMenu(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
+    tabs = Tabs(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
     navigation = Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
     body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS | {"overflow-y": "auto"})
     pages: dict[str, pn.Column] = {}

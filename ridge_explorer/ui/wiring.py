@@ -57,6 +57,11 @@ class Control:
             self._showing = False
 
 
+class Tabs(mui.TabMenu):
+    def _handle_msg(self, _: object) -> None:
+        """A click also changes `active`. Heard twice, quick clicks could end on the wrong tab."""
+
+
 def number_field(label: str, name: str, change: Callable[..., None], width: int = 110) -> Control:
     """A whole-number field for the field `name` of `View` or `Settings`, set through `change`."""
     lowest, highest, _ = RANGES[name]

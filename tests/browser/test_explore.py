@@ -152,3 +152,12 @@ def test_the_keyboard_selects_zooms_and_closes(tab):
     expect(tab.field("Notes")).to_have_count(0)
     tab.until("shadow", "selected.indices.length == 0")
     tab.until("shadow-2d", f"x_range.start < {left}")
+
+
+def test_quick_clicks_end_on_the_last_tab(tab):
+    tab.open("data=planted")
+    for page in ("Validate", "Data", "Learn", "Data"):
+        tab.go(page)
+    tab.settle()
+    tab.sees("Where the runs are")
+    expect(tab.page.get_by_role("tab", selected=True).filter(visible=True)).to_have_text(["Data"])

@@ -1,7 +1,6 @@
 """Design: a tab for each question, built when it is first opened."""
 
 import panel as pn
-import panel_material_ui as mui
 
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.bench import Bench
@@ -15,7 +14,7 @@ from ridge_explorer.ui.design.question import PAGE, Question, Review
 from ridge_explorer.ui.design.target import Target
 from ridge_explorer.ui.design.what_if import WhatIf
 from ridge_explorer.ui.parts import SHRINKS, Text
-from ridge_explorer.ui.wiring import Control, follow, output_select
+from ridge_explorer.ui.wiring import Control, Tabs, follow, output_select
 
 QUESTIONS = (Point, WhatIf, Target, Best, Chance, Freeze, NextRuns, Pinned)
 _KEYS = [question.key for question in QUESTIONS]
@@ -26,7 +25,7 @@ class DesignPage:
     def __init__(self, session: Session) -> None:
         self._session, self._review = session, Review(session)
         self._views: dict[str, Question] = {}
-        self._tabs = mui.TabMenu(
+        self._tabs = Tabs(
             items=[question.title for question in QUESTIONS],
             variant="scrollable",
             sx=_TABS,

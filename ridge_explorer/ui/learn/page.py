@@ -3,12 +3,11 @@
 from importlib import import_module
 
 import panel as pn
-import panel_material_ui as mui
 
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.learn.lesson import Lesson
 from ridge_explorer.ui.parts import SHRINKS
-from ridge_explorer.ui.wiring import Control, follow
+from ridge_explorer.ui.wiring import Control, Tabs, follow
 
 LESSONS = {
     "ridge": "A ridge",
@@ -33,7 +32,7 @@ class LearnPage:
         self._session, keys = session, list(LESSONS)
         self._lessons: dict[str, Lesson] = {}
         titles = [f"{number}. {title}" for number, title in enumerate(LESSONS.values(), start=1)]
-        self._tabs = mui.TabMenu(items=titles, sx=_COMPACT, margin=(0, 8, 6, 8))
+        self._tabs = Tabs(items=titles, sx=_COMPACT, margin=(0, 8, 6, 8))
         Control(self._tabs, lambda index: setattr(session, "lesson", keys[index]), on="active")
         self._body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS)
         self.layout = pn.Column(self._tabs, self._body, sizing_mode="stretch_both")
