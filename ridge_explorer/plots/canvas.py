@@ -6,12 +6,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from bokeh.model import Model
 from bokeh.models import (
+    Axis,
     CustomAction,
     CustomJS,
+    CustomJSTickFormatter,
+    DataRange1d,
     FixedTicker,
     GlyphRenderer,
     PlainText,
-    PrintfTickFormatter,
     SaveTool,
 )
 from bokeh.plotting import figure
@@ -30,6 +32,12 @@ _TABLE_ICON = (
     "<path d='M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14' fill='none' stroke='gray' "
     "stroke-width='1.8'/></svg>"
 )
+_TICK = """
+const rounded = Number(tick.toPrecision(digits)), size = Math.abs(rounded)
+if (size < 1e-12 * Math.abs(ticks[1] - ticks[0])) return "0"
+return (size && (size < 1e-4 || size >= 1e6) ? rounded.toExponential() : `${rounded}`)
+  .replace(/^-/, "−")
+"""
 _SAVE_NUMBERS = """
 const cell = (v) => typeof v != "string" ? (v == null || Number.isNaN(v) ? "" : String(v))
   : `"${(/^[=+\\-@\\t\\r]/.test(v) && isNaN(Number(v)) ? "'" + v : v).replaceAll('"', '""')}"`
@@ -60,13 +68,22 @@ def new_figure(name: str, x_label: str = "", y_label: str = "", **options: Any) 
 
 
 def finish(plot: Figure) -> None:
-    """Give any Bokeh figure the product's toolbar."""
+    """Give any Bokeh figure the product's toolbar, and keep its automatic ranges automatic."""
     numbers = CustomJS(args={"plot": plot}, code=_SAVE_NUMBERS)
     plot.add_tools(
         SaveTool(filename=plot.name, description="Save as an image"),
         CustomAction(icon=_TABLE_ICON, description="Save the numbers as CSV", callback=numbers),
     )
     plot.toolbar.logo = None
+    for extent in (plot.x_range, plot.y_range):
+        # Limits that the browser sent back would be fixed when the figure is next shown.
+        extent.syncable = not isinstance(extent, DataRange1d)
+
+
+def short_ticks(*axes: Axis, digits: int = 6) -> None:
+    """Label ticks as 0.25 or 3e+12, for numbers in the user's units, which may be of any size."""
+    for axis in axes:
+        axis.formatter = CustomJSTickFormatter(code=_TICK, args={"digits": digits})
 
 
 def on_key(plot: Figure, description: str, script: str, /, **models: Model) -> None:
@@ -91,7 +108,7 @@ def log_range(plot: Figure, start: float, end: float) -> None:
     """Set a logarithmic y axis's range, with ticks that Bokeh would leave out of a short one."""
     if not isinstance(plot.yaxis[0].ticker, FixedTicker):
         plot.yaxis.ticker = plot.ygrid.ticker = FixedTicker(ticks=[])
-        plot.yaxis.formatter = PrintfTickFormatter(format="%.3g")
+        short_ticks(plot.yaxis[0], digits=3)
     low, high = np.log10([start, end])
     decades = 10.0 ** np.arange(np.floor(low), np.ceil(high))
     for steps in ([1], [1, 2, 5], np.arange(1, 10), np.arange(1, 10, 0.2)):

@@ -9,12 +9,11 @@ from bokeh.models import (
     CustomJS,
     GlyphRenderer,
     HoverTool,
-    PrintfTickFormatter,
     TapTool,
 )
 
 from ridge_explorer.numerics.arrays import Array, Indices
-from ridge_explorer.plots.canvas import Figure, new_figure, on_key
+from ridge_explorer.plots.canvas import Figure, new_figure, on_key, short_ticks
 from ridge_explorer.plots.sources import clear, empty_source
 
 SELECTED = {"selection_line_color": "#d55e00", "selection_alpha": 1.0, "nonselection_alpha": 0.1}
@@ -112,7 +111,7 @@ def runs_figure(name: str, x_label: str = "", y_label: str = "", **options: Any)
     tools = "box_select,tap,box_zoom,reset"
     plot = new_figure(name, x_label, y_label, tools=tools, active_drag="box_select", **options)
     plot.toolbar.tools[1].visible = False
-    plot.axis.formatter = PrintfTickFormatter(format="%.6g")
+    short_ticks(*plot.axis)
     return plot
 
 

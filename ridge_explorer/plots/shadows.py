@@ -20,6 +20,7 @@ from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figu
 from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.ridge.shadow import Shadow
 
+_PALETTE = Viridis256[36:]  # The darkest would vanish on a dark page.
 _SETS = (("training", "circle", BLUE, 4), ("held out", "triangle", ORANGE, 6))
 
 
@@ -30,7 +31,7 @@ class ShadowPlots:
         self.runs = RunSource("value", "held_out", "along", "first", "second", name=name)
         self.curve = empty_source("along", "fit", name=f"{name}-curve")
         self.contours = empty_source("level", "first", "second", name=f"{name}-contours")
-        self._colours = LinearColorMapper(palette=Viridis256, low=0, high=1)
+        self._colours = LinearColorMapper(palette=_PALETTE, low=0, high=1)
         by_value = {"field": "value", "transform": self._colours}
         self.line = runs_figure(f"{name}-1d", "Direction 1")
         self.plane = runs_figure(f"{name}-2d", "Direction 1", "Direction 2")

@@ -14,6 +14,7 @@ from ridge_explorer.plots.canvas import (
     compact_legend,
     label_axes,
     new_figure,
+    short_ticks,
 )
 from ridge_explorer.plots.design.maps import star
 from ridge_explorer.plots.sources import clear, empty_source, write_rows
@@ -25,6 +26,7 @@ _MOST_INPUTS = 30
 class HistogramPlot:
     def __init__(self, name: str = "histogram") -> None:
         plot = self.figure = new_figure(name, y_label="Share of designs")
+        short_ticks(plot.xaxis[0])
         plot.yaxis.formatter, plot.y_range.start = NumeralTickFormatter(format="0.[0]%"), 0
         self._within, self._beyond = (empty_source("left", "right", "share") for _ in range(2))
         self._runs, self._limit = empty_source("value", "share"), empty_source("limit")
@@ -100,6 +102,7 @@ class ActivityPlot:
 class FreezingPlot:
     def __init__(self, name: str = "freezing") -> None:
         plot = self.figure = new_figure(name, "Inputs frozen, least active first")
+        short_ticks(plot.yaxis[0])
         plot.y_range.start, plot.xaxis.ticker.min_interval = 0, 1
         self._curve, self._chosen = (empty_source("frozen", "error") for _ in range(2))
         plot.line("frozen", "error", source=self._curve, line_width=2, color=BLUE)
@@ -115,6 +118,7 @@ class FreezingPlot:
 class OutcomePlot:
     def __init__(self, name: str = "outcome") -> None:
         plot = self.figure = new_figure(name, "Actual", "Predicted")
+        short_ticks(*plot.axis)
         self._source = empty_source("actual", "predicted", "lower", "upper")
         plot.scatter("actual", "predicted", source=self._source, size=8, color=BLUE)
         plot.segment("actual", "lower", "actual", "upper", source=self._source, color=BLUE)
