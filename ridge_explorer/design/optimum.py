@@ -15,7 +15,7 @@ from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint, track
 
-_STARTS = 8
+_STARTS, _CORNERS = 8, 16
 _MOST_VARIABLES = 60
 _CANDIDATES = 1000
 _INSIDE = 1e-6
@@ -44,7 +44,11 @@ def leashed_optimum(goal: Goal, domain: Domain, pool: Array) -> tuple[Array, lis
 
     def within(leash: list[Condition]) -> tuple[Array, list[Condition]]:
         search = Search(goal, domain, leash)
-        return search.best(search.promising(pool, _STARTS)), leash
+        starts = search.promising(pool, _STARTS)
+        if not leash:  # Far from the runs, a surrogate has optima that no run leads to.
+            lower, upper = free_box(domain, goal.locked)
+            starts = np.vstack([starts, np.where(pool[-_CORNERS:] > 0, upper, lower)])
+        return search.best(starts), leash
 
     if goal.supported and goal.trust < 1:
         with suppress(Infeasible):
