@@ -1,6 +1,6 @@
 """A study's plots as free-standing Bokeh figures, for the report and for notebooks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -22,16 +22,17 @@ Captioned = tuple[str, str, Figure]
 
 def figures(study: Study, **view: Any) -> dict[str, Figure]:
     """The figures by name, for `bokeh.io.show`. Options are fields of `View`, such as `degree`."""
-    return {plot.name: plot for *_, plot in captioned(study, View(**view))}
+    return {plot.name: plot for *_, plot in sized(captioned(study, View(**view)))}
 
 
-def captioned(study: Study, view: View) -> Iterator[Captioned]:
-    for title, sentence, plot in _draw(study, view):
+def sized(plots: Iterable[Captioned]) -> Iterator[Captioned]:
+    """The plots at a height of their own, as they have no card to fill."""
+    for title, sentence, plot in plots:
         plot.update(sizing_mode="stretch_width", height=330)
         yield title, sentence, plot
 
 
-def _draw(study: Study, view: View) -> Iterator[Captioned]:
+def captioned(study: Study, view: View) -> Iterator[Captioned]:
     analysis = study.analysis()
     estimate, runs = analysis.subspace(view.gradient_runs), analysis.runs
     n = min(view.dimension or by_gap(estimate).dimension, len(runs.domain.names))

@@ -1,7 +1,9 @@
 """A record as one HTML file that works offline."""
 
 from collections.abc import Iterator
+from datetime import date
 from html import escape
+from importlib.metadata import version
 
 from bokeh.embed import components
 from bokeh.resources import Resources
@@ -9,9 +11,9 @@ from bokeh.resources import Resources
 from ridge_explorer.data.roles import describe_roles
 from ridge_explorer.data.writing import format_rows
 from ridge_explorer.plots.tables import table_html
-from ridge_explorer.report.figures import captioned
-from ridge_explorer.study.bench import Bench
-from ridge_explorer.study.study import Design, Record, Study
+from ridge_explorer.report import designs
+from ridge_explorer.report.figures import captioned, sized
+from ridge_explorer.study.study import Record, Study
 from ridge_explorer.subspace.dimension import ranked_inputs
 from ridge_explorer.surrogate.validation import THRESHOLDS
 
@@ -28,6 +30,10 @@ table { border-collapse: collapse; display: block; overflow-x: auto; }
 th, td { padding: 2px 14px 2px 0; text-align: left; }
 th { border-bottom: 1px solid #999; }
 </style>"""
+_CAUTION = (
+    "Predictions with 90% intervals. An optimiser seeks out a surrogate's errors, so a predicted "
+    "optimum is optimistic: simulate it before relying on it."
+)
 
 
 def report(record: Record) -> bytes:
@@ -37,7 +43,7 @@ def report(record: Record) -> bytes:
 
 def _plots(record: Record) -> Iterator[str]:
     """Bokeh's `file_html` would also link to the scripts of every Panel model that is loaded."""
-    plots = list(captioned(record.study, record.view))
+    plots = list(sized([*designs.trade_off_plots(record), *captioned(record.study, record.view)]))
     script, places = components([figure for *_, figure in plots])
     yield '<h2>Plots</h2><div class="plots">'
     for (title, sentence, _), place in zip(plots, places, strict=True):
@@ -55,7 +61,9 @@ def _text(sentence: str) -> str:
 
 def _conclusions(record: Record) -> Iterator[str]:
     study, runs = record.study, record.study.analysis().runs
-    yield f"<h1>{escape(study.dataset.title)}: {escape(runs.label)}</h1><h2>Verdict</h2>"
+    yield f"<h1>{escape(study.dataset.title)}: {escape(runs.label)}</h1>"
+    yield _text(f"Written on {date.today()} by Ridge Explorer {version('ridge-explorer')}.")
+    yield "<h2>Verdict</h2>"
     if runs.values is None:
         yield _text("These are gradients alone, so there is a spectrum but no fit to judge.")
     else:
@@ -67,41 +75,16 @@ def _conclusions(record: Record) -> Iterator[str]:
     if record.notes:
         yield f"<h2>Notes</h2>{_text(record.notes)}"
     if record.pinned:
-        yield f"<h2>Designs</h2>{_text('Predictions with 90% intervals, then the inputs.')}"
-        yield _designs(record.pinned, study)
-
-
-def _designs(designs: tuple[Design, ...], study: Study) -> str:
-    def span(name: str) -> str:
-        """What the real runs reached, to judge a design against."""
-        table = study.dataset.table
-        rows = study.analysis(name if name in study.dataset.outputs else None).runs.rows
-        values = table[name].values[rows] if name in table.names else None
-        return "" if values is None else f"{values.min():.4g} to {values.max():.4g}"
-
-    def prediction(design: Design, output: str) -> str:
-        known = design.predictions.get(output)
-        return "{:.4g} ({:.4g} to {:.4g})".format(*known) if known else ""
-
-    outputs = dict.fromkeys(name for design in designs for name in design.predictions)
-    inputs = dict.fromkeys(name for design in designs for name in design.inputs)
-    rows: list[list[object]] = [[name, *(prediction(d, name) for d in designs)] for name in outputs]
-    rows.append(["Extrapolates", *_doubts(designs, study)])
-    rows += [[name, *(design.inputs.get(name, "") for design in designs)] for name in inputs]
-    header = ["", *(design.label for design in designs), "The runs span"]
-    return table_html(header, ([*row, span(str(row[0]))] for row in rows))
-
-
-def _doubts(designs: tuple[Design, ...], study: Study) -> list[str]:
-    """Whether each design is away from the runs. Blank if the study no longer has its inputs."""
-    if study.analysis().runs.values is None:
-        return [""] * len(designs)
-    return Bench(study).doubts(designs)
+        yield f"<h2>Designs</h2>{_text(_CAUTION)}"
+        yield designs.predictions_table(record.pinned, study)
+        yield from map(_text, designs.other_verdicts(record))
 
 
 def _provenance(record: Record) -> Iterator[str]:
     study, analysis = record.study, record.study.analysis()
     runs, table = analysis.runs, study.dataset.table
+    if record.pinned:
+        yield "<h2>The designs' inputs</h2>" + designs.inputs_table(record.pinned, study)
     yield "<h2>Data</h2>"
     yield _text(
         f"{len(runs.rows):,} of {table.n_rows:,} runs used.\n{describe_roles(study.dataset.roles)}"

@@ -16,7 +16,7 @@ from ridge_explorer.study.study import Record, Study
 PAGES = ("explore", "data", "validate", "design", "learn")
 PRESENTED = (
     *("study", "view", "page", "lesson", "question", "selection", "start", "iteration"),
-    *("what_if", "designs", "pinned", "notes"),
+    *("what_if", "designs", "pinned", "notes", "aims", "lesson_values"),
 )
 """What a reload restores and what followers see."""
 
@@ -39,6 +39,8 @@ class Session(param.Parameterized):
     designs = param.Parameter(default=(), doc="The `Design`s proposed last.")
     pinned = param.Parameter(default=(), doc="The `Design`s kept in the record.")
     notes = param.String()
+    aims = param.Parameter(default={}, doc="What is sought of each output, as an `Aim`.")
+    lesson_values = param.Parameter(default={}, doc="The values of each lesson's controls.")
 
     draft = param.ClassSelector(class_=Dataset, doc="A table whose roles do not yet make a study.")
     notice = param.String(doc="The sentence in the page's banner.")
@@ -46,21 +48,21 @@ class Session(param.Parameterized):
     dark = param.Boolean()
     following = param.Boolean(doc="Whether this session mirrors a presenter's.")
     can_undo = param.Boolean()
+    can_redo = param.Boolean()
 
     def __init__(self, record: Record, schedule: Schedule, executor: Executor | None = None):
-        super().__init__(
-            study=record.study, view=record.view, pinned=record.pinned, notes=record.notes
-        )
+        super().__init__(**vars(record))
         self.schedule, self.executor = schedule, executor
         self.jobs = Jobs(schedule, self.tell)
         self._history: list[Record] = []
+        self._undone: list[Record] = []
         self._awaited: Study | None = None
 
     def tell(self, sentence: str) -> None:
         self.notice = sentence
 
     def record(self) -> Record:
-        return Record(self.study, self.view, self.pinned, self.notes)
+        return Record(self.study, self.view, self.pinned, self.notes, self.aims)
 
     def look(self, **changes: Any) -> None:
         """Change fields of the view. A new n or degree clears the fits made for the old one."""
@@ -70,7 +72,7 @@ class Session(param.Parameterized):
             self.tell(str(error))
             self.param.trigger("view")
             return
-        n_inputs = len(self.study.analysis().runs.domain.names)
+        n_inputs = len(_inputs(self.study))
         view = replace(view, dimension=view.dimension and min(view.dimension, n_inputs))
         if (view.dimension, view.degree) != (self.view.dimension, self.view.degree):
             view = replace(view, started=False)
@@ -81,13 +83,22 @@ class Session(param.Parameterized):
         """Replace the study by the one that `work` makes. If that fails, nothing changes."""
         made: list[Record] = []
 
-        def prepare() -> Record:
+        def prepare() -> Study | Record:
             result = work()
             made.append(result if isinstance(result, Record) else Record(result))
-            return _prepared(made[-1])
+            _prepared(made[-1])
+            return result
 
-        def deliver(record: Record) -> None:
+        def deliver(result: Study | Record) -> None:
+            before, record = self.record(), made[-1]
+            if isinstance(result, Study) and _inputs(result) == _inputs(before.study):
+                record = self._annotated(record)
             self._adopt(record, selection=())
+            if before.notes not in {"", record.notes} or before.pinned not in [(), record.pinned]:
+                self.tell(
+                    f"Your notes and pinned designs stay with {before.study.dataset.title}. "
+                    "Undo, on the Data page, goes back to them."
+                )
 
         def fail(sentence: str) -> None:
             self._refuse(sentence, made[-1].study.dataset if made else None)
@@ -112,12 +123,28 @@ class Session(param.Parameterized):
 
     def undo(self) -> None:
         """Go back to the study before the last change or load."""
-        if self._history:
+        self._step(self._history, self._undone)
+
+    def redo(self) -> None:
+        self._step(self._undone, self._history)
+
+    @property
+    def undoes_exclusion(self) -> bool:
+        """Whether `undo` would only bring back runs that were left out."""
+        before = self._history[-1].study if self._history else self.study
+        changed = before.settings.excluded != self.study.settings.excluded
+        return changed and before.dataset is self.study.dataset
+
+    def _step(self, source: list[Record], opposite: list[Record]) -> None:
+        if source:
             self.jobs.drop(_LOADING)
-            record = self._history.pop()
-            if record.study.dataset.table is self.study.dataset.table:
-                record = replace(record, pinned=self.pinned, notes=self.notes)
-            self._show(record, selection=())
+            opposite.append(self.record())
+            record = source.pop()
+            same = record.study.dataset.table is self.study.dataset.table
+            self._show(self._annotated(record) if same else record, selection=())
+
+    def _annotated(self, record: Record) -> Record:
+        return replace(record, pinned=self.pinned, notes=self.notes, aims=self.aims)
 
     def _revise(self, edit: Callable[[Study], Study]) -> None:
         try:
@@ -148,17 +175,18 @@ class Session(param.Parameterized):
         table = self.study.dataset.table
         depth = min(20, max(1, _UNDO_CELLS // (table.n_rows * len(table.columns))))
         self._history = [*self._history, self.record()][-depth:]
+        # Another table stays within reach of `redo`, since its notes may exist nowhere else.
+        self._undone = [r for r in self._undone if r.study.dataset.table is not table][-depth:]
         self._show(record, **more)
 
     def _show(self, record: Record, **more: Any) -> None:
         self._awaited = None
-        names = record.study.analysis().runs.domain.names
-        if names != self.study.analysis().runs.domain.names or "selection" in more:
+        if _inputs(record.study) != _inputs(self.study) or "selection" in more:
             more["what_if"] = None
         self.param.update(
             **vars(record), **more, start=0, iteration=None, designs=(), draft=None, notice=""
         )
-        self.can_undo = bool(self._history)
+        self.param.update(can_undo=bool(self._history), can_redo=bool(self._undone))
 
 
 def _prepared(record: Record) -> Record:
@@ -166,3 +194,7 @@ def _prepared(record: Record) -> Record:
     if len(record.study.analysis().runs.rows) and record.study.dataset.labels:
         return record
     raise InputError("No runs are left.")
+
+
+def _inputs(study: Study) -> tuple[str, ...]:
+    return study.analysis().runs.domain.names

@@ -121,14 +121,9 @@ class Visit(param.Parameterized):
         settings = session.study.settings
         if session.study.dataset.demo:
             settings = replace(settings, output=opening.study.settings.output)
-        now = session.study.dataset, settings, view, session.pinned, session.notes
-        then = (
-            opening.study.dataset,
-            opening.study.settings,
-            opening.view,
-            opening.pinned,
-            opening.notes,
-        )
+        now = session.study.dataset, settings, view, session.pinned, session.notes, session.aims
+        study, *others = vars(opening).values()
+        then = study.dataset, study.settings, *others
         return now == then and not (session.selection or session.designs or session.what_if)
 
     def _follow(self, token: str) -> None:

@@ -1,7 +1,7 @@
 """A study's surrogates as the Design page uses them: by name, and in the user's own units."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,29 +9,13 @@ from ridge_explorer.data.writing import csv_text
 from ridge_explorer.design.goal import Goal, Limit
 from ridge_explorer.design.region import empty_cells, plane_of, zonotope
 from ridge_explorer.design.response import Locked, Response
+from ridge_explorer.design.trade_off import TradeOff, trade_off
 from ridge_explorer.design.what_if import extrapolation
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.progress import track
 from ridge_explorer.ridge.shadow import cast, thin
-from ridge_explorer.study.study import Design, Study
-
-
-@dataclass(frozen=True)
-class Aim:
-    """A `Goal` as the user states it. A limit is an output, whether it is a floor, and a value."""
-
-    maximise: bool = False
-    limits: tuple[tuple[str, bool, float], ...] = ()
-    locked: dict[str, float] = field(default_factory=dict)
-    supported: bool = True
-
-    def describe(self, output: str) -> str:
-        limits = (
-            f"{name} {'≥' if floor else '≤'} {value:.6g}" for name, floor, value in self.limits
-        )
-        best = f"{'Most' if self.maximise else 'Least'} {output}"
-        return f"{best} with {' and '.join(limits)}" if self.limits else best
+from ridge_explorer.study.study import Aim, Design, Study
 
 
 @dataclass(frozen=True)
@@ -95,13 +79,18 @@ class Bench:
 
     def doubt(self, point: Array) -> str:
         """Why a prediction at this point extrapolates; empty if none does."""
-        reasons = [extrapolation(r, self.domain, point) for r in self.responses.values()]
-        return next(filter(None, reasons), "")
+        for name, response in self.responses.items():
+            if reason := extrapolation(response, self.domain, point):
+                return reason if name == self.output else f"for {name}, {reason}"
+        return ""
 
     def doubts(self, designs: Sequence[Design]) -> list[str]:
-        """For each design, why it extrapolates or "no"; empty if it lacks one of the inputs."""
-        points = self.points(designs)
-        return [(self.doubt(point) or "no") if np.isfinite(point).all() else "" for point in points]
+        """For each design, whether it extrapolates and why; empty if it lacks one of the inputs."""
+
+        def said(point: Array) -> str:
+            return f"⚠ yes: {doubt}" if (doubt := self.doubt(point)) else "no"
+
+        return [said(point) if np.isfinite(point).all() else "" for point in self.points(designs)]
 
     def design(self, label: str, point: Array) -> Design:
         inputs = dict(zip(self.domain.names, self.physical(point), strict=True))
@@ -126,6 +115,14 @@ class Bench:
             tuple(inputs.tolist()) if (np.abs(self.domain.normalise(inputs)) < 1e6).all() else None
         )
 
+    def applicable(self, aim: Aim) -> Aim:
+        """`aim` without what it says of columns that are no longer outputs or inputs."""
+        return replace(
+            aim,
+            limits=tuple(limit for limit in aim.limits if limit[0] in self.responses),
+            locked={name: x for name, x in aim.locked.items() if name in self.domain.names},
+        )
+
     def locked(self, aim: Aim) -> Locked:
         (point,) = self.points([Design("", aim.locked, {})])
         return {k: point[k] for k, name in enumerate(self.domain.names) if name in aim.locked}
@@ -136,6 +133,16 @@ class Bench:
             for name, floor, value in aim.limits
         )
         return Goal(self.main, aim.maximise, tuple(limits), self.locked(aim), aim.supported)
+
+    def trade_off(self, aim: Aim) -> TradeOff:
+        """What the aim's first limit costs, in the outputs' own units."""
+        found = trade_off(self.goal(aim), self.domain, seed=self.seed)
+        names = aim.limits[0][0], self.output
+
+        def in_units(pairs: Array) -> Array:
+            return np.column_stack(list(map(self.in_units, pairs.T, names)))
+
+        return replace(found, runs=in_units(found.runs), curve=in_units(found.curve))
 
     def _predict(self, points: Array) -> Array:
         return self.in_units(self.main.model.predict(points))
@@ -150,7 +157,7 @@ class Bench:
         )
 
 
-def designs_csv(designs: Sequence[Design]) -> bytes:
+def designs_csv(designs: Sequence[Design], doubts: Sequence[str]) -> bytes:
     """The inputs under their own names. Predictions are headed so that none passes for a result."""
     inputs = list(dict.fromkeys(name for design in designs for name in design.inputs))
     outputs = list(dict.fromkeys(name for design in designs for name in design.predictions))
@@ -159,7 +166,9 @@ def designs_csv(designs: Sequence[Design]) -> bytes:
         [
             *(design.inputs.get(name, "") for name in inputs),
             *(end for name in outputs for end in design.predictions.get(name, ("",) * 3)),
+            design.label,
+            doubt.removeprefix("⚠ "),
         ]
-        for design in designs
+        for design, doubt in zip(designs, doubts, strict=True)
     )
-    return csv_text([*inputs, *ends], rows).encode()
+    return csv_text([*inputs, *ends, "design", "extrapolates"], rows).encode()

@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -19,14 +19,14 @@ from ridge_explorer.study.codec import decode, encode
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.study.fits import Fits
 from ridge_explorer.study.settings import Settings, View
-from ridge_explorer.study.study import Design, Record, Study
+from ridge_explorer.study.study import Aim, Design, Record, Study
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.diagnostics import Cell, CurvePoint
 from ridge_explorer.surrogate.gaussian import GaussianRidge
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.validation import Validation
 
-SUFFIX, FORMAT, VERSION = ".ridge", "ridge-explorer study", 1
+SUFFIX, FORMAT, VERSION = ".ridge", "ridge-explorer study", 2
 
 # A result's key in its analysis's memo begins with one of these words.
 _RESULTS: dict[str, Any] = {
@@ -46,13 +46,16 @@ class Contents:
     view: View
     pinned: tuple[Design, ...]
     notes: str
+    aims: dict[str, Aim] = field(default_factory=dict)  # Version 1 has none.
 
 
 def to_bytes(record: Record) -> bytes:
     """The file for a record, with the results computed so far."""
     study = record.study
     arrays: list[np.ndarray] = []
-    contents = Contents(study.dataset, study.settings, record.view, record.pinned, record.notes)
+    contents = Contents(
+        study.dataset, study.settings, record.view, record.pinned, record.notes, record.aims
+    )
     race = Fits(study.analysis(), record.view).race_key
     results = [
         {"output": output, "key": key, "value": encode(value, arrays)}
@@ -116,7 +119,7 @@ def _read(content: bytes) -> Record:
         value = decode(_RESULTS[key.split()[0]], result["value"], arrays)
         _try_out(value, analysis)
         analysis.memo.put(key, value)
-    return Record(study, contents.view, contents.pinned, contents.notes)
+    return Record(study, contents.view, contents.pinned, contents.notes, contents.aims)
 
 
 def _takes(ridge: PolynomialRidge | GaussianRidge, n_inputs: int) -> bool:

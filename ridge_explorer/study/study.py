@@ -4,6 +4,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ridge_explorer import limits
 from ridge_explorer.errors import InputError
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.dataset import Dataset
@@ -65,11 +66,35 @@ class Design:
     predictions: dict[str, tuple[float, float, float]]
 
 
+@dataclass(frozen=True)
+class Aim:
+    """A `Goal` as the user states it. A limit is an output, whether it is a floor, and a value."""
+
+    maximise: bool = False
+    limits: tuple[tuple[str, bool, float], ...] = ()
+    locked: dict[str, float] = field(default_factory=dict)
+    supported: bool = True
+
+    def __post_init__(self) -> None:
+        limits.at_most(len(self.limits), limits.OUTPUT_LIMITS, "limits")
+        values = *(value for *_, value in self.limits), *self.locked.values()
+        if not all(abs(value) <= limits.MAGNITUDE for value in values):
+            raise InputError("Limits and locked inputs must be finite numbers.")
+
+    def describe(self, output: str) -> str:
+        stated = (
+            f"{name} {'≥' if floor else '≤'} {value:.6g}" for name, floor, value in self.limits
+        )
+        best = f"{'Most' if self.maximise else 'Least'} {output}"
+        return f"{best} with {' and '.join(stated)}" if self.limits else best
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
-    """What a study file holds."""
+    """What a study file holds. `aims` are by the output to be optimised."""
 
     study: Study
     view: View = field(default_factory=View)
     pinned: tuple[Design, ...] = ()
     notes: str = ""
+    aims: dict[str, Aim] = field(default_factory=dict)

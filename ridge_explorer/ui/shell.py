@@ -86,6 +86,7 @@ def create_app(opening: Record | None = None, executor: Executor | None = None) 
     follow(session, None, turn, "page")
     record = RecordControls(visit)
     Control(bridge, lambda _: record.close(), on="escape")
+    Control(bridge, lambda _: session.tell(""), on="escape")
     floating = pn.Column(banner(session), progress(session), record.panel, bridge)
     floating.param.update(sizing_mode="fixed", width=0, height=0)
     app = Shell(

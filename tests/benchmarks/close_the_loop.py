@@ -11,9 +11,10 @@ from pathlib import Path
 from ridge_explorer.data.demos import demo_path
 from ridge_explorer.design.next_runs import runs_towards
 from ridge_explorer.design.trade_off import best_run
-from ridge_explorer.study.bench import Aim, Bench, designs_csv
+from ridge_explorer.study.bench import Bench, designs_csv
 from ridge_explorer.study.outcomes import appended
 from ridge_explorer.study.sources import demo, from_files
+from ridge_explorer.study.study import Aim
 
 RUNS, ROUNDS, BATCH, LIFT = 200, 2, 5, 0.31
 AIM = Aim(limits=(("Lift", True, LIFT),))
@@ -22,7 +23,7 @@ AIM = Aim(limits=(("Lift", True, LIFT),))
 def simulate(designs):
     with tempfile.TemporaryDirectory() as folder:
         asked, answered = Path(folder, "designs.csv"), Path(folder, "results.csv")
-        asked.write_bytes(designs_csv(designs))
+        asked.write_bytes(designs_csv(designs, [""] * len(designs)))
         generator = demo_path("generate_airfoil.py")
         subprocess.run([sys.executable, generator, answered, "--designs", asked], check=True)
         return answered.name, answered.read_bytes()

@@ -69,6 +69,7 @@ def review(tab, follower, folder, *, slider, state_aim, best):
     report = tab.download("Report", folder / "report.html").read_text(encoding="utf-8")
     assert "Build &lt;this&gt; one" in report
     assert best in report
+    assert ("The trade-off" in report) == (" with " in best)
     return designs.iloc[0]
 
 
@@ -80,6 +81,14 @@ def test_a_whole_review_of_the_airfoil(tab, new_tab, tmp_path):
     tab.open("page=design").sees("No run is selected")
     best = "Least Drag with Lift ≥ 0.31"
     design = review(tab, new_tab(), tmp_path, slider="x11", state_aim=state_aim, best=best)
+    tab.press("Close")
+    tab.go("What is that point?")
+    tab.choose("Output", "Lift")
+    tab.until("point-1d", "y_range.end > 0.9")
+    tab.choose("Output", "Drag")
+    ask(tab, "What is best?", "Choose the aim")
+    expect(tab.field("Limit")).to_have_value("0.31")
+    assert (design["design"], design["extrapolates"]) == (best, "no")
     assert design["Lift predicted"] >= 0.31
     assert design["Drag predicted"] < 0.004
     assert np.abs(design[:18]).max() <= 0.01

@@ -143,3 +143,21 @@ def test_the_relative_error_is_refused_for_an_output_that_crosses_zero(lesson):
     tab = lesson("starts", "&data=planted")
     tab.press("Test error")
     tab.sees("the average would be meaningless")
+
+
+def test_a_follower_sees_the_lessons_controls(lesson, new_tab):
+    tab = lesson("ridge")
+    tab.press("Share")
+    link = tab.sees("follow=")
+    tab.press("Close")
+    tab.press("‖x‖²")
+    follower = new_tab().open(link.split("?")[1])
+    follower.sees("there is no ridge to find")
+    key(tab, 0, "Home")
+    follower.sees("At α = 0°")
+    tab.go("3. How many gradients")
+    before = tab.sees("Eigenvalue 1 is")
+    tab.press("Draw other runs")
+    expect(tab.page.get_by_text(before)).to_have_count(0)
+    tab.page.mouse.click(*tab.pixel("gradients-spectrum", 3.5, 1))
+    follower.sees(tab.sees("Eigenvalue 3 is"))

@@ -15,6 +15,10 @@ from ridge_explorer.design.trade_off import (
     trade_off,
 )
 from ridge_explorer.errors import InputError
+from ridge_explorer.study.bench import Bench
+from ridge_explorer.study.disk import read_file
+from ridge_explorer.study.sources import from_files
+from ridge_explorer.study.study import Aim
 
 
 @pytest.fixture(scope="module")
@@ -122,3 +126,11 @@ def test_a_batch_to_improve_the_model_fills_the_gap(cube, response):
     batch = runs_to_improve(f, cube(3), 3)
     assert np.abs(batch[:, 0]).max() < 0.5
     assert min(pdist(batch).min(), cdist(batch, f.points).min()) > 0.2
+
+
+def test_a_wings_optimum_is_no_worse_than_its_trade_off_curve(shared):
+    bench = Bench(from_files([read_file(path) for path in sorted((shared / "onera_m6").iterdir())]))
+    aim = Aim(limits=(("Lift", True, 0.3),), supported=False)
+    drag = bench.predictions(optimum(bench.goal(aim), bench.domain))[0, 0]
+    lifts, drags = bench.trade_off(aim).curve.T
+    assert drag <= drags[lifts >= 0.3].min() + 1e-9

@@ -8,9 +8,9 @@ from bokeh.document import Document
 
 from ridge_explorer.data.writing import csv_text
 from ridge_explorer.state.session import Session
-from ridge_explorer.study.bench import Aim, Bench
+from ridge_explorer.study.bench import Bench
 from ridge_explorer.study.sources import from_files
-from ridge_explorer.study.study import Record
+from ridge_explorer.study.study import Aim, Record
 from ridge_explorer.ui.design.page import QUESTIONS, DesignPage
 
 TABLES = {

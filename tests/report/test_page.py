@@ -15,6 +15,6 @@ def test_the_report_says_which_designs_extrapolate():
         bench.design("Beyond", np.array([0, 3, 0, 0, 0.0])),
         Design("Of another table", {"z": 1.0}, {}),
     )
-    cells = "Extrapolates", "no", "b is outside its bounds", ""
+    cells = "Extrapolates", "no", "⚠ yes: b is outside its bounds", ""
     row = "".join(f"<td>{cell}</td>" for cell in cells)
     assert row in report(Record(study, pinned=pinned)).decode()

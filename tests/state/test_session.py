@@ -77,6 +77,31 @@ def test_quick_changes_add_up_and_can_be_undone(loop):
     assert session.study is demo("airfoil")
 
 
+def test_undo_and_redo_lose_no_notes(loop):
+    session = with_upload(loop).session
+    session.notes = "mine"
+    assert not session.undoes_exclusion
+    session.undo()
+    assert (session.study, session.notes) == (demo("airfoil"), "")
+    session.change(output="Lift")
+    loop.settle()
+    session.redo()
+    assert (session.study.settings.output, session.notes) == ("y", "mine")
+
+
+def test_notes_go_with_new_runs_of_the_same_inputs_only(loop):
+    session = with_upload(loop).session
+    session.notes = "mine"
+    session.open(lambda: study_of(ridge_frame(50)))
+    loop.settle()
+    assert (session.notes, session.notice) == ("mine", "")
+    session.open(lambda: demo("planted"))
+    loop.settle()
+    assert session.notes == "" and "Undo" in session.notice
+    session.undo()
+    assert session.notes == "mine"
+
+
 def test_roles_that_make_no_study_wait_as_a_draft(loop):
     session = with_upload(loop).session
     study = session.study

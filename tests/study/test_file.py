@@ -16,11 +16,12 @@ from ridge_explorer.study.file import from_bytes, to_bytes
 from ridge_explorer.study.fits import Fits
 from ridge_explorer.study.memo import ready_only
 from ridge_explorer.study.settings import View
-from ridge_explorer.study.study import Design, Record
+from ridge_explorer.study.study import Aim, Design, Record
 from ridge_explorer.study.summary import summarise
 from tests.samples import HOSTILE, ridge_frame, study_of
 
 VERSION_1 = Path(__file__).with_name("version-1.ridge")
+AIMS = {"y": Aim(True, (("z", False, 1.5),), {"c": 0.25}, False)}
 
 
 def reviewed():
@@ -33,7 +34,7 @@ def reviewed():
     study.surrogate("z"), study.analysis().error_grid(), study.analysis().learning_curve()
     list(Fits(study.analysis(), view).race())
     design = Design("best", dict.fromkeys("abcde", 0.5), {"y": (0.75, 0.7, 0.8)})
-    return Record(study, view, (design,), "\n".join(HOSTILE))
+    return Record(study, view, (design,), "\n".join(HOSTILE), AIMS)
 
 
 def rewritten(content, edit):
@@ -60,12 +61,15 @@ def test_a_study_reopens_to_identical_numbers_with_no_refit():
         old, new = (next(Fits(r.study.analysis(), r.view).race()) for r in (before, after))
         assert np.array_equal(old.fits[2].residuals, new.fits[2].residuals)
     assert (after.view, after.pinned, after.notes) == (before.view, before.pinned, before.notes)
+    assert after.aims == AIMS
     assert after.study.settings == before.study.settings
     assert after.study.dataset.digest == before.study.dataset.digest
 
 
-def test_a_version_1_file_opens_whole():
-    record = rx.open_study(VERSION_1)
+@pytest.mark.parametrize(("version", "aims"), [(1, {}), (2, AIMS)])
+def test_a_released_file_opens_whole(version, aims):
+    record = rx.open_study(VERSION_1.with_name(f"version-{version}.ridge"))
+    assert record.aims == aims
     study, right = record.study, json.loads(VERSION_1.with_suffix(".json").read_text())
     with ready_only():
         assert study.analysis().subspace().eigenvalues.tolist() == right["eigenvalues"]
@@ -85,7 +89,7 @@ def test_newer_damaged_pickled_and_oversized_files_are_refused(monkeypatch):
     content = VERSION_1.read_bytes()
     np.save(pickled := io.BytesIO(), np.array([{}], dtype=object))
     for bad, cause in [
-        (rewritten(content, lambda manifest, _: manifest.update(version=2)), "newer"),
+        (rewritten(content, lambda manifest, _: manifest.update(version=3)), "newer"),
         (content[:-100], "damaged"),
         (b"a,b\n1,2\n", "damaged"),
         (rewritten(content, lambda _, m: m.update({"arrays/0.npy": pickled.getvalue()})), "pickle"),
@@ -133,7 +137,7 @@ def mutated(content, rng):
 
 
 def test_fuzzed_files_end_in_a_study_or_a_message():
-    content, outcomes = VERSION_1.read_bytes(), set()
+    content, outcomes = VERSION_1.with_name("version-2.ridge").read_bytes(), set()
     for seed in range(int(os.environ.get("FUZZ_CASES", "300"))):
         try:
             study = from_bytes(mutated(content, random.Random(seed))).study

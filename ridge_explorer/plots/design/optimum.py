@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.design.trade_off import TradeOff
+from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.plots.canvas import BLUE, GREEN, GREY, INK, ORANGE, label_axes, new_figure
 from ridge_explorer.plots.design.maps import star
 from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
@@ -27,19 +28,22 @@ class TradeOffPlot:
         plot.vspan("limit", source=self._limit, line_dash="dashed", **INK)
         star(plot, *xy, self._best)
 
-    def show(
-        self, runs: Array, rows: Indices, labels: Sequence[str], pareto: Indices, curve: Array
-    ) -> None:
-        """`runs` and `curve` have a column for the limited output, then one for the optimised."""
-        shown = np.union1d(thin(*runs.T), pareto)
-        self.runs.write(rows[shown], labels, limited=runs[shown, 0], value=runs[shown, 1])
-        write_rows(self._front, runs[pareto])
-        write_rows(self._curve, curve)
+    def show(self, found: TradeOff, labels: Sequence[str], titles: Sequence[str]) -> str:
+        """`titles` name the limited output, then the optimised one. Says what the plot shows."""
+        runs, shown = found.runs, np.union1d(thin(*found.runs.T), found.pareto)
+        self.runs.write(found.rows[shown], labels, limited=runs[shown, 0], value=runs[shown, 1])
+        write_rows(self._front, runs[found.pareto])
+        write_rows(self._curve, found.curve)
+        label_axes(self.figure, *titles)
+        return (
+            f"The line is the best {titles[1]} predicted for each {titles[0]}. "
+            f"Squares are the {len(found.pareto):,} real runs on the Pareto front."
+        )
 
-    def mark(self, limit: float, best: Array, x_label: str, y_label: str) -> None:
+    def mark(self, limit: float, designs: Array) -> None:
+        """A dashed line at the limit, and a star for each row of the two outputs."""
         write_rows(self._limit, np.array(limit))
-        write_rows(self._best, best)
-        label_axes(self.figure, x_label, y_label)
+        write_rows(self._best, designs)
 
     def clear(self) -> None:
         self.runs.clear()

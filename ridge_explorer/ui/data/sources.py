@@ -29,7 +29,8 @@ class SourceControls:
             mui.Select(label="Demo", options=demos, width=180, **SMALL),
             lambda name: session.open(partial(sources.demo, name)),
         )
-        undo, sampler = button("Undo", session.undo), _sampler(session)
+        undo, redo = button("Undo", session.undo), button("Redo", session.redo)
+        sampler = _sampler(session)
         self.layout = pn.Column(
             toolbar(
                 upload_button("Upload tables", self._upload, variant="contained"),
@@ -39,6 +40,7 @@ class SourceControls:
                 self._demo.widget,
                 button("Sample a model", lambda: setattr(sampler, "visible", not sampler.visible)),
                 undo,
+                redo,
             ),
             sampler,
             sizing_mode="stretch_width",
@@ -49,9 +51,9 @@ class SourceControls:
             built_in = session.study.dataset.demo
             name = built_in if built_in in sources.DEMOS else ""
             self._demo.show(name, options=demos if name else demos | {"Your data": ""})
-            undo.disabled = not session.can_undo
+            undo.disabled, redo.disabled = not session.can_undo, not session.can_redo
 
-        follow(session, "data", show, "study", "draft", "can_undo")
+        follow(session, "data", show, "study", "draft", "can_undo", "can_redo")
 
     def _upload(self, files: list[sources.File]) -> None:
         self._files = []

@@ -8,12 +8,12 @@ import numpy as np
 import panel as pn
 import panel_material_ui as mui
 
+from ridge_explorer import limits
 from ridge_explorer.ui.design.fields import ValueField, round_to_spread
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.parts import hint, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button
 
-_MOST_LIMITS = 6
 _NONE = -1
 _AIM_MEANING = """A limit keeps an output above or below a value, at first the runs' median.
 Stay near the runs: search only where there are runs to support the surrogates.
@@ -79,7 +79,7 @@ class AimFields:
         aim, output = self._question.review.aim, self._question.bench.output
         self._sense.show(int(aim.maximise), options={f"Least {output}": 0, f"Most {output}": 1})
         self._near.show(aim.supported)
-        self._add.disabled = len(aim.limits) >= _MOST_LIMITS
+        self._add.disabled = len(aim.limits) >= limits.OUTPUT_LIMITS
         while len(self._limits) < len(aim.limits):
             self._limits.append(_LimitFields(self._question, len(self._limits)))
             self.limits.append(self._limits[-1].layout)

@@ -14,7 +14,6 @@ from ridge_explorer.design.trade_off import (
     best_run,
     feasible_region,
     principal_angles,
-    trade_off,
 )
 from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.plots.canvas import label_axes
@@ -60,7 +59,8 @@ class Best(Question):
         link_selection(session, PAGE, self._trade_plot.runs)
         meaning = (
             "Angles between this output's leading directions and another's. Near 0° the two move "
-            "together; near 90° one can be changed without the other."
+            "together; near 90° one can be changed without the other. The subspaces' angles are "
+            "between the spans of up to four directions of each, smallest first."
         )
         self._geometry = box(
             heading("Angles between outputs", meaning), self._angles, styles={"overflow": "auto"}
@@ -120,21 +120,20 @@ class Best(Question):
         self.session.jobs.drop(_TRACING, _SAMPLING)
         self._trade_plot.clear()
         self._region_plot.clear()
-        self._trade.say("Add a limit on another output and find the optimum, to see what it costs.")
+        self._trade.say("Once an optimum is found under a limit, this shows what the limit costs.")
         self._region.say("Find the optimum to see where the limits hold.")
         if answer is None:
             self._list.say("Choose the aim and any limits, then press Find the optimum.")
             return
         bench, goal = self.bench, self.bench.goal(answer.aim)
         self._verdict = self._against_runs(goal, answer)
-        self.review.aim = answer.aim
         sample = partial(feasible_region, goal, bench.domain, 1500, bench.seed)
         self.review.ask(
             _SAMPLING, sample, partial(self._show_region, goal, answer), self._region.say
         )
         if goal.limits and goal.limits[0].response is not goal.response:
             self._trade.say(f"{_TRACING}…")
-            trace = partial(trade_off, goal, bench.domain, seed=bench.seed)
+            trace = partial(bench.trade_off, answer.aim)
             self.review.ask(_TRACING, trace, partial(self._show_trade_off, answer), self._trade.say)
 
     def _against_runs(self, goal: Goal, answer: Answer) -> str:
@@ -161,17 +160,6 @@ class Best(Question):
     def _show_trade_off(self, answer: Answer, found: TradeOff) -> None:
         bench, (limited, _, limit) = self.bench, answer.aim.limits[0]
         pair = limited, bench.output
-
-        def in_units(rows: Array) -> Array:
-            return np.column_stack(
-                [bench.in_units(rows[:, k], name) for k, name in enumerate(pair)]
-            )
-
-        labels, plot = bench.study.dataset.labels, self._trade_plot
-        plot.show(in_units(found.runs), found.rows, labels, found.pareto, in_units(found.curve))
-        best = np.array([answer.predictions[name][0] for name in pair])
-        plot.mark(limit, best, *map(bench.title, pair))
-        self._trade.say(
-            f"The line is the best {bench.output} predicted for each {limited}. "
-            f"Squares are the {len(found.pareto):,} real runs on the Pareto front."
-        )
+        plot, titles = self._trade_plot, [bench.title(name) for name in pair]
+        self._trade.say(plot.show(found, bench.study.dataset.labels, titles))
+        plot.mark(limit, np.array([answer.predictions[name][0] for name in pair]))

@@ -42,7 +42,13 @@ class Chance(Question):
         note = Text(
             "The runs agree with the surrogate only if they were drawn from the same densities."
         )
-        numbers = box(heading("In numbers"), self._table, note.pane, styles={"overflow": "auto"})
+        meaning = (
+            "With error: the surrogate's predictions plus its held-out errors. Without: its "
+            "predictions alone. The runs: the table's own values."
+        )
+        numbers = box(
+            heading("In numbers", meaning), self._table, note.pane, styles={"overflow": "auto"}
+        )
         self.layout = pn.Column(
             toolbar(self._side, self._limit.widget),
             grid(self._card.layout, numbers, columns="3fr 2fr", rows="minmax(300px, 1fr)"),

@@ -26,13 +26,12 @@ class DesignList:
         self._text, self._table = Text(), RowTable(pick=self._pick)
         self._buttons = [
             *(actions or [button("Pin this design", self._pin)]),
-            download_button(
-                session, "Download CSV", "designs.csv", lambda: designs_csv(self._designs)
-            ),
+            download_button(session, "Download CSV", "designs.csv", self._csv),
         ]
         meaning = (
-            "Ranges are the surrogate's 90% intervals. Choose a row to see it on the plots and "
-            "in What if. Pinned designs are saved with the study and appear in the report."
+            "Ranges are the surrogate's 90% intervals. A design extrapolates if no run is near it, "
+            "and its interval may then not hold. Choose a row to see it on the plots and in What "
+            "if. Pinned designs are saved with the study and appear in the report."
         )
         bar = toolbar(heading(title, meaning), *self._buttons)
         self.layout, self.say = box(bar, self._text.pane, self._table), self._text.say
@@ -69,6 +68,10 @@ class DesignList:
         ]
         self._buttons[0].disabled, self._buttons[-1].disabled = not self._table.chosen, not designs
         return changed
+
+    def _csv(self) -> bytes:
+        designs = self._designs
+        return designs_csv(designs, self._question.bench.doubts(designs))
 
     def _pick(self, position: int, _: bool) -> None:
         session, inputs = self._question.session, self._designs[position].inputs

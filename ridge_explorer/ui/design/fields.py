@@ -35,6 +35,7 @@ class ValueField:
                 session.tell(str(error))
                 self.show(self.value)
             else:
+                session.tell("")
                 changed(self.value)
 
         self._control = Control(self.widget, typed)

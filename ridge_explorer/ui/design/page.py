@@ -18,7 +18,7 @@ from ridge_explorer.ui.wiring import Control, Tabs, follow, output_select
 
 QUESTIONS = (Point, WhatIf, Target, Best, Chance, Freeze, NextRuns, Pinned)
 _KEYS = [question.key for question in QUESTIONS]
-_TABS = {"& .MuiTab-root": {"minWidth": 0, "padding": "6px 10px", "textTransform": "none"}}
+_TABS = {"& .MuiTab-root": {"minWidth": 0, "padding": "6px 8px", "textTransform": "none"}}
 
 
 class DesignPage:
@@ -49,9 +49,9 @@ class DesignPage:
         )
         # First, so that no view marks one study's designs on another's plots.
         follow(session, PAGE, self._review.refit, "study")
-        shown = ("question", "selection", "what_if", "designs", "pinned", "can_undo")
+        shown = ("question", "selection", "what_if", "designs", "pinned", "aims", "can_undo")
         follow(session, PAGE, self._update, *shown)
-        self._review.param.watch(lambda *_: self._update(), ["bench", "aim"])
+        self._review.param.watch(lambda _: self._update(), "bench")
 
     def _update(self) -> None:
         session, bench = self._session, self._review.bench
@@ -59,7 +59,10 @@ class DesignPage:
         pinned = f"{Pinned.title} ({len(session.pinned)})" if session.pinned else Pinned.title
         self._tabs.param.update(items=[*(q.title for q in QUESTIONS[:-1]), pinned], active=active)
         ready = isinstance(bench, Bench)
-        self._body.styles = SHRINKS | {"opacity": "1" if ready else "0.35"}
+        # While its surrogates are refitted a view fades. One of another question or table goes.
+        view, table = self._views.get(_KEYS[active]), session.study.dataset.table
+        stays = view and view.layout in self._body and view.bench.study.dataset.table is table
+        self._body.styles = SHRINKS | {"opacity": "1" if ready else "0.35" if stays else "0"}
         self._say(
             " ".join(f"{n} is left out: {why}" for n, why in bench.left_out.items())
             if ready

@@ -12,7 +12,7 @@ class Pinned(Question):
 
     def __init__(self, review: Review) -> None:
         super().__init__(review)
-        self._maps = MapCards(self, "Diamonds are pinned; the star is the chosen one.")
+        self._maps = MapCards(self, "Diamonds are pinned; the star is the current design.")
         self._shape = ShapeCard(self)
         self._list = DesignList(self, "Pinned designs", button("Unpin this design", self._unpin))
         self.layout = grid(

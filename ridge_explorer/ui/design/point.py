@@ -28,11 +28,12 @@ class Point(Question):
         self._listed_for: tuple[int, ...] = ()
         self._field = run_field(session, "Run", lambda rows: setattr(session, "selection", rows))
         self._exclude = button("Exclude and refit", self._leave_out, variant="contained")
-        self._undo = button("Undo", session.undo)
+        self._undo = button("Undo", lambda: session.undo() if session.undoes_exclusion else None)
         self._restore = button("Include all", lambda: session.change(excluded=()))
         self._start = button("Start What if from it", self._start_what_if)
         meaning = (
-            "The residual is the run's value minus the surrogate's. Choose a row to select it on "
+            "A fit residual is the run's value minus that of the surrogate fitted to all runs, so "
+            "it is smaller than a held-out miss on Validate. Choose a row to select it on "
             "every plot, with Ctrl or Shift to add to the selection. Choose a heading to sort."
         )
         self.layout = pn.Column(
@@ -68,7 +69,7 @@ class Point(Question):
         self._maps.plots.mark(self._place(selection[0]) if len(selection) == 1 else np.empty(0))
         self._shape.show(inputs, f"Run {names[0]}" if names else "")
         self._exclude.disabled, self._start.disabled = not selection, not inputs
-        self._undo.disabled, self._restore.disabled = not session.can_undo, not excluded
+        self._undo.disabled, self._restore.disabled = not session.undoes_exclusion, not excluded
         order = ["row", "size of residual", *self._names][self._column]
         self._text.say(
             f"{self._about_selection()} {len(self._rows):,} of {dataset.table.n_rows:,} runs are "
@@ -116,7 +117,7 @@ class Point(Question):
             self._rows, residuals, dataset.table.matrix(self._names, self._rows), strict=True
         )
         self._table.fill(
-            ["Run", "Residual", *map(bench.title, self._names)],
+            ["Run", "Fit residual", *map(bench.title, self._names)],
             ([dataset.labels[row], residual, *numbers] for row, residual, numbers in cells),
         )
 

@@ -9,7 +9,8 @@ import param
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.state.session import Session
-from ridge_explorer.study.bench import Aim, Answer, Bench
+from ridge_explorer.study.bench import Answer, Bench
+from ridge_explorer.study.study import Aim
 
 PAGE = "design"
 _FITTING = "Fitting the surrogates"
@@ -19,13 +20,22 @@ class Review(param.Parameterized):
     """The surrogates of the session's study, and what has been asked of them."""
 
     bench = param.Parameter(doc="A `Bench`, or a sentence that says why there is none yet.")
-    aim = param.Parameter(default=Aim())
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self._asked: set[str] = set()
-        self._about: object = None
+
+    @property
+    def aim(self) -> Aim:
+        """The session's aim for the chosen output."""
+        aim = self.session.aims.get(self.session.study.settings.output, Aim())
+        return self.bench.applicable(aim) if isinstance(self.bench, Bench) else aim
+
+    @aim.setter
+    def aim(self, aim: Aim) -> None:
+        if output := self.session.study.settings.output:
+            self.session.aims = self.session.aims | {output: aim}
 
     def refit(self) -> None:
         study, jobs = self.session.study, self.session.jobs
@@ -54,9 +64,6 @@ class Review(param.Parameterized):
             self.session.tell(self.bench)
 
     def _fitted(self, bench: Bench | str) -> None:
-        if isinstance(bench, Bench):
-            about = bench.output, set(bench.responses), bench.domain
-            self.aim, self._about = self.aim if about == self._about else Aim(), about
         self.bench = bench
 
 

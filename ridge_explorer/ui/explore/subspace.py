@@ -40,9 +40,10 @@ class SubspaceCards:
         )
         self.weights = Card(
             session,
-            "Weights of the inputs",
+            "Weights of the active directions",
             "A direction is a weighted sum of the inputs, each first scaled to its range. Inputs "
-            "with weights near zero hardly matter to it. Pale bars are bootstrap ranges.",
+            "with weights near zero hardly matter to it. Pale bars are bootstrap ranges. A fit "
+            "turns these directions, so its shadows differ. Validate ranks the inputs.",
             self._weights.figure,
             self._corner,
         )

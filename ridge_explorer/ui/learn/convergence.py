@@ -8,9 +8,9 @@ from ridge_explorer.experiments.convergence import Errors, convergence
 from ridge_explorer.plots.lessons.convergence import ConvergencePlot
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.analysis import Analysis
-from ridge_explorer.ui.learn.lesson import Lesson, growing, stepped
+from ridge_explorer.ui.learn.lesson import Lesson, count, draw_again, growing, stepped
 from ridge_explorer.ui.parts import Card, Text, toolbar
-from ridge_explorer.ui.wiring import button, output_select
+from ridge_explorer.ui.wiring import output_select
 
 
 class ConvergenceLesson(Lesson):
@@ -28,7 +28,7 @@ class ConvergenceLesson(Lesson):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._seed = 0
+        self._seed = count(0, self.opened)
         self._asked: object = None
         self._repeats = stepped("Draws", 20, {str(n): n for n in (1, 5, 20, 50)}, self.opened)
         self._source = Text(margin=(4, 10))
@@ -54,17 +54,19 @@ class ConvergenceLesson(Lesson):
                 lines=2,
             ),
         )
-        again = button("Draw again", self._next_seed)
+        again = draw_again("Draw again", self._seed)
         controls = [
             self._source.pane,
             self._repeats.widget,
             toolbar(output_select(session, "learn"), again),
         ]
         self.lay_out(controls, [[card.layout for card in self._cards]])
+        self.share(self._repeats, self._seed)
 
     def opened(self) -> None:
         study = self.session.study
-        request = study.analysis(), self._repeats.widget.value, study.settings.seed + self._seed
+        seed = study.settings.seed + self._seed.widget.value
+        request = study.analysis(), self._repeats.widget.value, seed
         if request != self._asked:
             self._asked = request
             self._show(())
@@ -72,10 +74,6 @@ class ConvergenceLesson(Lesson):
             self.session.jobs.run(
                 "Drawing gradients", work, self._show, self._fail, remembered=True
             )
-
-    def _next_seed(self) -> None:
-        self._seed += 1
-        self.opened()
 
     def _show(self, results: Sequence[Errors]) -> None:
         for card, plot in zip(self._cards, self._plots, strict=True):

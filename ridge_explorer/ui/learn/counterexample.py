@@ -19,7 +19,8 @@ class CounterexampleLesson(Lesson):
     text = """
     <p class="formula">f = a x₁ + sin(ω x₂)</p>
     <p>A fast ripple is steep but small. Gradients see its slope and choose x₂ once ω²/2 passes
-    a², though a ridge along x₁ misses far less.</p>
+    a², though a ridge along x₁ misses far less. The paper's <b>heuristic</b>, to start from the
+    active direction and go downhill, can then fail.</p>
     <p>For a = 5 and ω = 10π, λ₁ is 50π² = 493.48. The paper prints 526.4: its 101 quadrature
     nodes are too far apart to follow the ripple.</p>
     """
@@ -36,6 +37,7 @@ class CounterexampleLesson(Lesson):
         sliders = (control.widget for control in (table.angle, self._slope, self._frequency))
         self.lay_out([*sliders, switch, buttons], table.rows)
         self._show()
+        self.share(self._slope, self._frequency, self._paper, table.angle)
 
     def _show(self) -> None:
         f = Counterexample(self._slope.widget.value, np.pi * self._frequency.widget.value)

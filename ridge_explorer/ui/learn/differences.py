@@ -33,11 +33,13 @@ class DifferencesLesson(Lesson):
             "Which eigenvalues can be believed?",
             "One in the red zone may happen to be close, but nothing guarantees it, and its "
             "eigenvector is usually wrong.",
+            marked=SHOWN - 1,
         )
         self._step = stepped("Step h", 1e-3, _STEPS, self._show)
         controls = [spectra.form.widget, self._step.widget, spectra.runs.widget]
         self.lay_out(controls, spectra.rows, HEIGHTS)
         self._show()
+        self.share(self._step, *spectra.controls)
 
     def _show(self) -> None:
         sampled = self._spectra.sample(self._step.widget.value)

@@ -38,6 +38,7 @@ class GradientsLesson(Lesson):
             [spectra.form.widget, spectra.runs.widget, spectra.redraw], spectra.rows, HEIGHTS
         )
         self._show()
+        self.share(*spectra.controls)
 
     def _show(self) -> None:
         sampled = self._spectra.sample()

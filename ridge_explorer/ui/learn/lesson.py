@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 import panel as pn
 import panel_material_ui as mui
+import param
 
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.parts import box, grid, markup
-from ridge_explorer.ui.wiring import Control
+from ridge_explorer.ui.wiring import Control, button, follow
 
 T = TypeVar("T")
 
@@ -54,6 +55,23 @@ class Lesson:
         heights = heights or "minmax(250px, 1fr) " * len(rows)
         self.layout.styles = self.layout.styles | {"grid-template-rows": heights}
 
+    def share(self, *controls: Control) -> None:
+        """Keep these controls' values in the session, where followers see them. Call it last."""
+        session, widgets = self.session, [control.widget for control in controls]
+
+        def publish(_: object) -> None:
+            values = [widget.value for widget in widgets]
+            session.lesson_values = session.lesson_values | {self.question: values}
+
+        def mirror() -> None:
+            values = session.lesson_values.get(self.question, [])
+            for widget, value in zip(widgets, values, strict=False):
+                widget.value = value
+
+        for widget in widgets:
+            widget.param.watch(publish, "value")
+        follow(session, "learn", mirror, "lesson_values")
+
     def opened(self) -> None:
         """Called when the lesson comes on show, and when the study changes while it is."""
 
@@ -78,6 +96,19 @@ def choice(options: dict[str, Any], change: Callable[[], None]) -> Control:
         options=options, value=first, margin=(4, 10), sx=_AS_TYPED, **_WIDE
     )
     return Control(widget, lambda _: change())
+
+
+class _Count(param.Parameterized):
+    value = param.Integer()
+
+
+def count(value: int, change: Callable[[], None]) -> Control:
+    """A number with no widget of its own, such as a seed."""
+    return Control(_Count(value=value), lambda _: change())
+
+
+def draw_again(label: str, seed: Control, **options: Any) -> mui.Button:
+    return button(label, lambda: seed.widget.param.update(value=seed.widget.value + 1), **options)
 
 
 def growing(items: Iterable[T]) -> Iterator[tuple[T, ...]]:

@@ -46,6 +46,7 @@ class PdeLesson(Lesson):
             [self._length.widget, self._run.widget, self._sites.widget], [cards[:3], cards[3:]]
         )
         self._compute()
+        self.share(self._length, self._run, self._sites)
 
     def _compute(self) -> None:
         work = partial(_stages, self._length.widget.value, self._sites.widget.value)

@@ -29,6 +29,7 @@ class RidgeLesson(Lesson):
         buttons = toolbar(table.play, table.to_active)
         self.lay_out([self._shape.widget, table.angle.widget, buttons], table.rows)
         self._show()
+        self.share(self._shape, table.angle)
 
     def _show(self) -> None:
         sweep = shape_sweep(self._shape.widget.value)

@@ -12,9 +12,9 @@ from ridge_explorer.models.quadratic import QUADRATICS
 from ridge_explorer.plots.lessons.spectra import SpectraPlots
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.learn.lesson import choice, stepped
+from ridge_explorer.ui.learn.lesson import choice, count, draw_again, stepped
 from ridge_explorer.ui.parts import Card, box, heading, markup
-from ridge_explorer.ui.wiring import button, on_move
+from ridge_explorer.ui.wiring import on_move
 
 HEIGHTS = "minmax(250px, 1fr) auto"
 _RUNS = (10, 14, 20, TALK_RUNS, 50, 100, 200, 500, 1000, 2000, 5000)
@@ -24,13 +24,20 @@ class Spectra:
     """`change` is called when a control moves, and should call `sample` and `tabulate`."""
 
     def __init__(
-        self, session: Session, name: str, change: Callable[[], None], title: str, meaning: str
+        self,
+        session: Session,
+        name: str,
+        change: Callable[[], None],
+        title: str,
+        meaning: str,
+        marked: int = 1,
     ) -> None:
-        self._plots, self._change = SpectraPlots(name), change
-        self._seed, self._dimension = 0, 1
+        self._plots = SpectraPlots(name)
+        self._seed, self._marked = count(0, change), count(marked, self._mark)
         self.form = choice({form.title: key for key, form in QUADRATICS.items()}, change)
         self.runs = stepped("Gradients N", TALK_RUNS, {f"{n:,}": n for n in _RUNS}, change)
-        self.redraw = button("Draw other runs", self._next_seed, margin=(4, 10))
+        self.redraw = draw_again("Draw other runs", self._seed, margin=(4, 10))
+        self.controls = self.form, self.runs, self._seed, self._marked
         self._spectrum = Card(
             session,
             "Eigenvalues: drag the line",
@@ -51,25 +58,24 @@ class Spectra:
         below = box(heading(title, meaning), self._table, sizing_mode="stretch_width")
         self.rows = [[self._spectrum.layout, self._distance.layout], [below]]
         for plot in (self._plots.spectrum, self._plots.distance):
-            on_move(plot.divider, self._mark)
+            on_move(
+                plot.divider,
+                lambda n: self._marked.widget.param.update(value=min(max(n, 1), SHOWN)),
+            )
 
     def sample(self, step: float | None = None) -> SampledSpectrum:
         form, n_runs = QUADRATICS[self.form.widget.value], self.runs.widget.value
-        self._sampled = sample_spectrum(form, n_runs, seed=self._seed, step=step)
+        self._sampled = sample_spectrum(form, n_runs, seed=self._seed.widget.value, step=step)
         self._plots.show(self._sampled)
-        self._mark(self._dimension)
+        self._mark()
         return self._sampled
 
     def tabulate(self, corner: str, rows: dict[str, list[str]]) -> None:
         header = [corner, *map(str, range(1, SHOWN + 1))]
         self._table.object = table_html(header, ([name, *cells] for name, cells in rows.items()))
 
-    def _next_seed(self) -> None:
-        self._seed += 1
-        self._change()
-
-    def _mark(self, n: int) -> None:
-        self._dimension, sampled = n, self._sampled
+    def _mark(self) -> None:
+        n, sampled = self._marked.widget.value, self._sampled
         estimate, true = sampled.estimate, sampled.quadratic.eigenvalues
         lower, upper = estimate.eigenvalue_range[n - 1]
         self._plots.mark(n)

@@ -53,6 +53,7 @@ class StartsLesson(Lesson):
         controls = [control.widget for control in (self._testing, self._few, self._random)]
         actions = toolbar(output_select(session, "learn"), stop_button(session, _JOB))
         self.lay_out([self._source.pane, *controls, actions], [[self._card.layout]])
+        self.share(self._testing, self._few, self._random)
 
     def opened(self) -> None:
         session, analysis = self.session, self.session.study.analysis()

@@ -52,6 +52,7 @@ class TheoremsLesson(Lesson):
         cards = [card.layout for card in self._cards]
         self.lay_out([self._percent.widget, self._runs.widget], [cards[:2], cards[2:]])
         self._estimate()
+        self.share(self._percent, self._runs)
 
     def _estimate(self) -> None:
         self._estimates = [check_estimated(t, self._runs.widget.value) for t in _DEPARTURES]
@@ -59,8 +60,7 @@ class TheoremsLesson(Lesson):
         self._mark()
 
     def _drag(self, percent: int) -> None:
-        self._percent.show(percent)
-        self._mark()
+        self._percent.widget.value = min(percent, 100)
 
     def _mark(self) -> None:
         percent = self._percent.widget.value

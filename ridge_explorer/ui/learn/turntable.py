@@ -86,7 +86,7 @@ class Turntable:
             self.play.label = "Play"
 
     def _turn_to(self, angle: float) -> None:
-        self.angle.show(round(angle))
+        self.angle.show(min(round(angle), 180))
         self._slid()
 
     def _slid(self) -> None:

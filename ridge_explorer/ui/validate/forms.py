@@ -7,7 +7,7 @@ from typing import Any
 from ridge_explorer import limits
 from ridge_explorer.plots.diagnostics import error_map, learning_plot
 from ridge_explorer.state.session import Session
-from ridge_explorer.subspace.dimension import by_bootstrap, by_energy, by_gap
+from ridge_explorer.subspace.dimension import by_bootstrap, by_energy, by_gap, ranked_inputs
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.diagnostics import (
     Cell,
@@ -48,13 +48,14 @@ class FormCards:
             "given fewer of the runs. The spread is the output's standard deviation.",
             None,
         )
-        self._votes, self._flag = markup(), Text(styles={"font-weight": "600"})
+        self._votes, self._flag = markup(), Text()
         self.opinions = box(
             heading(
-                "How many directions?",
-                "Three readings of the spectrum: the largest drop between eigenvalues, the "
-                "subspace that moves least when runs are redrawn, and the share of the mean "
-                "squared gradient.",
+                "Which inputs, and how many directions?",
+                "An input's share is of the mean squared gradient; What can we freeze?, on the "
+                "Design page, charts them all. Then three readings of the spectrum: the largest "
+                "drop between eigenvalues, the subspace that moves least when runs are redrawn, "
+                "and the share of the mean squared gradient.",
             ),
             self._votes,
             self._flag.pane,
@@ -113,16 +114,21 @@ class FormCards:
         rules = {"Eigenvalue gap": by_gap, "Bootstrap": by_bootstrap, "Energy": by_energy}
         votes = {name: rule(estimate) for name, rule in rules.items()}
         agreed = len({vote.dimension for vote in votes.values()}) == 1
-        lines = [
+        ranking = ranked_inputs(estimate, self._session.study.analysis().runs.domain.names)
+        shares = ", ".join(f"{name} {share:.0%}" for name, share in ranking[:5])
+        lines = [f"<b>Matter most:</b> {escape(shares)}."]
+        lines += [
             f"<b>{name}: n = {vote.dimension}</b>, {escape(vote.reason)}."
             for name, vote in votes.items()
         ]
         lines.append("All three agree." if agreed else "⚠ They disagree, so go by the heat map.")
-        self._votes.object = "".join(f'<p style="margin: 6px 0">{line}</p>' for line in lines)
+        self._votes.object = "".join(f'<p style="margin: 4px 0">{line}</p>' for line in lines)
 
     def _show_flag(self, warning: str | None) -> None:
         self._flag.say(
-            f"⚠ {warning}" if warning else "No other start clearly beats the active one."
+            f"⚠ {warning}"
+            if warning
+            else "Fits from other subspaces found none that is clearly better."
         )
 
     def _show_errors(self, cells: tuple[Cell, ...]) -> None:
