@@ -10,6 +10,7 @@ import param
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.jobs import Jobs, Schedule
 from ridge_explorer.study.dataset import Dataset
+from ridge_explorer.study.renaming import renamed
 from ridge_explorer.study.settings import View
 from ridge_explorer.study.study import Record, Study
 
@@ -115,6 +116,11 @@ class Session(param.Parameterized):
     def change_dataset(self, dataset: Dataset) -> None:
         """Use other roles, bounds or further rows. Roles that make no study stay as the draft."""
         self._revise(lambda study: study.with_dataset(dataset))
+
+    def rename(self, names: dict[str, str]) -> None:
+        """Give columns of the study new names."""
+        record, self._awaited = self.record(), None
+        self.jobs.run(_LOADING, lambda: _prepared(renamed(record, names)), self._adopt)
 
     def exclude(self, rows: tuple[int, ...]) -> None:
         """Leave out these table rows as well."""

@@ -79,6 +79,9 @@ def test_failures_roles_bounds_and_a_bad_file(tab, tmp_path):
     tab.fill("Upper", 2)
     tab.press("Set bounds")
     tab.sees("uniform, -2 to 2")
+    tab.fill("New names", "span")
+    tab.press("Rename")
+    tab.sees("1. span")
 
     (bad := tmp_path / "bad.csv").write_text("a,b,y\n1,2,3\n4,5,6\n7,8,9,10,11\n1,3,5\n")
     tab.upload("Upload tables", bad)

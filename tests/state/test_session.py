@@ -7,6 +7,7 @@ from ridge_explorer.data.roles import assign
 from ridge_explorer.ridge.race import Race
 from ridge_explorer.state.explore import Exploration
 from ridge_explorer.study.sources import demo
+from ridge_explorer.study.study import Aim, Design
 from tests.samples import ridge_frame, study_of
 
 
@@ -100,6 +101,23 @@ def test_notes_go_with_new_runs_of_the_same_inputs_only(loop):
     assert session.notes == "" and "Undo" in session.notice
     session.undo()
     assert session.notes == "mine"
+
+
+def test_renaming_changes_names_everywhere_and_no_number(loop):
+    session = with_upload(loop).session
+    eigenvalues = session.study.analysis().subspace().eigenvalues.tolist()
+    session.pinned = (Design("best", {"a": 0.5}, {"y": (2, 1, 3)}),)
+    session.aims = {"y": Aim(limits=(("y", True, 0),), locked={"a": 0.5})}
+    session.rename({"a": "span", "y": "drag"})
+    loop.settle()
+    analysis = session.study.analysis()
+    assert (analysis.runs.domain.names[0], analysis.output) == ("span", "drag")
+    assert analysis.subspace().eigenvalues.tolist() == eigenvalues
+    assert session.pinned == (Design("best", {"span": 0.5}, {"drag": (2, 1, 3)}),)
+    assert session.aims == {"drag": Aim(limits=(("drag", True, 0),), locked={"span": 0.5})}
+    session.rename({"b": "span"})
+    loop.settle()
+    assert "same name" in session.notice and session.study.analysis() is analysis
 
 
 def test_roles_that_make_no_study_wait_as_a_draft(loop):

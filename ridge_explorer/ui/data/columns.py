@@ -37,6 +37,7 @@ class ColumnsCard:
         self._ends = [mui.TextInput(label=end, width=115, **SMALL) for end in ("Lower", "Upper")]
         Control(self._role, lambda kind: setattr(self._of, "visible", kind == "gradient"))
         Control(self._density, self._name_ends)
+        self._new_names = mui.TextInput(label="New names", placeholder="a, b", width=130, **SMALL)
         self._status = Text()
         self._confirm = button(
             "These roles are right", lambda: self._apply(lambda d: d), variant="contained"
@@ -45,9 +46,9 @@ class ColumnsCard:
             heading(
                 "Columns",
                 "Click rows, with Shift or Ctrl for several, or type names and ranges. Then set "
-                "their role or bounds. Gradients pair with the inputs in order. Bounds scale "
-                "the inputs so that their weights can be compared; leave both empty to use the "
-                "data's range. A lognormal's mean and sd are those of ln x.",
+                "their role, names or bounds. Gradients pair with the inputs in order. Bounds "
+                "scale the inputs so that their weights can be compared; leave both empty to "
+                "use the data's range. A lognormal's mean and sd are those of ln x.",
             ),
             pn.Row(self._status.pane, self._confirm, sizing_mode="stretch_width"),
             self._table,
@@ -56,6 +57,8 @@ class ColumnsCard:
                 self._role,
                 self._of,
                 button("Set role", lambda: self._apply(self._with_role)),
+                self._new_names,
+                button("Rename", self._rename),
             ),
             toolbar(
                 self._density,
@@ -129,6 +132,19 @@ class ColumnsCard:
             self._session.change_dataset(replace(edit(self._dataset), doubts=()))
         except InputError as error:
             self._session.tell(str(error))
+
+    def _rename(self) -> None:
+        try:
+            old, text = self._selected(), self._new_names.value
+            new = [name.strip() for name in (text.split(",") if len(old) > 1 else [text])]
+            if self._session.draft:
+                raise InputError("Correct the roles and bounds first, so that the table is loaded.")
+            if len(new) != len(old):
+                raise InputError(f"Type {len(old)} new names, with commas between them.")
+        except InputError as error:
+            self._session.tell(str(error))
+        else:
+            self._session.rename(dict(zip(old, new, strict=True)))
 
     def _with_role(self, dataset: Dataset) -> Dataset:
         roles = assign(dataset.roles, self._selected(), self._role.value, self._of.value or None)
