@@ -22,7 +22,7 @@ Schedule = Callable[[Callable[[], None]], None]
 STOPPED = "Stopped. Press Resume to carry on."
 _SLICE, _REPAINT, _PATIENCE = 0.025, 0.1, 0.4
 _cores = Turns(2)
-_room = threading.Semaphore(limits.JOBS)
+_running: set["_Job"] = set()
 
 
 @dataclass(eq=False)
@@ -64,7 +64,7 @@ class Jobs(param.Parameterized):
     ) -> None:
         """Run `work` on a thread in place of any job of this name, and `deliver` its result.
 
-        If `work` returns an iterator, its latest item is delivered about ten times a second.
+        If `work` returns an iterator, its latest item is delivered up to ten times a second.
         `deliver` and `fail` run on the page's thread; `fail` gets a sentence, and by default shows
         it in the page's banner. Say `remembered` if all the real work is in a `Memo`: a result
         that is already known is then delivered before this returns.
@@ -73,10 +73,11 @@ class Jobs(param.Parameterized):
         job = _Job(name, work, deliver, fail or self._report)
         if remembered and self._deliver_if_known(job):
             return
-        if not _room.acquire(blocking=False):
+        if len(_running) >= limits.JOBS:
             job.fail(f"The server is at its limit of {limits.JOBS} jobs. Try again shortly.")
             return
         self._jobs[name] = job
+        _running.add(job)
         threading.Thread(target=self._work, args=(job,), daemon=True).start()
         self._publish()
 
@@ -124,7 +125,9 @@ class Jobs(param.Parameterized):
             job.fraction = job.fraction if fraction is None else fraction
             now = time.monotonic()
             news = job.undelivered or now - job.began > _PATIENCE
-            if news and not job.awaited and now - job.posted > _REPAINT:
+            # A class's repaints would otherwise take the time that its drags and fits need.
+            interval = _REPAINT * max(1, len(_running) / 3)
+            if news and not job.awaited and now - job.posted > interval:
                 job.posted, job.awaited = now, True
                 self._schedule(lambda: self._update(job))
             if not job.stopped:
@@ -145,7 +148,7 @@ class Jobs(param.Parameterized):
         finally:
             stages.close()
             share.release()
-            _room.release()
+            _running.discard(job)
         self._schedule(lambda: self._update(job, finished=True, problem=problem))
 
     def _update(self, job: _Job, finished: bool = False, problem: str | None = None) -> None:

@@ -2,9 +2,9 @@ import itertools
 import threading
 import time
 
+from ridge_explorer import limits
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import checkpoint
-from ridge_explorer.state import jobs as jobs_module
 from ridge_explorer.state.jobs import STOPPED
 from ridge_explorer.state.turns import Turns
 
@@ -43,7 +43,7 @@ def test_a_failed_worker_is_reported_and_loses_nothing(loop):
 
 
 def test_jobs_past_the_limit_are_refused(loop, monkeypatch):
-    monkeypatch.setattr(jobs_module, "_room", threading.Semaphore(0))
+    monkeypatch.setattr(limits, "JOBS", 0)
     session = loop.visit().session
     session.jobs.run("work", int, print)
     assert "limit" in session.notice
