@@ -92,7 +92,8 @@ class Session(param.Parameterized):
 
         def deliver(result: Study | Record) -> None:
             before, record = self.record(), made[-1]
-            if isinstance(result, Study) and _inputs(result) == _inputs(before.study):
+            was, now = ((r.study.dataset.title, _inputs(r.study)) for r in (before, record))
+            if isinstance(result, Study) and was == now:
                 record = self._annotated(record)
             self._adopt(record, selection=())
             if before.notes not in {"", record.notes} or before.pinned not in [(), record.pinned]:

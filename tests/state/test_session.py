@@ -90,7 +90,7 @@ def test_undo_and_redo_lose_no_notes(loop):
     assert (session.study.settings.output, session.notes) == ("y", "mine")
 
 
-def test_notes_go_with_new_runs_of_the_same_inputs_only(loop):
+def test_notes_go_with_new_runs_of_the_same_table_only(loop):
     session = with_upload(loop).session
     session.notes = "mine"
     session.open(lambda: study_of(ridge_frame(50)))

@@ -96,7 +96,8 @@ class AimFields:
         bench, present = self._question.bench, self._question.review.aim.limits
         taken = {bench.output, *(name for name, *_ in present)}
         name = next((name for name in bench.responses if name not in taken), bench.output)
-        self._set(limits=(*present, (name, True, _typical(self._question, name))))
+        if len(present) < limits.OUTPUT_LIMITS:
+            self._set(limits=(*present, (name, True, _typical(self._question, name))))
 
 
 class _LimitFields:
