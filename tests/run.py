@@ -44,4 +44,6 @@ if __name__ == "__main__":
     run(TOOLS / "ruff", "format", "--check", ".")
     run(TOOLS / "mypy")
     run(TOOLS / "lint-imports")
-    run(TOOLS / "pytest", "--numprocesses=2", "--dist=loadfile", *sys.argv[1:])
+    # In collection order the slow browser tests start first, and quick files fill the gaps.
+    workers = "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
+    run(TOOLS / "pytest", *workers, *sys.argv[1:])
