@@ -23,5 +23,6 @@ if __name__ == "__main__":
             if page == "Design":
                 tab.go("What if?")
             tab.page.mouse.move(700, 5)
+            tab.page.wait_for_timeout(2000)
             tab.settle()
             tab.page.screenshot(path=ROOT / "docs" / "images" / f"{page.lower()}.png")
