@@ -13,15 +13,20 @@ from ridge_explorer.study.bench import Bench
 from ridge_explorer.study.study import Aim, Design, Record, Study
 
 
-def predictions_table(designs: Sequence[Design], study: Study) -> str:
+def bench_for(record: Record) -> Bench | None:
+    """The surrogates to judge the pinned designs by, if there are any of both."""
+    return Bench(record.study) if record.pinned and record.study.settings.output else None
+
+
+def predictions_table(designs: Sequence[Design], study: Study, bench: Bench | None) -> str:
     def prediction(design: Design, output: str) -> str:
         known = design.predictions.get(output)
         return "{:.4g} ({:.4g} to {:.4g})".format(*known) if known else ""
 
     outputs = dict.fromkeys(name for design in designs for name in design.predictions)
     rows = [[name, *(prediction(d, name) for d in designs), _span(study, name)] for name in outputs]
-    if study.settings.output:
-        rows.append(["Extrapolates", *Bench(study).doubts(designs), ""])
+    if bench:
+        rows.append(["Extrapolates", *bench.doubts(designs), ""])
     return table_html(["", *(design.label for design in designs), "The runs span"], rows)
 
 
@@ -41,12 +46,11 @@ def other_verdicts(record: Record) -> Iterator[str]:
                 yield analysis.validation().summary(analysis.runs.label)
 
 
-def trade_off_plots(record: Record) -> Iterator[Captioned]:
+def trade_off_plots(record: Record, bench: Bench | None) -> Iterator[Captioned]:
     """One plot, if designs are pinned and the aim has a limit on another output that can be met."""
-    study = record.study
-    if not record.pinned or not study.settings.output:
+    if bench is None:
         return
-    bench = Bench(study)
+    study = record.study
     aim = bench.applicable(record.aims.get(bench.output, Aim()))
     if not aim.limits or aim.limits[0][0] == bench.output:
         return

@@ -13,6 +13,7 @@ from ridge_explorer.data.writing import format_rows
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.report import designs
 from ridge_explorer.report.figures import captioned, sized
+from ridge_explorer.study.bench import Bench
 from ridge_explorer.study.study import Record, Study
 from ridge_explorer.subspace.dimension import ranked_inputs
 from ridge_explorer.surrogate.validation import THRESHOLDS
@@ -37,13 +38,15 @@ _CAUTION = (
 
 
 def report(record: Record) -> bytes:
-    parts = _HEAD, *_conclusions(record), *_plots(record), *_provenance(record)
+    bench = designs.bench_for(record)
+    parts = _HEAD, *_conclusions(record, bench), *_plots(record, bench), *_provenance(record)
     return "\n".join(parts).encode(errors="replace")
 
 
-def _plots(record: Record) -> Iterator[str]:
+def _plots(record: Record, bench: Bench | None) -> Iterator[str]:
     """Bokeh's `file_html` would also link to the scripts of every Panel model that is loaded."""
-    plots = list(sized([*designs.trade_off_plots(record), *captioned(record.study, record.view)]))
+    trade_off = designs.trade_off_plots(record, bench)
+    plots = list(sized([*trade_off, *captioned(record.study, record.view)]))
     script, places = components([figure for *_, figure in plots])
     yield '<h2>Plots</h2><div class="plots">'
     for (title, sentence, _), place in zip(plots, places, strict=True):
@@ -59,7 +62,7 @@ def _text(sentence: str) -> str:
     return f'<p class="text">{escape(sentence)}</p>'
 
 
-def _conclusions(record: Record) -> Iterator[str]:
+def _conclusions(record: Record, bench: Bench | None) -> Iterator[str]:
     study, runs = record.study, record.study.analysis().runs
     yield f"<h1>{escape(study.dataset.title)}: {escape(runs.label)}</h1>"
     yield _text(f"Written on {date.today()} by Ridge Explorer {version('ridge-explorer')}.")
@@ -76,7 +79,7 @@ def _conclusions(record: Record) -> Iterator[str]:
         yield f"<h2>Notes</h2>{_text(record.notes)}"
     if record.pinned:
         yield f"<h2>Designs</h2>{_text(_CAUTION)}"
-        yield designs.predictions_table(record.pinned, study)
+        yield designs.predictions_table(record.pinned, study, bench)
         yield from map(_text, designs.other_verdicts(record))
 
 
