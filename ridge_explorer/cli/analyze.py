@@ -17,7 +17,7 @@ from ridge_explorer.study.disk import write_atomically
 from ridge_explorer.study.file import is_study, to_bytes
 from ridge_explorer.study.study import Study
 from ridge_explorer.study.summary import summarise
-from ridge_explorer.subspace.dimension import by_gap, energy_shares, ranked_inputs
+from ridge_explorer.subspace.dimension import by_gap, energy_shares, top_inputs
 
 
 def run(args: argparse.Namespace) -> None:
@@ -87,8 +87,7 @@ def _results(study: Study) -> Iterator[str]:
         largest = np.argsort(-np.abs(vector))[:6]
         terms = " ".join(f"{vector[i]:+.3f} {names[i]}" for i in largest)
         yield f"Direction {k}: {terms}{' ...' * (len(names) > len(largest))}"
-    ranking = (f"{name} {share:.0%}" for name, share in ranked_inputs(estimate, names)[:8])
-    yield f"Inputs by activity: {', '.join(ranking)}"
+    yield f"Inputs by activity: {top_inputs(estimate, names, 8)}"
     if runs.values is None:
         yield "\nThese are gradients alone, so there is no fit."
         return

@@ -15,7 +15,7 @@ from ridge_explorer.report import designs
 from ridge_explorer.report.figures import captioned, sized
 from ridge_explorer.study.bench import Bench
 from ridge_explorer.study.study import Record, Study
-from ridge_explorer.subspace.dimension import ranked_inputs
+from ridge_explorer.subspace.dimension import top_inputs
 from ridge_explorer.surrogate.validation import THRESHOLDS
 
 _HEAD = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Ridge Explorer report</title>
@@ -72,8 +72,7 @@ def _conclusions(record: Record, bench: Bench | None) -> Iterator[str]:
     else:
         yield f"<strong>{_text(study.validation().summary(runs.label))}</strong>"
         yield _text(f"Surrogate: {study.surrogate().describe()}. {THRESHOLDS}")
-    ranking = ranked_inputs(study.analysis().subspace(), runs.domain.names)[:10]
-    shares = ", ".join(f"{name} {share:.0%}" for name, share in ranking)
+    shares = top_inputs(study.analysis().subspace(), runs.domain.names, 10)
     yield _text(f"The inputs that matter most, by share of the mean squared gradient: {shares}.")
     if record.notes:
         yield f"<h2>Notes</h2>{_text(record.notes)}"

@@ -26,6 +26,13 @@ def energy_shares(estimate: SubspaceEstimate) -> Array:
     return relative / (relative.sum() or 1.0)
 
 
+def top_inputs(estimate: SubspaceEstimate, names: Sequence[str], count: int) -> str:
+    """The first of `ranked_inputs` in words: "x11 24%, x12 19%"."""
+    return ", ".join(
+        f"{name} {share:.0%}" for name, share in ranked_inputs(estimate, names)[:count]
+    )
+
+
 def ranked_inputs(estimate: SubspaceEstimate, names: Sequence[str]) -> list[tuple[str, float]]:
     """Each input with its share of the mean squared gradient, the largest first."""
     shares = estimate.eigenvectors**2 @ energy_shares(estimate)

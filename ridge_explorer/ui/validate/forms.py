@@ -7,7 +7,7 @@ from typing import Any
 from ridge_explorer import limits
 from ridge_explorer.plots.diagnostics import error_map, learning_plot
 from ridge_explorer.state.session import Session
-from ridge_explorer.subspace.dimension import by_bootstrap, by_energy, by_gap, ranked_inputs
+from ridge_explorer.subspace.dimension import by_bootstrap, by_energy, by_gap, top_inputs
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.diagnostics import (
     Cell,
@@ -114,8 +114,7 @@ class FormCards:
         rules = {"Eigenvalue gap": by_gap, "Bootstrap": by_bootstrap, "Energy": by_energy}
         votes = {name: rule(estimate) for name, rule in rules.items()}
         agreed = len({vote.dimension for vote in votes.values()}) == 1
-        ranking = ranked_inputs(estimate, self._session.study.analysis().runs.domain.names)
-        shares = ", ".join(f"{name} {share:.0%}" for name, share in ranking[:5])
+        shares = top_inputs(estimate, self._session.study.analysis().runs.domain.names, 5)
         lines = [f"<b>Matter most:</b> {escape(shares)}."]
         lines += [
             f"<b>{name}: n = {vote.dimension}</b>, {escape(vote.reason)}."
