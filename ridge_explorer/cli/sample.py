@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ridge_explorer.cli.running import chosen_executor, progress_bar
-from ridge_explorer.data.bounds import bounded_names, read_bounds
 from ridge_explorer.data.domain import Domain
+from ridge_explorer.data.domain.bounds import bounded_names, read_bounds
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.data.writing import csv_text
 from ridge_explorer.errors import InputError

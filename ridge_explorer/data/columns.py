@@ -8,7 +8,7 @@ from numbers import Real
 
 import numpy as np
 
-from ridge_explorer.data.cells import Mark, decimal_marks, kind, number
+from ridge_explorer.data.formats.cells import Mark, decimal_marks, kind, number
 from ridge_explorer.data.names import shortened
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array

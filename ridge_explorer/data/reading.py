@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ridge_explorer import limits
-from ridge_explorer.data.arrays import read_npy, read_npz
+from ridge_explorer.data.formats.arrays import read_npy, read_npz
+from ridge_explorer.data.formats.text import read_text
 from ridge_explorer.data.table import Table, check_size, from_frame
-from ridge_explorer.data.text import read_text
 from ridge_explorer.errors import Cancelled, InputError
 
 _UNREAD = {
@@ -39,7 +39,7 @@ def sheet_names(name: str, content: bytes) -> list[str]:
     with _blaming(name), _decoding():
         if not content.startswith(b"PK\3\4") or not _is_workbook(_members(content)):
             return []
-        from ridge_explorer.data.workbook import sheets
+        from ridge_explorer.data.formats.workbook import sheets
 
         return list(sheets(content))
 
@@ -50,12 +50,12 @@ def _read_binary(name: str, content: bytes, sheet: str | None) -> Table:
     if content.startswith(b"PAR1"):
         return _read_parquet(name, content)
     if _is_matlab(content):
-        from ridge_explorer.data.matlab import read_matlab
+        from ridge_explorer.data.formats.matlab import read_matlab
 
         return read_matlab(name, content)
     members = _members(content)
     if _is_workbook(members):
-        from ridge_explorer.data.workbook import read_workbook
+        from ridge_explorer.data.formats.workbook import read_workbook
 
         return read_workbook(name, content, sheet)
     if any(member.endswith(".npy") for member in members):

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ridge_explorer.data.bounds import is_bounds, read_bounds
 from ridge_explorer.data.domain import Density
+from ridge_explorer.data.domain.bounds import is_bounds, read_bounds
 from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.roles import Role, RoleKind, having
 from ridge_explorer.data.runs import identifiers

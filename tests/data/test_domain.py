@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from ridge_explorer.data.bounds import is_bounds, read_bounds
 from ridge_explorer.data.domain import DESIGNS, Density, Domain
+from ridge_explorer.data.domain.bounds import is_bounds, read_bounds
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.errors import InputError
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from scipy.io import savemat
 
-from ridge_explorer.data.bounds import is_bounds, read_bounds
+from ridge_explorer.data.domain.bounds import is_bounds, read_bounds
 from ridge_explorer.data.findings import findings
 from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.reading import read_table, sheet_names

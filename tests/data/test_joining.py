@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ridge_explorer.data.bounds import read_bounds
+from ridge_explorer.data.domain.bounds import read_bounds
 from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.data.roles import having

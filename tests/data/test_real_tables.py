@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ridge_explorer.data.bounds import read_bounds
+from ridge_explorer.data.domain.bounds import read_bounds
 from ridge_explorer.data.findings import findings
 from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.reading import read_table

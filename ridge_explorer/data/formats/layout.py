@@ -9,8 +9,8 @@ from statistics import median_low
 
 import numpy as np
 
-from ridge_explorer.data.cells import Kind, Mark, decimal_marks, kind
 from ridge_explorer.data.columns import make_column
+from ridge_explorer.data.formats.cells import Kind, Mark, decimal_marks, kind
 from ridge_explorer.data.table import Table, tabulate
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import track

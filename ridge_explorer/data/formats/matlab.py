@@ -10,7 +10,7 @@ import numpy as np
 from scipy.io import loadmat
 
 from ridge_explorer import limits
-from ridge_explorer.data.arrays import from_arrays
+from ridge_explorer.data.formats.arrays import from_arrays
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
 

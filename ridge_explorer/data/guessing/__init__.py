@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ridge_explorer.data.arrangement import Known, arrange, unnamed_blocks
-from ridge_explorer.data.bookkeeping import set_aside
-from ridge_explorer.data.bounds import bounded_names
-from ridge_explorer.data.gradient_columns import Family, lone_inputs, values_confirm
+from ridge_explorer.data.domain.bounds import bounded_names
+from ridge_explorer.data.guessing.arrangement import Known, arrange, unnamed_blocks
+from ridge_explorer.data.guessing.bookkeeping import set_aside
+from ridge_explorer.data.guessing.gradient_columns import Family, lone_inputs, values_confirm
+from ridge_explorer.data.guessing.splitting import Split
 from ridge_explorer.data.names import Lookup, listing
 from ridge_explorer.data.roles import Role, assign, having, select_columns, select_output
-from ridge_explorer.data.splitting import Split
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
 

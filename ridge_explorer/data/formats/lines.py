@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from charset_normalizer import from_bytes
 
 from ridge_explorer import limits
-from ridge_explorer.data.cells import SPREADSHEET_ERROR
-from ridge_explorer.data.layout import Row
+from ridge_explorer.data.formats.cells import SPREADSHEET_ERROR
+from ridge_explorer.data.formats.layout import Row
 from ridge_explorer.errors import InputError
 
 SPACES = " "

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ridge_explorer.data.layout import (
+from ridge_explorer.data.formats.layout import (
     Layout,
     Row,
     build_table,
@@ -15,7 +15,7 @@ from ridge_explorer.data.layout import (
     first_run,
     summary_rows,
 )
-from ridge_explorer.data.lines import COMMENT, SPACES, find_separator, read_lines, split
+from ridge_explorer.data.formats.lines import COMMENT, SPACES, find_separator, read_lines, split
 from ridge_explorer.data.table import Table, check_size
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import checkpoint

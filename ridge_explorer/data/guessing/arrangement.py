@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ridge_explorer.data.gradient_columns import (
+from ridge_explorer.data.guessing.gradient_columns import (
     Family,
     named_families,
     numbered_families,
     values_confirm,
 )
-from ridge_explorer.data.splitting import Split, block, split_columns
+from ridge_explorer.data.guessing.splitting import Split, block, split_columns
 from ridge_explorer.data.table import Table
 
 

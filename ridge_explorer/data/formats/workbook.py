@@ -11,7 +11,7 @@ import numpy as np
 from openpyxl import load_workbook
 
 from ridge_explorer.data.columns import cell_text
-from ridge_explorer.data.layout import (
+from ridge_explorer.data.formats.layout import (
     Layout,
     Row,
     build_table,

@@ -1,0 +1,1 @@
+"""One reader for each file format. `data.reading` chooses among them."""
