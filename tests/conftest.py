@@ -1,12 +1,39 @@
 import json
+import os
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import settings
 
+from tests.tabs import Server
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+def missing(what):
+    """Skip for want of something that a clone may lack, but that CI has."""
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(what)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the real store of studies."""
+    monkeypatch.setenv("RIDGE_EXPLORER_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def app(home):
+    yield (server := Server())
+    server.close()
+
+
+@pytest.fixture(scope="session")
+def libreoffice():
+    return shutil.which("soffice") or missing("LibreOffice is not installed")
 
 
 @pytest.fixture(scope="session")
@@ -14,7 +41,7 @@ def shared():
     """The folder of other people's tables, which is no part of this repository."""
     folder = Path(__file__).parents[2] / "shared" / "data"
     if not folder.is_dir():
-        pytest.skip("../shared/data is not beside this clone")
+        missing("../shared/data is not beside this clone")
     return folder
 
 

@@ -20,26 +20,34 @@ def run(*command):
         sys.exit(status)
 
 
-def get_chromium():
+def get_programs():
+    """Chromium, and LibreOffice to recalculate spreadsheets. Without that, its tests skip."""
+    if not shutil.which("soffice") and can_install():
+        install("libreoffice-calc")
     if os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser"):
         return
-    if sys.platform == "linux" and os.geteuid() == 0 and is_debian():
-        run("apt-get", "update", "-qq")
-        run("apt-get", "install", "-y", "-qq", "chromium", "fonts-dejavu-core")
+    if can_install():
+        install("chromium", "fonts-dejavu-core")
     else:
         run(TOOLS / "python", "-m", "playwright", "install", "chromium")
 
 
-def is_debian():
-    """Ubuntu's `chromium` is a snap, which does not start in a container."""
-    return "ID=debian" in Path("/etc/os-release").read_text().splitlines()
+def install(*packages):
+    run("apt-get", "update", "-qq")
+    run("apt-get", "install", "-y", "-qq", "--no-install-recommends", *packages)
+
+
+def can_install():
+    """As root on Debian. Ubuntu's `chromium` is a snap, which does not start in a container."""
+    root = sys.platform == "linux" and os.geteuid() == 0
+    return root and "ID=debian" in Path("/etc/os-release").read_text().splitlines()
 
 
 if __name__ == "__main__":
     if not TOOLS.exists():
         venv.create(TOOLS.parent, with_pip=True)
     run(TOOLS / "python", "-m", "pip", "install", "--quiet", "--editable", ".[test]")
-    get_chromium()
+    get_programs()
     run(TOOLS / "ruff", "check", ".")
     run(TOOLS / "ruff", "format", "--check", ".")
     run(TOOLS / "mypy")

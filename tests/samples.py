@@ -19,8 +19,18 @@ def ridge_frame(n_runs=120, seed=0, names=("a", "b", "c", "d", "e"), output="y")
     return pd.DataFrame(dict(zip(names, points.T, strict=True)) | {output: t + t**2} | slopes)
 
 
-def study_of(frame, **columns):
-    return from_files([("runs.csv", frame.to_csv(index=False).encode())], **columns)
+def csv_file(frame, name="runs.csv"):
+    return name, frame.to_csv(index=False).encode()
+
+
+def study_of(frame, **options):
+    return from_files([csv_file(frame)], **options)
+
+
+def two_outputs(n_runs=40, seed=0):
+    """y = a + 2b and z = a − c exactly, which are quick to fit."""
+    frame = ridge_frame(n_runs, seed)[list("abc")]
+    return frame.assign(y=frame.a + 2 * frame.b, z=frame.a - frame.c)
 
 
 def degenerate_frames():

@@ -7,14 +7,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ridge_explorer.cli.opening import open_record
+from ridge_explorer.cli.opening import opened
 from ridge_explorer.cli.running import chosen_executor, progress_bar
 from ridge_explorer.data.findings import Finding
 from ridge_explorer.data.roles import describe_roles
 from ridge_explorer.data.writing import format_rows, number_text
 from ridge_explorer.errors import InputError
-from ridge_explorer.study.disk import write_atomically
-from ridge_explorer.study.file import is_study, to_bytes
+from ridge_explorer.study.saving.file import is_study
 from ridge_explorer.study.study import Study
 from ridge_explorer.study.summary import summarise
 from ridge_explorer.subspace.dimension import by_gap, energy_shares, top_inputs
@@ -23,16 +22,14 @@ from ridge_explorer.subspace.dimension import by_gap, energy_shares, top_inputs
 def run(args: argparse.Namespace) -> None:
     _check_targets(args)
     with chosen_executor(args) as executor, progress_bar():
-        record = open_record(args)
-        summary = summarise(record.study, executor)
-        remarks = "\n".join(_remarks(record.study))
-        results = json.dumps(summary) if args.json else "\n".join(_results(record.study))
+        study = opened(args)
+        summary = summarise(study, executor)
+        remarks = "\n".join(_remarks(study))
+        results = json.dumps(summary) if args.json else "\n".join(_results(study))
         if args.save:
-            write_atomically(args.save, to_bytes(record))
+            study.save(args.save)
         if args.report:
-            from ridge_explorer.report.page import report
-
-            write_atomically(args.report, report(record))
+            study.report(args.report)
     print(remarks, file=sys.stderr if args.json else sys.stdout)
     print(results)
 
@@ -44,6 +41,8 @@ def _check_targets(args: argparse.Namespace) -> None:
     for target, kept in (args.save, tables), (args.report, read):
         if target and target.resolve() in kept:
             raise InputError(f"{target} is one of the files being read. Write to another name.")
+        if target and not target.resolve().parent.is_dir():
+            raise InputError(f"Could not write {target}: there is no such folder.")
     if args.save and args.report and args.save.resolve() == args.report.resolve():
         raise InputError(f"--save and --report both name {args.save}. Give each its own file.")
 
@@ -52,7 +51,7 @@ def _remarks(study: Study) -> Iterator[str]:
     """How the table was understood."""
     analysis = study.analysis()
     yield describe_roles(study.dataset.roles)
-    yield from (f"Unsure: {doubt}" for doubt in study.dataset.doubts)
+    yield from (f"Unsure: {warning.message}" for warning in study.dataset.warnings)
     yield from (f"Note: {f.message}{_remedy(f, study)}" for f in analysis.findings())
     if check := analysis.runs.check:
         yield f"Gradients: {check.units}. " + "\n  ".join(check.evidence)
@@ -63,7 +62,7 @@ def _remedy(finding: Finding, study: Study) -> str:
     if finding.value is not None:
         return f" If so, give --failed {number_text(finding.value)}."
     if finding.kind in {"outside", "outliers"} and len(finding.rows) <= 8:
-        rows = format_rows(sorted({*finding.rows, *study.settings.excluded}))
+        rows = format_rows(sorted({*finding.rows, *study.dataset.left_out_rows}))
         return f" For that, give --exclude {rows.replace(' ', '')}."
     return ""
 
@@ -91,5 +90,6 @@ def _results(study: Study) -> Iterator[str]:
     if runs.values is None:
         yield "\nThese are gradients alone, so there is no fit."
         return
-    yield f"\nSurrogate: {study.surrogate().describe()}, held-out R2 {study.validation().r2:.4f}."
-    yield study.validation().summary(runs.label)
+    validation = analysis.validation()
+    yield f"\nSurrogate: {study.surrogate().describe()}, held-out R2 {validation.r2:.4f}."
+    yield validation.summary(runs.label)

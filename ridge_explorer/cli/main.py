@@ -18,8 +18,11 @@ _COMMANDS = {
     "predict": "print a table's rows with a saved study's prediction and 90%% interval",
     "designs": "print in-bounds designs that a saved study says hit a target",
     "sample": "print runs of a built-in model or of your own module:function",
+    "add": "add the runs of a table to a saved study, all of them or none",
+    "studies": "list the studies that the app has stored on this machine, as CSV",
+    "export": "write a stored study to a study file",
 }
-_FILES = "tables to join side by side, or one saved study"
+_FILES = "tables to join or stack, or one saved study"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -83,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Find the few combinations of a simulation's inputs that matter.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    serve, analyze, predict, designs, sample = (
+    serve, analyze, predict, designs, sample, add, _, export = (
         commands.add_parser(name, help=text, description=text.replace("%%", "%"))
         for name, text in _COMMANDS.items()
     )
@@ -102,9 +105,12 @@ def _parser() -> argparse.ArgumentParser:
     analyze.add_argument("--save", type=Path, metavar="STUDY", help="write a study file")
     analyze.add_argument("--report", type=Path, metavar="HTML", help="write an offline report")
 
-    for command in (predict, designs):
+    export.add_argument("id", metavar="ID", help="as ridge-explorer studies lists it")
+    for command in (predict, designs, add, export):
         command.add_argument("study", type=Path, metavar="STUDY")
     predict.add_argument("table", type=Path, metavar="TABLE")
+    add.add_argument("tables", nargs="+", type=Path, metavar="TABLE")
+    add.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     designs.add_argument("--target", type=float, required=True, metavar="VALUE")
     designs.add_argument("--count", type=int, default=5, metavar="N")
 
@@ -123,12 +129,13 @@ def _add_study_options(command: argparse.ArgumentParser) -> None:
     add, cols = command.add_argument, "names, globs (x*), positions (@3) and ranges (@2:19)"
     add("--inputs", metavar="COLS", help=f"comma-separated {cols}")
     add("--output", metavar="COL", help="the column to explain; roles left out are guessed")
+    add("--outputs", metavar="COLS", help="all the output columns")
     add("--gradients", metavar="COLS", help="the output's derivatives, one for each input")
     add("--bounds", type=Path, metavar="FILE", help="a row per input with lower and upper")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--failed", type=float, metavar="VALUE", help="the output value that marks a failed run")
     add("--exclude", metavar="ROWS", help="data rows to leave out, from 1, such as 15:16,40")
-    add("--log", action="store_true", help="analyse the output's logarithm")
+    add("--log", action="store_true", default=None, help="analyse the output's logarithm")
     add("--gradient-units", metavar="UNITS", help="auto, physical or normalised")
     add(
         "--estimator",

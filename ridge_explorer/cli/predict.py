@@ -3,18 +3,25 @@
 import argparse
 import sys
 
+import numpy as np
+
 from ridge_explorer.cli.running import progress_bar
 from ridge_explorer.data.names import row_listing
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.data.writing import csv_text
-from ridge_explorer.study.disk import open_study, read_file
-from ridge_explorer.study.predictions import predict_table
+from ridge_explorer.study.disk import read_file
+from ridge_explorer.study.frames import physical_in
+from ridge_explorer.study.sources import open_study
 
 
 def run(args: argparse.Namespace) -> None:
     with progress_bar():
-        study, table = open_study(args.study).study, read_table(*read_file(args.table))
-        results, outside = predict_table(study, table)
+        analysis, table = open_study(args.study).analysis(), read_table(*read_file(args.table))
+        physical = physical_in(table, analysis)
+        points = analysis.runs.domain.normalise(physical)
+        results = analysis.predictions(points)
+    inside = (np.abs(points) <= 1.02 * analysis.runs.domain.box[1]).all(axis=1)
+    outside = np.flatnonzero(np.isfinite(physical).all(axis=1) & ~inside)
     if len(outside):
         print(
             f"{row_listing(outside.tolist())}: outside the study's bounds, where predictions "

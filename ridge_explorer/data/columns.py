@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from numbers import Real
 
@@ -34,6 +34,10 @@ class Column:
         if self.text is not None:
             return self.text
         return tuple("" if math.isnan(value) else f"{value:.15g}" for value in self.values.tolist())
+
+    def take(self, rows: np.ndarray) -> "Column":
+        text = None if self.text is None else tuple(self.text[row] for row in rows)
+        return replace(self, values=self.values[rows], text=text)
 
 
 def position_name(position: int) -> str:

@@ -16,6 +16,12 @@ def loose(name: str) -> str:
     return re.sub(r"[\s_]+", "", bare).casefold()
 
 
+def unit_in(name: str) -> str:
+    """The unit that ends a name: "Turb len [m]" gives "m"."""
+    match = _UNIT.search(name.strip())
+    return match[0].strip()[1:-1].strip() if match else ""
+
+
 class Lookup:
     """Finds a name as it is written, or else loosely where only one name fits."""
 

@@ -17,7 +17,7 @@ from ridge_explorer.numerics.arrays import Array
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["Column", "Table", "append", "check_size", "from_frame", "join", "tabulate"]
+__all__ = ["Column", "Table", "check_size", "from_frame", "join", "tabulate"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,12 +83,6 @@ def tabulate(columns: Sequence[Column]) -> Table:
 def join(tables: Sequence[Table]) -> Table:
     """The tables side by side, row by row, or by a column of identifiers that they share."""
     first = tables[0]
-    if tables[1:] and first.columns[0].named and all(t.names == first.names for t in tables):
-        raise InputError(
-            f"{first.columns[0].source} and {tables[1].columns[0].source} have the same columns, "
-            "but files are joined side by side. If they are batches of runs, put their rows in "
-            "one file."
-        )
     for table in tables[1:]:
         if table.n_rows != tables[0].n_rows:
             raise InputError(
@@ -109,27 +103,8 @@ def _in_order_of(first: Table, other: Table) -> Table:
             keys, places = np.unique(theirs, return_index=True)
             if np.array_equal(keys, np.sort(ours)):
                 order = places[np.searchsorted(keys, ours)]
-                return Table(tuple(_reordered(column, order) for column in other.columns))
+                return Table(tuple(column.take(order) for column in other.columns))
     return other
-
-
-def _reordered(column: Column, order: np.ndarray) -> Column:
-    text = None if column.text is None else tuple(column.text[row] for row in order)
-    return replace(column, values=column.values[order], text=text)
-
-
-def append(table: Table, more: Table) -> Table:
-    """The rows of `more` under those of `table`, which decides the columns."""
-    find = Lookup(table.names)
-    matches = {find(name): more[name] for name in more.names}
-    matches |= {name: more[name] for name in set(more.names) & set(table.names)}
-    if not matches.keys() - {None}:
-        raise InputError(
-            f"The new runs ({listing(more.names)}) share no column with the table "
-            f"({listing(table.names)})."
-        )
-    blank = Column("", np.full(more.n_rows, np.nan), None, "", "", False)
-    return Table(tuple(_stack(c, matches.get(c.name, blank)) for c in table.columns))
 
 
 def from_frame(frame: "DataFrame") -> Table:
@@ -146,8 +121,3 @@ def from_frame(frame: "DataFrame") -> Table:
 
 def _nameless(column: Column) -> bool:
     return not column.named and bool(re.fullmatch(r"(column \d+)?", column.name))
-
-
-def _stack(top: Column, bottom: Column) -> Column:
-    text = None if top.text is None else top.text + bottom.cells()
-    return replace(top, values=np.concatenate([top.values, bottom.values]), text=text)

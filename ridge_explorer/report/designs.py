@@ -9,63 +9,63 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.plots.design.optimum import TradeOffPlot
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.report.figures import Captioned
-from ridge_explorer.study.bench import Bench
-from ridge_explorer.study.study import Aim, Design, Record, Study
+from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.designs import extrapolates, predicted
+from ridge_explorer.study.study import Study
 
 
-def bench_for(record: Record) -> Bench | None:
-    """The surrogates to judge the pinned designs by, if there are any of both."""
-    return Bench(record.study) if record.pinned and record.study.settings.output else None
+def reported(study: Study) -> list[Analysis]:
+    """The chosen output, and those that the objective or a pinned design is about."""
+    if not (study.output and study.pinned):
+        return []
+    objective, analyses = study.document.asked(study.output).objective, []
+    named = (name for design in study.pinned for name in design.predictions)
+    for name in dict.fromkeys([*study.search(objective).analyses, *named]):
+        with suppress(InputError):  # It may no longer be an output, or have enough runs.
+            study.surrogate(name)
+            analyses.append(study.analysis(name))
+    return analyses
 
 
-def predictions_table(designs: Sequence[Design], study: Study, bench: Bench | None) -> str:
-    def prediction(design: Design, output: str) -> str:
-        known = design.predictions.get(output)
-        return "{:.4g} ({:.4g} to {:.4g})".format(*known) if known else ""
-
-    outputs = dict.fromkeys(name for design in designs for name in design.predictions)
-    rows = [[name, *(prediction(d, name) for d in designs), _span(study, name)] for name in outputs]
-    if bench:
-        rows.append(["Extrapolates", *bench.doubts(designs), ""])
+def predictions_table(study: Study, analyses: Sequence[Analysis]) -> str:
+    """What the present models predict, whatever was predicted when a design was pinned."""
+    designs, rows = predicted(study.pinned, analyses), []
+    for name in (str(analysis.output) for analysis in analyses):
+        known = (design.predictions.get(name) for design in designs)
+        texts = ("{:.4g} ({:.4g} to {:.4g})".format(*ends) if ends else "" for ends in known)
+        rows.append([name, *texts, _span(study, name)])
+    if analyses:
+        rows.append(["Extrapolates", *(extrapolates(design, analyses) for design in designs), ""])
     return table_html(["", *(design.label for design in designs), "The runs span"], rows)
 
 
-def inputs_table(designs: Sequence[Design], study: Study) -> str:
+def inputs_table(study: Study) -> str:
+    designs = study.pinned
     inputs = dict.fromkeys(name for design in designs for name in design.inputs)
     rows = ([n, *(d.inputs.get(n, "") for d in designs), _span(study, n)] for n in inputs)
     return table_html(["", *(design.label for design in designs), "The runs span"], rows)
 
 
-def other_verdicts(record: Record) -> Iterator[str]:
-    """A sentence for each further output that the designs are predicted on."""
-    study = record.study
-    for name in study.dataset.outputs:
-        if name != study.settings.output and any(name in d.predictions for d in record.pinned):
-            with suppress(InputError):  # It may no longer have enough runs.
-                analysis = study.analysis(name)
-                yield analysis.validation().summary(analysis.runs.label)
-
-
-def trade_off_plots(record: Record, bench: Bench | None) -> Iterator[Captioned]:
-    """One plot, if designs are pinned and the aim has a limit on another output that can be met."""
-    if bench is None:
+def trade_off_plots(study: Study) -> Iterator[Captioned]:
+    """One plot, if designs are pinned and the objective has a constraint that can be met."""
+    if not (study.output and study.pinned):
         return
-    study = record.study
-    aim = bench.applicable(record.aims.get(bench.output, Aim()))
-    if not aim.limits or aim.limits[0][0] == bench.output:
+    search, dataset = study.search(study.document.asked(study.output).objective), study.dataset
+    first = next(iter(search.objective.constraints), None)
+    if first is None or first.output == study.output:
         return
-    limited, _, limit = aim.limits[0]
-    plot, pair = TradeOffPlot(), (limited, bench.output)
-    known = [d.predictions for d in record.pinned if d.predictions.keys() >= {*pair}]
+    plot, pair = TradeOffPlot(), (first.output, study.output)
     with suppress(InputError):
-        sentence = plot.show(bench.trade_off(aim), study.dataset.labels, [*map(bench.title, pair)])
-        plot.mark(limit, np.array([[predicted[name][0] for name in pair] for predicted in known]))
+        sentence = plot.show(search.trade_off(), dataset.labels, [*map(dataset.heading, pair)])
+        known = (d.predictions for d in predicted(study.pinned, [*map(study.analysis, pair)]))
+        stars = [[ends[name][0] for name in pair] for ends in known if len(ends) == 2]
+        plot.mark(first.value, np.array(stars))
         yield "The trade-off", f"{sentence} Stars are the pinned designs.", plot.figure
 
 
 def _span(study: Study, name: str) -> str:
     """What the real runs reached, to judge a design against."""
     table = study.dataset.table
-    rows = study.analysis(name if name in study.dataset.outputs else None).runs.rows
+    rows = study.analysis(name if name in study.outputs else None).runs.rows
     values = table[name].values[rows] if name in table.names else None
     return "" if values is None else f"{values.min():.4g} to {values.max():.4g}"

@@ -1,16 +1,17 @@
-"""A record's surrogate as a file that works without this product."""
+"""An output's model as a file that works without this product."""
 
+from ridge_explorer.errors import InputError
 from ridge_explorer.report.export_python import python_source
-from ridge_explorer.study.study import Record
+from ridge_explorer.study.analysis import Analysis
 
 
-def python_file(record: Record) -> bytes:
-    runs = record.study.analysis().runs
-    return python_source(record.study.surrogate(), runs.domain, runs.label).encode()
-
-
-def workbook(record: Record) -> bytes:
+def exported(analysis: Analysis, suffix: str) -> bytes:
+    """Python for the suffix .py, and a workbook for .xlsx."""
+    if suffix.lower() not in {".py", ".xlsx"}:
+        raise InputError(f"A model is exported to a .py or an .xlsx file, not to '{suffix}'.")
+    parts = analysis.surrogate(), analysis.runs.domain, analysis.runs.label
+    if suffix.lower() == ".py":
+        return python_source(*parts).encode()
     from ridge_explorer.report.export_spreadsheet import spreadsheet  # openpyxl loads slowly.
 
-    runs = record.study.analysis().runs
-    return spreadsheet(record.study.surrogate(), runs.domain, runs.label)
+    return spreadsheet(*parts)

@@ -50,10 +50,10 @@ def captioned(study: Study, view: View) -> Iterator[Captioned]:
 
 def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:
     if fits.view.started:
-        *_, race = fits.race()
+        *_, race = fits.multistart()
         curves = CurvesPlot()
         yield "Fits from several starts", curves.show(race, race.length or 1), curves.figure
-        shown = shadows.during_race(fits, race, 0, len(race.fits[0].steps) - 1)
+        shown = shadows.during_fits(fits, race, 0, len(race.fits[0].steps) - 1)
     else:
         shown = shadows.before_fitting(fits)
     plots, label = ShadowPlots(), study.analysis().runs.label
@@ -71,7 +71,8 @@ def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:
 
 
 def _validation(study: Study) -> Iterator[Captioned]:
-    analysis, validation, plots = study.analysis(), study.validation(), ValidationPlots()
+    analysis, plots = study.analysis(), ValidationPlots()
+    validation = analysis.validation()
     runs, actual = analysis.runs, analysis.samples[1][validation.rows]
     worst = plots.show(
         runs.rows[validation.rows], study.dataset.labels, actual, validation.predicted, runs.label

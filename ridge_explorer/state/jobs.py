@@ -1,4 +1,4 @@
-"""One visitor's background work: at most one job per name, and an outdated result is dropped."""
+"""One visitor's background work, which shares the cores fairly with everyone else's."""
 
 import logging
 import threading
@@ -13,26 +13,29 @@ from ridge_explorer import limits
 from ridge_explorer.errors import Cancelled, InputError
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import watched
-from ridge_explorer.state.turns import Turns
-from ridge_explorer.study.memo import NotReady, ready_only
+from ridge_explorer.state.fair_queue import FairQueue
+from ridge_explorer.study.cache import NotReady, ready_only
 
 Schedule = Callable[[Callable[[], None]], None]
 """Runs a function soon on the thread that owns the page. It may be called from any thread."""
 
-STOPPED = "Stopped. Press Resume to carry on."
+STOPPED = "Stopped."
 _SLICE, _REPAINT, _PATIENCE = 0.025, 0.1, 0.4
-_cores = Turns(2)
-_running: set["_Job"] = set()
+_cores = FairQueue(2)
+_running: set["Job"] = set()
 
 
 @dataclass(eq=False)
-class _Job:
-    name: str
+class Job:
+    """`label` is what its progress bar says, such as "Fitting"."""
+
+    label: str
     work: Callable[[], Any]
     deliver: Callable[[Any], None]
     fail: Callable[[str], None]
     began: float = field(default_factory=time.monotonic)
     stopped: bool = False
+    finished: bool = False
     fraction: float = 0.0
     undelivered: list[Any] = field(default_factory=list)
     posted: float = 0.0
@@ -40,73 +43,59 @@ class _Job:
 
 
 class Jobs(param.Parameterized):
-    """A job's name is also what its progress bar says, such as "Fitting"."""
-
     progress = param.Dict(default={}, doc="The fraction done of each job that is taking a while.")
-    active = param.List(default=[], doc="The names of all unfinished jobs.")
-    resumable = param.Boolean(default=False)
+    active = param.List(default=[], doc="All the unfinished jobs.")
 
     def __init__(self, schedule: Schedule, report: Callable[[str], None]) -> None:
         super().__init__()
         self._schedule, self._report = schedule, report
-        self._jobs: dict[str, _Job] = {}
-        self._stopped: dict[str, _Job] = {}
-        self._own_turn = Turns(1)
+        self._own_turn = FairQueue(1)
 
-    def run(
+    def start(
         self,
-        name: str,
+        label: str,
         work: Callable[[], Any],
         deliver: Callable[[Any], None],
         fail: Callable[[str], None] | None = None,
         *,
-        remembered: bool = False,
-    ) -> None:
-        """Run `work` on a thread in place of any job of this name, and `deliver` its result.
+        cached: bool = False,
+    ) -> Job | None:
+        """Run `work` on a thread and `deliver` its result.
 
         If `work` returns an iterator, its latest item is delivered up to ten times a second.
         `deliver` and `fail` run on the page's thread; `fail` gets a sentence, and by default shows
-        it in the page's banner. Say `remembered` if all the real work is in a `Memo`: a result
-        that is already known is then delivered before this returns.
+        it in the page's banner. Say `cached` if all the real work is in a `Cache`: a result that
+        is already known is then delivered before this returns, and there is no job.
         """
-        self.drop(name)
-        job = _Job(name, work, deliver, fail or self._report)
-        if remembered and self._deliver_if_known(job):
-            return
+        job = Job(label, work, deliver, fail or self._report)
+        if cached and self._deliver_if_known(job):
+            return None
         if len(_running) >= limits.JOBS:
             job.fail(f"The server is at its limit of {limits.JOBS} jobs. Try again shortly.")
-            return
-        self._jobs[name] = job
+            return None
         _running.add(job)
+        self._publish([*self.active, job])
         threading.Thread(target=self._work, args=(job,), daemon=True).start()
-        self._publish()
+        return job
 
-    def drop(self, *names: str) -> None:
-        """Forget these jobs, because their results are no longer wanted."""
-        for name in names:
-            self._stopped.pop(name, None)
-            if job := self._jobs.pop(name, None):
-                job.stopped = True
-        self._publish()
+    def drop(self, job: Job | None) -> None:
+        """End a job whose result is no longer wanted."""
+        if job in self.active and job:
+            job.stopped = True
+            self._publish([other for other in self.active if other is not job])
 
-    def stop(self) -> None:
-        """Stop everything at the user's wish, and tell each view."""
-        stopping = dict(self._jobs)
-        self.drop(*stopping)
-        self._stopped |= stopping
-        for job in stopping.values():
-            job.fail(STOPPED)
-        self._publish()
-
-    def resume(self) -> None:
-        for job in list(self._stopped.values()):
-            self.run(job.name, job.work, job.deliver, job.fail)
+    def stop(self, *jobs: Job) -> None:
+        """Stop these jobs, or all, at the user's wish, and tell whoever waits for them."""
+        for job in jobs or self.active:
+            if job in self.active:
+                self.drop(job)
+                job.fail(STOPPED)
 
     def close(self) -> None:
-        for job in self._jobs.values():
+        for job in self.active:
             job.stopped = True
 
-    def _deliver_if_known(self, job: _Job) -> bool:
+    def _deliver_if_known(self, job: Job) -> bool:
         try:
             with ready_only():
                 *_, result = _stages(job.work)
@@ -118,7 +107,7 @@ class Jobs(param.Parameterized):
             job.deliver(result)
         return True
 
-    def _work(self, job: _Job) -> None:
+    def _work(self, job: Job) -> None:
         share = _Share([self._own_turn, _cores])
 
         def checkpoint(_: str = "", fraction: float | None = None) -> None:
@@ -151,25 +140,21 @@ class Jobs(param.Parameterized):
             _running.discard(job)
         self._schedule(lambda: self._update(job, finished=True, problem=problem))
 
-    def _update(self, job: _Job, finished: bool = False, problem: str | None = None) -> None:
+    def _update(self, job: Job, finished: bool = False, problem: str | None = None) -> None:
         job.awaited = False
         if job.stopped:
             return
-        if finished:
-            del self._jobs[job.name]
-        self._publish()
+        job.finished = finished
         if latest := job.undelivered:
             job.deliver(latest.pop())
         if problem:
             job.fail(problem)
+        self._publish([other for other in self.active if not other.finished])
 
-    def _publish(self) -> None:
+    def _publish(self, active: list[Job]) -> None:
         due = time.monotonic() - _PATIENCE
-        self.param.update(
-            progress={name: job.fraction for name, job in self._jobs.items() if job.began < due},
-            active=list(self._jobs),
-            resumable=bool(self._stopped),
-        )
+        slow = {job.label: job.fraction for job in active if job.began < due}
+        self.param.update(progress=slow, active=active)
 
 
 class _Share:
@@ -178,7 +163,7 @@ class _Share:
     A job only queues once it has used some processor time, so quick ones never wait.
     """
 
-    def __init__(self, queues: list[Turns]) -> None:
+    def __init__(self, queues: list[FairQueue]) -> None:
         self._queues, self._holding = queues, False
         self._since, self._used = time.monotonic(), time.thread_time()
 

@@ -1,207 +1,314 @@
-"""One visitor's state. Every page reads and writes this, and nothing else links them."""
+"""One browser tab's state. Every page reads and writes this, and nothing else links them."""
 
+import secrets
 from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import replace
+from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 import param
 
 from ridge_explorer.errors import InputError
+from ridge_explorer.state.edit_queue import Commit, EditQueue, Task
+from ridge_explorer.state.history import History
 from ridge_explorer.state.jobs import Jobs, Schedule
-from ridge_explorer.study.dataset import Dataset
-from ridge_explorer.study.renaming import renamed
+from ridge_explorer.state.library import Library
+from ridge_explorer.state.notes import merged
+from ridge_explorer.state.result import Result
+from ridge_explorer.state.screen import PAGES, Screen
+from ridge_explorer.study.edits import Edit
 from ridge_explorer.study.settings import View
-from ridge_explorer.study.study import Record, Study
+from ridge_explorer.study.study import Study
 
-PAGES = ("explore", "data", "validate", "design", "learn")
-PRESENTED = (
-    *("study", "view", "page", "lesson", "question", "selection", "start", "iteration"),
-    *("what_if", "designs", "pinned", "notes", "aims", "lesson_values"),
-)
-"""What a reload restores and what followers see."""
-
-_LOADING = "Loading the data"
-_UNDO_CELLS = 20_000_000
+SCREEN = tuple(field.name for field in fields(Screen))
+READ_ONLY = "You are following a shared study, which is read-only. Take a copy to change it."
 
 
 class Session(param.Parameterized):
     """Values are replaced, never changed in place, so sessions can share them safely."""
 
-    study = param.ClassSelector(class_=Study, instantiate=False, doc="Its runs are prepared.")
-    view = param.ClassSelector(class_=View, default=View(), instantiate=False)
+    study = param.Parameter(doc="On this tab's output, with its runs prepared. At first None.")
+    analysis = param.Parameter(doc="`study.analysis()`, which most edits leave as it is.")
+
+    output = param.Parameter(doc="Set it with `choose_output`.")
+    view = param.Parameter(default=View(), doc="Set it with `look`.")
     page = param.Selector(objects=list(PAGES))
     lesson = param.String(doc="The open lesson of the Learn page.")
     question = param.String(doc="The open tab of the Design page.")
     selection = param.Parameter(default=(), doc="The selected table rows, counted from 0.")
     start = param.Integer(default=0, bounds=(0, None), doc="Whose fit the shadow plots show.")
     iteration = param.Integer(default=None, bounds=(0, None), doc="None is the latest.")
-    what_if = param.Parameter(default=None, doc="The sliders' point, as a tuple in user's units.")
-    designs = param.Parameter(default=(), doc="The `Design`s proposed last.")
-    pinned = param.Parameter(default=(), doc="The `Design`s kept in the record.")
-    notes = param.String()
-    aims = param.Parameter(default={}, doc="What is sought of each output, as an `Aim`.")
+    what_if = param.Parameter(doc="The sliders' point, as a tuple in the user's units.")
+    answers = param.Parameter(default={}, doc="The last `Answer` of each Design tab.")
     lesson_values = param.Parameter(default={}, doc="The values of each lesson's controls.")
 
-    draft = param.ClassSelector(class_=Dataset, doc="A table whose roles do not yet make a study.")
+    following = param.Boolean(doc="Whether this tab mirrors a presenter's, and changes nothing.")
+    stored = param.Boolean(doc="False while a demo is only being looked at.")
+    token = param.Parameter(doc="The secret of the study's shared link, if it has one.")
+    stored_notes = param.String(doc="The notes as they are on disk.")
+    problem = param.String(doc="Why the latest changes are not on disk, if they cannot be.")
+    ended = param.Event(doc="The study was deleted, or is no longer shared with this follower.")
+
+    draft = param.Parameter(doc="A `Study` whose roles or bounds do not yet give it any runs.")
+    refused = param.Event(doc="A change was refused, so controls must show what is in force.")
     notice = param.String(doc="The sentence in the page's banner.")
     download = param.Parameter(doc="For a moment, the name and content of a file to save.")
+    stopped = param.List(doc="The results that the user has stopped, and may resume.")
     dark = param.Boolean()
-    following = param.Boolean(doc="Whether this session mirrors a presenter's.")
-    can_undo = param.Boolean()
-    can_redo = param.Boolean()
 
-    def __init__(self, record: Record, schedule: Schedule, executor: Executor | None = None):
-        super().__init__(**vars(record))
-        self.schedule, self.executor = schedule, executor
+    history: History
+
+    def __init__(
+        self, library: Library, owner: str, schedule: Schedule, executor: Executor | None = None
+    ) -> None:
+        super().__init__()
+        self.library, self.owner, self.schedule, self.executor = library, owner, schedule, executor
         self.jobs = Jobs(schedule, self.tell)
-        self._history: list[Record] = []
-        self._undone: list[Record] = []
-        self._awaited: Study | None = None
+        self._edits, self._showing = EditQueue(self.jobs), self.result("Preparing the runs")
+        self.loading = self.result("Loading the data")
+        self._mirrored, self._notified = Screen(), False
+        self._showing.param.watch(self._prepared, "value")
+        self.loading.param.watch(self._loaded, ["value", "error"])
+        self.param.watch(self._screen_changed, list(SCREEN))
+        self.jobs.param.watch(self._keep_models, "active")
 
     def tell(self, sentence: str) -> None:
         self.notice = sentence
 
-    def record(self) -> Record:
-        return Record(self.study, self.view, self.pinned, self.notes, self.aims)
+    def refuse(self, sentence: str) -> None:
+        self.param.update(notice=sentence, refused=True)
+
+    def result(self, label: str) -> Result:
+        """A place for a result that this tab will await."""
+        result = Result(self.jobs, label)
+
+        def changed(_: object) -> None:
+            others = [other for other in self.stopped if other is not result]
+            self.stopped = others + [result] * (result.status == "stopped")
+
+        result.param.watch(changed, "status")
+        return result
+
+    @property
+    def screen(self) -> Screen:
+        return Screen(**{name: getattr(self, name) for name in SCREEN})
+
+    def snapshot(self) -> Study:
+        """The study with this tab's view, for saving and reporting."""
+        return replace(self.study, view=self.view)
 
     def look(self, **changes: Any) -> None:
         """Change fields of the view. A new n or degree clears the fits made for the old one."""
         try:
-            view = replace(self.view, **changes)
+            view = (
+                replace(self.screen, view=replace(self.view, **changes)).fitted_to(self.study).view
+            )
         except InputError as error:
-            self.tell(str(error))
-            self.param.trigger("view")
+            self.refuse(str(error))
             return
-        n_inputs = len(_inputs(self.study))
-        view = replace(view, dimension=view.dimension and min(view.dimension, n_inputs))
         if (view.dimension, view.degree) != (self.view.dimension, self.view.degree):
             view = replace(view, started=False)
         if view != self.view:
             self.view = view
 
-    def open(self, work: Callable[[], Study | Record]) -> None:
-        """Replace the study by the one that `work` makes. If that fails, nothing changes."""
-        made: list[Record] = []
+    def choose_output(self, output: str) -> None:
+        self._show_latest(output)
 
-        def prepare() -> Study | Record:
-            result = work()
-            made.append(result if isinstance(result, Record) else Record(result))
-            _prepared(made[-1])
-            return result
+    def attach(self, history: History, screen: Screen, following: bool = False) -> None:
+        """Show another study. `screen`'s output must be prepared."""
+        self._detach()
+        self.history, self._mirrored = history, history.screen
+        history.listeners.append(self._notify)
+        self._showing.clear()
+        study = replace(history.study, output=screen.output)
+        self._show(study, screen, following=following, draft=None, notice="")
+        self._notify()
 
-        def deliver(result: Study | Record) -> None:
-            before, record = self.record(), made[-1]
-            was, now = ((r.study.dataset.title, _inputs(r.study)) for r in (before, record))
-            if isinstance(result, Study) and was == now:
-                record = self._annotated(record)
-            self._adopt(record, selection=())
-            if before.notes not in {"", record.notes} or before.pinned not in [(), record.pinned]:
-                self.tell(
-                    f"Your notes and pinned designs stay with {before.study.dataset.title}. "
-                    "Undo, on the Data page, goes back to them."
-                )
+    def keep(self) -> None:
+        """Store the study, and show its latest revision in every tab that has it open."""
+        self.history.screen, self.stored = self.screen, True
+        self._changed(self.history)
 
-        def fail(sentence: str) -> None:
-            self._refuse(sentence, made[-1].study.dataset if made else None)
+    def edit(self, label: str, edit: Edit, *arguments: Any, **options: Any) -> None:
+        """Apply an edit of the document as one step of Undo, if that leaves runs to analyse."""
+        self.revise(label, lambda study: study.apply(edit, *arguments, **options))
 
-        self._awaited = None
-        self.jobs.run(_LOADING, prepare, deliver, fail)
+    def revise(
+        self,
+        label: str,
+        revise: Callable[[Study], Study],
+        *,
+        slow: bool = False,
+        done: Callable[[], None] = lambda: None,
+        fail: Callable[[str], None] | None = None,
+    ) -> None:
+        """`edit` for any function of the study. It is `slow` if it does more than edit."""
+        history, shown = self.history, self.study
 
-    def change(self, **settings: Any) -> None:
-        """Change fields of the study's settings, if the runs can be prepared with them."""
-        if "output" in settings:
-            settings = {"dimension": None, "degree": None} | settings
-        self._revise(lambda study: study.changed(**settings))
+        def prepare() -> Commit:
+            latest = history.study
+            study = revise(replace(latest, output=shown.output_in(latest.dataset))).prepared()
 
-    def change_dataset(self, dataset: Dataset) -> None:
-        """Use other roles, bounds or further rows. Roles that make no study stay as the draft."""
-        self._revise(lambda study: study.with_dataset(dataset))
+            def commit() -> None:
+                if study.document is not latest.document:
+                    history.commit(label, study)
+                    self._committed(history)
+                done()
 
-    def rename(self, names: dict[str, str]) -> None:
-        """Give columns of the study new names."""
-        record, self._awaited = self.record(), None
-        self.jobs.run(_LOADING, lambda: _prepared(renamed(record, names)), self._adopt)
+            return commit
 
-    def exclude(self, rows: tuple[int, ...]) -> None:
-        """Leave out these table rows as well."""
-        already = (self._awaited or self.study).settings.excluded
-        self.change(excluded=tuple(sorted({*already, *map(int, rows)})))
+        self._enqueue(Task(history, label, prepare, fail or self.refuse, slow))
 
     def undo(self) -> None:
-        """Go back to the study before the last change or load."""
-        self._step(self._history, self._undone)
+        self._step(-1)
 
     def redo(self) -> None:
-        self._step(self._undone, self._history)
+        self._step(1)
 
-    @property
-    def undoes_exclusion(self) -> bool:
-        """Whether `undo` would only bring back runs that were left out."""
-        before = self._history[-1].study if self._history else self.study
-        changed = before.settings.excluded != self.study.settings.excluded
-        return changed and before.dataset is self.study.dataset
+    def type_notes(self, base: str, text: str) -> None:
+        """The user has changed the notes from `base` to `text`."""
+        if self.following:
+            self.refuse(READ_ONLY)
+        elif (notes := merged(base, text, self.history.study.notes)) != self.history.study.notes:
+            try:
+                self.history.annotate(notes=notes)
+            except InputError as error:
+                self.refuse(str(error))
+            else:
+                self.keep()
 
-    def _step(self, source: list[Record], opposite: list[Record]) -> None:
-        if source:
-            self.jobs.drop(_LOADING)
-            opposite.append(self.record())
-            record = source.pop()
-            same = record.study.dataset.table is self.study.dataset.table
-            self._show(self._annotated(record) if same else record, selection=())
+    def share(self, on: bool) -> None:
+        if not self.following and on != bool(self.history.token):
+            self.history.share(secrets.token_urlsafe(24) if on else None)
+            self.keep()
 
-    def _annotated(self, record: Record) -> Record:
-        return replace(record, pinned=self.pinned, notes=self.notes, aims=self.aims)
+    def close(self) -> None:
+        self._detach()
+        self.jobs.close()
 
-    def _revise(self, edit: Callable[[Study], Study]) -> None:
-        try:
-            study = self._awaited = edit(self._awaited or self.study)
-        except InputError as error:
-            self._refuse(str(error), None)
-            return
+    def _loaded(self, *_: object) -> None:
+        """What has been loaded comes as the step that shows it. See `opening.load`."""
+        if step := self.loading.value:
+            self.loading.clear()
+            step()
+        elif self.loading.status == "failed":
+            self.refuse(self.loading.error)
 
-        def deliver(_: Record) -> None:
-            before, runs = self.study.analysis().runs, study.analysis().runs
-            same = (before.output, before.domain.names) == (runs.output, runs.domain.names)
-            view = replace(
-                self.view, started=False, dimension=self.view.dimension if same else None
-            )
-            self._adopt(replace(self.record(), study=study, view=view))
+    def _step(self, step: int) -> None:
+        history = self.history
 
-        def fail(sentence: str) -> None:
-            self._refuse(sentence, None if study.dataset is self.study.dataset else study.dataset)
+        def prepare() -> Commit:
+            if not (revision := history.neighbour(step)):
+                return lambda: None
+            study = self.library.load(history, revision)
 
-        self.jobs.run(_LOADING, lambda: _prepared(Record(study)), deliver, fail, remembered=True)
+            def commit() -> None:
+                history.move_to(revision, study)
+                self._committed(history)
 
-    def _refuse(self, sentence: str, draft: Dataset | None) -> None:
-        self._awaited = None
-        self.param.update(notice=sentence, draft=draft)
-        self.param.trigger("draft")  # Controls go back to showing what is in force.
+            return commit
 
-    def _adopt(self, record: Record, **more: Any) -> None:
-        table = self.study.dataset.table
-        depth = min(20, max(1, _UNDO_CELLS // (table.n_rows * len(table.columns))))
-        self._history = [*self._history, self.record()][-depth:]
-        # Another table stays within reach of `redo`, since its notes may exist nowhere else.
-        self._undone = [r for r in self._undone if r.study.dataset.table is not table][-depth:]
-        self._show(record, **more)
-
-    def _show(self, record: Record, **more: Any) -> None:
-        self._awaited = None
-        if _inputs(record.study) != _inputs(self.study) or "selection" in more:
-            more["what_if"] = None
-        self.param.update(
-            **vars(record), **more, start=0, iteration=None, designs=(), draft=None, notice=""
+        self._enqueue(
+            Task(history, "Undoing" if step < 0 else "Redoing", prepare, self.refuse, True)
         )
-        self.param.update(can_undo=bool(self._history), can_redo=bool(self._undone))
+
+    def _enqueue(self, task: Task) -> None:
+        if self.following:
+            self.refuse(READ_ONLY)
+        else:
+            self._edits.add(task)
+
+    def _committed(self, history: History) -> None:
+        if history is self.history:
+            self.notice = ""
+            self.keep()
+        else:
+            self._changed(history)
+
+    def _changed(self, history: History) -> None:
+        self.library.keep(history)
+        history.notify()
+        self._catch_up()
+
+    def _notify(self) -> None:
+        """Called from any thread. Many changes in quick succession are caught up with at once."""
+        if not self._notified:
+            self._notified = True
+            self.schedule(self._catch_up)
+
+    def _catch_up(self) -> None:
+        self._notified, history = False, self.history
+        if history.deleted or (self.following and history.token != self.token):
+            self.ended = True
+            return
+        if history.remark:
+            self.notice, history.remark = history.remark, ""
+        moved = self.following and history.screen.output != self._mirrored.output
+        asked = self._showing.request if self._showing.status == "waiting" else None
+        self._show_latest(history.screen.output if moved else asked and asked[1])
+
+    def _show_latest(self, output: str | None) -> None:
+        latest = self.history.study
+        output = output if output in latest.outputs else self.study.output_in(latest.dataset)
+        request = latest.document, output
+        if request == (self.study.document, self.output):
+            self._showing.clear()
+            self._show(self.study, self._next_screen(self.study))
+        else:
+            self._showing.ask(request, partial(_prepared_or, latest, output, self.output))
+
+    def _prepared(self, _: object) -> None:
+        if self._showing.value:
+            study, problem = self._showing.value
+            self._show(study, self._next_screen(study))
+            if problem:
+                self._showing.clear()
+                self.refuse(problem)
+
+    def _next_screen(self, study: Study) -> Screen:
+        """A follower takes on what the presenter has changed, and keeps the rest."""
+        screen, theirs = self.screen.after(self.study, study), self.history.screen
+        if not self.following:
+            return screen
+        changed = {k: v for k, v in vars(theirs).items() if v != getattr(self._mirrored, k)}
+        self._mirrored = theirs
+        return replace(screen, **changed)
+
+    def _show(self, study: Study, screen: Screen, **more: Any) -> None:
+        history = self.history
+        if self.draft and self.draft.document.id == history.id:
+            more.setdefault("draft", self.draft if study.dataset is self.study.dataset else None)
+        values = vars(screen.fitted_to(study)) | more
+        values |= {"study": study, "analysis": study.analysis(), "token": history.token}
+        values |= {"stored_notes": history.stored_notes, "problem": history.problem}
+        values["stored"] = history.version > 0
+        self.param.update({k: v for k, v in values.items() if v is not getattr(self, k)})
+
+    def _screen_changed(self, *_: object) -> None:
+        if self.study and not self.following and self.screen != self.history.screen:
+            self.history.screen = self.screen
+            if self.stored:
+                self.library.keep(self.history)
+            if self.history.token:
+                self.history.notify()
+
+    def _keep_models(self, _: object) -> None:
+        """A model is stored as soon as it has been fitted."""
+        if self.stored and len(self.study.contents().models) != self.history.current.stored_models:
+            self.library.keep(self.history)
+
+    def _detach(self) -> None:
+        if self.study and self._notify in self.history.listeners:
+            self.history.listeners.remove(self._notify)
 
 
-def _prepared(record: Record) -> Record:
-    """`record`, once its runs and their labels exist."""
-    if len(record.study.analysis().runs.rows) and record.study.dataset.labels:
-        return record
-    raise InputError("No runs are left.")
-
-
-def _inputs(study: Study) -> tuple[str, ...]:
-    return study.analysis().runs.domain.names
+def _prepared_or(study: Study, *outputs: str | None) -> tuple[Study, str]:
+    """`study` on the first of these outputs that has runs, and why not on an earlier one."""
+    problem = ""
+    for output in outputs:
+        try:
+            return replace(study, output=output).prepared(), problem
+        except InputError as error:
+            problem = problem or str(error)
+    return study, problem

@@ -1,18 +1,19 @@
 """Everything that is computed about one output of a study, each result once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
 from ridge_explorer.data.findings import Finding, findings
 from ridge_explorer.data.runs import Runs, prepare_runs
+from ridge_explorer.design.response import Response
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Indices
-from ridge_explorer.study.dataset import Dataset
-from ridge_explorer.study.memo import Memo
-from ridge_explorer.study.settings import Settings
+from ridge_explorer.study.cache import Cache
+from ridge_explorer.study.document import Document
 from ridge_explorer.subspace.dimension import by_gap
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.diagnostics import (
@@ -31,28 +32,60 @@ T = TypeVar("T")
 
 
 class Analysis:
-    """Methods block until their result is known; those that return iterators refine it."""
+    """Methods block until their result is known; those that return iterators refine it.
 
-    def __init__(self, dataset: Dataset, settings: Settings, output: str | None) -> None:
-        self.dataset, self.output, self.memo = dataset, output, Memo()
-        self.seed, self.logged = settings.seed, output in settings.logged
-        self._settings = settings
-        self.training = Memo(most=1)
-        """The latest copy of the training runs, which is too large to keep several of."""
+    `earlier` is the same output's analysis before an edit. Its results are kept if the edit left
+    the runs' numbers as they were.
+    """
+
+    def __init__(
+        self, document: Document, output: str | None, earlier: "Analysis | None" = None
+    ) -> None:
+        self.dataset, self.output = document.dataset, output
+        self.settings, self.model = document.settings, document.model(output)
+        self.seed, self.estimator = self.settings.seed, self.settings.estimator
+        # Models have a cache of their own, so that no number of plots can push one out.
+        self.cache, self._models, self.training = Cache(), Cache(most=10), Cache(most=1)
+        if earlier and earlier._numbers == self._numbers:
+            self.cache, self._models = earlier.cache, earlier._models
+
+    def describes(self, document: Document) -> bool:
+        """Whether nothing that the results depend on is different in `document`."""
+        theirs = document.dataset, document.settings, document.model(self.output)
+        return theirs == (self.dataset, self.settings, self.model)
+
+    @cached_property
+    def _columns(self) -> tuple[str, ...]:
+        """The names of the columns that the runs are made from."""
+        roles, output = self.dataset.roles, self.output
+        slopes = (name for name, role in roles.items() if role.input and role.output == output)
+        return *self.dataset.inputs, *([output] if output else []), *slopes
+
+    @cached_property
+    def _numbers(self) -> Hashable:
+        """What decides the runs' numbers, whatever they are called. Arrays never change."""
+        data, settings = self.dataset, self.settings
+        position = {name: k for k, name in enumerate(data.inputs)}
+        roles = [(name, data.roles[name].input or name) for name in self._columns]
+        columns = [
+            (id(data.table[n].values), data.bounds.get(x), position.get(x)) for n, x in roles
+        ]
+        read = settings.failed, settings.gradient_units, self.model.log
+        return *columns, data.left_out, read, self.seed
 
     @property
     def runs(self) -> Runs:
-        data, settings = self.dataset, self._settings
-        return self.memo.get(
-            "runs",
+        data, settings = self.dataset, self.settings
+        return self.cache.get(
+            ("runs", self._columns),
             lambda: prepare_runs(
                 data.table,
                 data.roles,
                 data.bounds,
                 self.output,
                 failed=settings.failed,
-                excluded=settings.excluded,
-                log_output=self.logged,
+                excluded=data.left_out_rows,
+                log_output=self.model.log,
                 gradient_units=settings.gradient_units,
             ),
         )
@@ -65,33 +98,55 @@ class Analysis:
             raise InputError("These are gradients alone. A fit needs the inputs and an output too.")
         return runs.points, runs.values
 
+    @property
+    def heading(self) -> str:
+        """The output's name with its unit."""
+        return self.dataset.heading(str(self.output))
+
+    def findings(self) -> list[Finding]:
+        key = "findings", self._columns
+        return self.cache.get(key, lambda: findings(self.dataset.table, self.runs))
+
+    def normalise(self, designs: Sequence[Mapping[str, float]]) -> Array:
+        """A row for each design, with NaN for an input that it lacks."""
+        domain = self.runs.domain
+        physical = [[design.get(name, np.nan) for name in domain.names] for design in designs]
+        return domain.normalise(np.reshape(physical, (-1, len(domain.names))))
+
+    def inputs_at(self, point: Array) -> dict[str, float]:
+        """Every input's value at a normalised point, those that are constant in the runs too.
+
+        They have fifteen digits, so that a design on a bound does not print as just outside it.
+        """
+        runs, table = self.runs, self.dataset.table
+        values = {name: table[name].values[runs.rows[0]] for name in runs.constant}
+        values |= zip(runs.domain.names, runs.domain.physical(point), strict=True)
+        return {name: float(f"{values[name]:.15g}") for name in self.dataset.inputs}
+
     def in_units(self, values: Array) -> Array:
         """Model values as values of the output's own column, which differ when it is logged."""
-        return np.exp(np.minimum(values, 700)) if self.logged else values
+        return np.exp(np.minimum(values, 700)) if self.model.log else values
 
     def modelled(self, value: float) -> float:
         """The inverse of `in_units`."""
-        if self.logged and not value > 0:
+        if self.model.log and not value > 0:
             raise InputError(f"{self.output} is logged, so it is always above zero.")
-        return float(np.log(value)) if self.logged else value
-
-    def findings(self) -> list[Finding]:
-        return self.memo.get("findings", lambda: findings(self.dataset.table, self.runs))
+        return float(np.log(value)) if self.model.log else value
 
     def with_gradients(self) -> Indices:
         """Positions of the runs whose gradients the estimator uses; empty if it uses none."""
         gradients = self.runs.gradients
-        if gradients is None or self._settings.estimator not in {"auto", "gradients"}:
+        if gradients is None or self.estimator not in {"auto", "gradients"}:
             return np.arange(0)
         return np.flatnonzero(~np.isnan(gradients[:, 0]))
 
     def subspace_stages(self, gradient_runs: int | None = None) -> Iterator[SubspaceEstimate]:
         """The active subspace from all runs, or from the first `gradient_runs` gradients."""
-        usable = self.with_gradients()
+        usable, n_boot = self.with_gradients(), self.settings.n_boot
         chosen = usable[:gradient_runs] if gradient_runs and gradient_runs < len(usable) else None
-        return self.memo.stream(
-            f"subspace {'all' if chosen is None else len(chosen)}",
-            lambda: self.estimate(chosen, self._settings.estimator, self._settings.n_boot),
+        return self.cache.stream(
+            ("subspace", self.estimator, n_boot, None if chosen is None else len(chosen)),
+            lambda: self.estimate(chosen, self.estimator, n_boot),
         )
 
     def subspace(self, gradient_runs: int | None = None) -> SubspaceEstimate:
@@ -119,31 +174,56 @@ class Analysis:
             seed=self.seed,
         )
 
-    def surrogate(self, dimension: int | None = None, degree: int | None = None) -> Surrogate:
-        return self.memo.get(
-            f"surrogate {dimension} {degree}",
-            lambda: self._on_runs(fit_surrogate, dimension=dimension, degree=degree),
+    def surrogate(self) -> Surrogate:
+        """The output's one model, of normalised points."""
+        order = {"dimension": self.model.dimension, "degree": self.model.degree}
+        return self._models.get(self.model, lambda: self._on_runs(fit_surrogate, **order))
+
+    @property
+    def fitted(self) -> Surrogate | None:
+        """The model, if it has been fitted or read from a file."""
+        return self._models.peek(self.model)
+
+    def adopt(self, surrogate: Surrogate) -> None:
+        """Use a saved model in place of a new fit."""
+        if len(surrogate.basis) != len(self.runs.domain.names):
+            raise InputError(f"The saved model of {self.output} does not match the table.")
+        self._models.put(self.model, surrogate)
+
+    def predictions(self, points: Array, level: float = 0.9) -> Array:
+        """A row per normalised point: the prediction and its interval, in the output's units.
+
+        A point with a gap has a row of NaN.
+        """
+        model, results = self.surrogate(), np.full((len(points), 3), np.nan)
+        usable = np.isfinite(points).all(axis=1)
+        if len(known := points[usable]):
+            results[usable] = np.column_stack([model.predict(known), *model.interval(known, level)])
+        return self.in_units(results)
+
+    @property
+    def response(self) -> Response:
+        """The model with its runs, as the design questions take them."""
+        runs, model = self.runs, self.surrogate()
+        return self.cache.get(
+            ("response", model, runs.label),
+            lambda: Response(runs.label, model, *self.samples, runs.rows, runs.gradients),
         )
 
-    def validation(
-        self,
-        dimension: int | None = None,
-        degree: int | None = None,
-        executor: Executor | None = None,
-    ) -> Validation:
-        return self.memo.get(
-            f"validation {dimension} {degree}",
-            lambda: self._on_runs(validate, dimension=dimension, degree=degree, executor=executor),
+    def validation(self, executor: Executor | None = None) -> Validation:
+        order = {"dimension": self.model.dimension, "degree": self.model.degree}
+        return self.cache.get(
+            ("validation", self.model), lambda: self._on_runs(validate, executor=executor, **order)
         )
 
     def error_grid(self, executor: Executor | None = None) -> tuple[Cell, ...]:
-        return self.memo.get(
-            "error_grid", lambda: tuple(self._on_runs(error_grid, executor=executor))
+        return self.cache.get(
+            "error grid", lambda: tuple(self._on_runs(error_grid, executor=executor))
         )
 
     def learning_curve(self, executor: Executor | None = None) -> tuple[CurvePoint, ...]:
-        return self.memo.get(
-            "learning_curve", lambda: tuple(self._on_runs(learning_curve, executor=executor))
+        return self.cache.get(
+            "learning curve", lambda: tuple(self._on_runs(learning_curve, executor=executor))
         )
 
     def start_warning(self) -> str | None:
@@ -151,10 +231,10 @@ class Analysis:
 
         def compare() -> str | None:
             estimate = self.subspace()
-            form = {"dimension": by_gap(estimate).dimension, "degree": 3}
-            return start_warning(*self.samples, estimate.eigenvectors, **form, seed=self.seed)
+            order = {"dimension": by_gap(estimate).dimension, "degree": 3}
+            return start_warning(*self.samples, estimate.eigenvectors, **order, seed=self.seed)
 
-        return self.memo.get("start_warning", compare)
+        return self.cache.get(("start warning", self.estimator), compare)
 
     def _on_runs(self, function: Callable[..., T], **options: object) -> T:
         return function(*self.samples, self.runs.gradients, seed=self.seed, **options)

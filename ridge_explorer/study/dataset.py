@@ -2,41 +2,85 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import re
+from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from ridge_explorer.data.domain import Density
-from ridge_explorer.data.domain.bounds import is_bounds, read_bounds
-from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.roles import Role, RoleKind, having
 from ridge_explorer.data.runs import identifiers
-from ridge_explorer.data.table import Table, join
-from ridge_explorer.errors import InputError
+from ridge_explorer.data.table import Table
+from ridge_explorer.numerics.arrays import Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Runs that joined the study together: the files that they came in, and their ids."""
+
+    source: str
+    ids: Indices
+
+
+@dataclass(frozen=True)
+class RoleWarning:
+    """A guessed role that is uncertain. Setting the role of one of `columns` answers it."""
+
+    message: str
+    columns: tuple[str, ...]
+
+    @classmethod
+    def about(cls, message: str, table: Table) -> "RoleWarning":
+        """The warning about the columns that `message` names."""
+        named = (n for n in table.names if n in message)
+        whole = (n for n in named if re.search(rf"(?<!\w){re.escape(n)}(?!\w)", message))
+        return cls(message, tuple(whole))
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    title: str
+    """Rows and columns are only ever appended, so a position means the same in every revision.
+
+    `left_out` holds run ids. `confirmed` names the columns whose roles the user has set, and
+    `former_names` gives the present name of a column that was renamed. `demo` is the name of the
+    built-in data set that this began as, if any.
+    """
+
     table: Table
     roles: dict[str, Role]
     bounds: dict[str, Density]
-    doubts: tuple[str, ...] = ()
-    """Where the guessed roles are uncertain, until the user has confirmed or changed them."""
+    batches: tuple[Batch, ...]
+    left_out: tuple[int, ...] = ()
+    warnings: tuple[RoleWarning, ...] = ()
+    confirmed: tuple[str, ...] = ()
+    former_names: dict[str, str] = field(default_factory=dict)
     demo: str = ""
-    """The name of the built-in data set that this began as, if any."""
 
     def named(self, kind: RoleKind) -> list[str]:
         """The columns with this kind of role."""
         return having(self.roles, kind)
 
-    @property
+    @cached_property
+    def inputs(self) -> list[str]:
+        return self.named("input")
+
+    @cached_property
     def outputs(self) -> list[str]:
         return self.named("output")
 
     @cached_property
+    def ids(self) -> Indices:
+        """Each row's run id."""
+        return np.concatenate([batch.ids for batch in self.batches])
+
+    @cached_property
+    def left_out_rows(self) -> tuple[int, ...]:
+        return tuple(np.flatnonzero(np.isin(self.ids, self.left_out)).tolist())
+
+    @cached_property
     def labels(self) -> list[str]:
-        """What each table row is called."""
+        """What each row is called."""
         return identifiers(self.table, self.roles)
 
     @cached_property
@@ -48,29 +92,11 @@ class Dataset:
             digest.update(column.values.astype("<f8").tobytes())
         return digest.hexdigest()
 
-    def with_bounds(self, bounds: Table) -> "Dataset":
-        return replace(self, bounds=read_bounds(bounds, self.named("input")))
+    def heading(self, name: str) -> str:
+        """A column's name with its unit."""
+        unit = self.table[name].unit
+        return f"{name} [{unit}]" if unit else name
 
-
-def assemble(
-    title: str,
-    tables: Sequence[Table],
-    *,
-    bounds: Table | None = None,
-    inputs: str | None = None,
-    output: str | None = None,
-    gradients: str | None = None,
-) -> tuple[Dataset, str | None]:
-    """Join tables side by side, guess the roles not given, and name the output to look at.
-
-    A bounds file among the tables is recognised as one.
-    """
-    if bounds is None:
-        bounds = next(filter(is_bounds, tables), None)
-    runs = [table for table in tables if table is not bounds]
-    if not runs:
-        raise InputError("That is a bounds file. Give the table of runs with it.")
-    table = join(runs)
-    guess = guess_roles(table, inputs=inputs, output=output, gradients=gradients, bounds=bounds)
-    dataset = Dataset(title, table, guess.roles, {}, guess.doubts)
-    return (dataset if bounds is None else dataset.with_bounds(bounds)), guess.output
+    def counterpart(self, name: str | None, other: "Dataset") -> str | None:
+        """What a column of another revision is called here, if this one has it."""
+        return dict(zip(other.table.names, self.table.names, strict=False)).get(name or "")

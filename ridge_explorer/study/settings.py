@@ -24,23 +24,30 @@ RANGES: dict[str, tuple[int, int, str]] = {
 
 @dataclass(frozen=True)
 class Settings:
-    """What decides a study's results. `dimension` and `degree` fix the surrogate's form."""
+    """What applies to every output. A run has failed if its output equals `failed`."""
 
-    output: str | None = None
     failed: float | None = None
-    excluded: tuple[int, ...] = ()
-    logged: tuple[str, ...] = ()
     gradient_units: GradientUnits = "auto"
     estimator: str = "auto"
     seed: int = 0
     n_boot: int = 500
-    dimension: int | None = None
-    degree: int | None = None
 
     def __post_init__(self) -> None:
         _check_ranges(self)
         _check_choice(self.estimator, ESTIMATORS, "The estimator")
         _check_choice(self.gradient_units, get_args(GradientUnits), "The gradient units")
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    """The specification of one output's model. What is None is chosen from the runs."""
+
+    log: bool = False
+    dimension: int | None = None
+    degree: int | None = None
+
+    def __post_init__(self) -> None:
+        _check_ranges(self)
 
 
 @dataclass(frozen=True)
@@ -63,11 +70,11 @@ class View:
         _check_choice(self.method, get_args(Method), "The method")
 
 
-def _check_ranges(choices: Settings | View) -> None:
+def _check_ranges(choices: object) -> None:
     for name, value in vars(choices).items():
         # Only a field whose default is None may be left as None.
         if name in RANGES and (value is not None or getattr(type(choices), name) is not None):
-            limits.whole_number(value, *RANGES[name])
+            object.__setattr__(choices, name, limits.whole_number(value, *RANGES[name]))
 
 
 def _check_choice(value: object, choices: tuple[str, ...], what: str) -> None:

@@ -34,15 +34,15 @@ def before_fitting(fits: Fits) -> Shadows:
             return _shadows(fits, None, str(error), fitted=False)
         return _shadows(fits, ridge, "Polynomial on the active subspace", fitted=False)
 
-    return fits.analysis.memo.get(f"shadows {fits.key} {fits.view.companions}", compute)
+    return fits.analysis.cache.get(("shadows", fits.key, fits.view.companions), compute)
 
 
-def during_race(fits: Fits, race: Race, start: int, iteration: int) -> Shadows:
+def during_fits(fits: Fits, race: Race, start: int, iteration: int) -> Shadows:
     """One start's fit at one iteration."""
     steps = race.fits[start].steps
     name = f"Fit from the {race.starts[start].label} start, iteration {iteration}"
-    return fits.analysis.memo.get(
-        f"shadows {fits.race_key} {fits.view.companions} {start} {iteration}",
+    return fits.analysis.cache.get(
+        ("shadows", fits.multistart_key, fits.view.companions, start, iteration),
         lambda: _shadows(fits, steps[iteration].ridge, name, fitted=True),
     )
 

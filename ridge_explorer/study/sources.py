@@ -1,56 +1,134 @@
-"""The ways a study begins: from files, a demo or a built-in model."""
+"""The ways a study begins: from a DataFrame, files, a saved study, a demo or a built-in model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
 
 from ridge_explorer.data.demos import demo_path
 from ridge_explorer.data.domain import Design
+from ridge_explorer.data.domain.bounds import is_bounds
+from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.reading import read_table
-from ridge_explorer.data.table import Table, from_frame
+from ridge_explorer.data.roles import parse_rows, select_output
+from ridge_explorer.data.table import Table, from_frame, join
 from ridge_explorer.errors import InputError
 from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.models.sampling import sample_model
 from ridge_explorer.progress import track
-from ridge_explorer.study.dataset import Dataset, assemble
-from ridge_explorer.study.memo import Memo
-from ridge_explorer.study.settings import Settings
+from ridge_explorer.study import edits
+from ridge_explorer.study.batches import stacked
+from ridge_explorer.study.cache import Cache
+from ridge_explorer.study.dataset import Batch, Dataset, RoleWarning
+from ridge_explorer.study.disk import File, read_file
+from ridge_explorer.study.document import Document
+from ridge_explorer.study.saving.file import from_bytes, is_study
+from ridge_explorer.study.settings import View
 from ridge_explorer.study.study import Study
 
-File = tuple[str, bytes]
-"""A file's name and content."""
+Columns = str | Sequence[str] | None
+Bounds: TypeAlias = pd.DataFrame | Mapping[str, Any] | str | Path | None
 
 DEMOS = {"airfoil": "Transonic airfoil", "planted": "Planted ridge"}
 DEFAULT_DEMO = "airfoil"
-_demos = Memo()
+_demos = Cache()
 
 
-def from_files(
-    files: Sequence[File],
+def open_frame(frame: pd.DataFrame, **options: Any) -> Study:
+    """A study of a DataFrame with a row for each run.
+
+    Parameters
+    ----------
+    inputs, outputs, gradients : list of str, or str
+        The columns with those roles, as names or in the command line's form, such as "x*".
+        Roles that are left out are guessed.
+    output : str
+        The output that the study's methods are about by default.
+    bounds : DataFrame, dict or path
+        A bounds table, or for each input (lower, upper) or a dict of a bounds table's columns.
+    exclude : str or list of int
+        Rows to leave out, counted from 1, such as "15:16,40".
+    log, dimension, degree
+        Model the logarithm of `output`; fix its model's directions; fix its polynomial's degree.
+    failed, gradient_units, estimator, seed, n_boot
+        As on the command line. `n_boot` is the number of bootstrap replicates.
+
+    Examples
+    --------
+    >>> import pandas as pd, ridge_explorer as rx
+    >>> runs = pd.DataFrame({"a": [0, 1, 2, 3], "b": [1, 0, 1, 0], "y": [1, 2, 5, 6]})
+    >>> rx.open_frame(runs, inputs=["a", "b"], output="y", bounds={"a": (0, 4), "b": (0, 1)})
+    <Study 'DataFrame': 4 runs, 2 inputs, outputs y>
+    """
+    return from_tables("DataFrame", [from_frame(frame)], **options)
+
+
+def open_files(*paths: str | Path, **options: Any) -> Study:
+    """A study of table files, or a saved one. The options are `sheet` and those of `open_frame`.
+
+    Files with the same columns are stacked, and others are joined side by side.
+    """
+    return from_files([read_file(Path(path)) for path in paths], **options)
+
+
+def open_study(path: str | Path) -> Study:
+    """A saved study, with its models. Opening one runs no code from it and refits nothing."""
+    return _saved(*read_file(Path(path)))
+
+
+def from_files(files: Sequence[File], sheet: str | None = None, **options: Any) -> Study:
+    if not any(is_study(*file) for file in files):
+        return from_tables(", ".join(name for name, _ in files), read(files, sheet), **options)
+    fixed = [options.pop(name, None) for name in ("inputs", "outputs", "gradients", "bounds")]
+    if len(files) > 1 or sheet or any(option is not None for option in fixed):
+        raise InputError("A saved study has its own tables, roles and bounds. Give it alone.")
+    study = _saved(*files[0])
+    if output := options.pop("output", None):
+        study = replace(study, output=select_output(study.dataset.table, output))
+    return _configured(study, **options)
+
+
+def read(files: Sequence[File], sheet: str | None = None) -> list[Table]:
+    """The files' tables, with those that have the same columns stacked."""
+    return stacked([read_table(name, content, sheet) for name, content in track(files, "Reading")])
+
+
+def from_tables(
+    title: str,
+    tables: Sequence[Table],
     *,
-    bounds: Table | None = None,
-    sheet: str | None = None,
-    **columns: str | None,
+    inputs: Columns = None,
+    outputs: Columns = None,
+    output: str | None = None,
+    gradients: Columns = None,
+    bounds: Bounds = None,
+    **options: Any,
 ) -> Study:
-    """A study of tables joined side by side. `columns` may name inputs, output and gradients."""
-    tables = [read_table(name, content, sheet) for name, content in track(files, "Reading")]
-    title = ", ".join(name for name, _ in files)
-    dataset, output = assemble(title, tables, bounds=bounds, **columns)
-    return Study(dataset, Settings(output=output))
-
-
-def joined(dataset: Dataset, files: Sequence[File]) -> Dataset:
-    """`dataset` with these tables' columns beside its own, and the roles guessed afresh."""
-    title = ", ".join([dataset.title, *(name for name, _ in files)])
-    wider, _ = assemble(title, [dataset.table, *(read_table(*file) for file in files)])
-    return replace(wider, bounds=dataset.bounds | wider.bounds)
-
-
-def bounded(dataset: Dataset, files: Sequence[File]) -> Dataset:
-    """`dataset` with the bounds in one file."""
-    if len(files) != 1:
-        raise InputError("Give one bounds file.")
-    return dataset.with_bounds(read_table(*files[0]))
+    """Join tables side by side and guess the roles not given. A bounds file may be among them."""
+    ranges = next(filter(is_bounds, tables), None) if bounds is None else _bounds_table(bounds)
+    if not (runs := [table for table in tables if table is not ranges]):
+        raise InputError("That is a bounds file. Give the table of runs with it.")
+    table = join(runs)
+    guess = guess_roles(
+        table,
+        inputs=_listed(inputs, table),
+        output=output,
+        gradients=_listed(gradients, table),
+        bounds=ranges,
+    )
+    batch = Batch(title, np.arange(1, table.n_rows + 1))
+    warnings = tuple(RoleWarning.about(message, table) for message in guess.doubts)
+    document = Document(title, Dataset(table, guess.roles, {}, (batch,), warnings=warnings))
+    study = Study(
+        document if ranges is None else edits.read_in_bounds(document, ranges), guess.output
+    )
+    study = _configured(study, **options)
+    model = study.document.model(study.output)
+    return replace(study, view=View(model.dimension, model.degree or View.degree))
 
 
 def demo(name: str) -> Study:
@@ -58,22 +136,76 @@ def demo(name: str) -> Study:
     if name not in DEMOS:
         raise InputError(f"There is no built-in data set {name!r}. There are: {', '.join(DEMOS)}.")
 
-    def read() -> Study:
-        names = f"{name}.csv", f"{name}_bounds.csv"
-        study = from_files([(file, demo_path(file).read_bytes()) for file in names])
-        return study.with_dataset(replace(study.dataset, title=DEMOS[name], demo=name, doubts=()))
+    def opened() -> Study:
+        study = open_files(demo_path(f"{name}.csv"), demo_path(f"{name}_bounds.csv"))
+        study = study.apply(edits.confirm_roles).apply(edits.set_dataset, demo=name)
+        return study.apply(replace, title=DEMOS[name]).prepared()
 
-    return _demos.get(name, read)
+    return _demos.get(name, opened)
 
 
 def from_model(
     name: str, n_runs: int, seed: int, design: Design, executor: Executor | None = None
 ) -> Study:
     """A fresh sample of a built-in model."""
-    frame = sample_model(name, n_runs, seed=seed, design=design, executor=executor)
+    table = from_frame(sample_model(name, n_runs, seed=seed, design=design, executor=executor))
     model = MODELS[name]
-    title = f"{model.title} (seed {seed})"
-    inputs = f"@2:{1 + len(model.domain.names)}"
-    dataset, output = assemble(title, [from_frame(frame)], inputs=inputs, output=model.output)
-    bounds = dict(zip(model.domain.names, model.domain.densities, strict=True))
-    return Study(replace(dataset, bounds=bounds, doubts=()), Settings(output=output))
+    names, title = model.domain.names, f"{model.title} (seed {seed})"
+    study = from_tables(title, [table], inputs=names, output=model.output)
+    bounds = dict(zip(names, model.domain.densities, strict=True))
+    return study.apply(edits.set_bounds, bounds).apply(edits.confirm_roles)
+
+
+def _saved(name: str, content: bytes) -> Study:
+    try:
+        return Study.of(from_bytes(content))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+
+
+def _configured(
+    study: Study,
+    *,
+    exclude: str | Sequence[int] | None = None,
+    log: bool | None = None,
+    dimension: int | None = None,
+    degree: int | None = None,
+    **settings: Any,
+) -> Study:
+    """The study with the options that are not None."""
+    if unknown := settings.keys() - vars(study.document.settings).keys():
+        raise InputError(f"There is no option {unknown.pop()!r}.")
+    study = study.apply(edits.set_settings, **_given(settings))
+    if exclude is not None:
+        rows = exclude if isinstance(exclude, str) else ",".join(map(str, exclude))
+        study = study.apply(edits.set_left_out, parse_rows(rows, study.dataset.table.n_rows))
+    if log and study.output is None:
+        raise InputError("These are gradients alone, so there is no output for --log.")
+    model = _given({"log": log, "dimension": dimension, "degree": degree})
+    return study.apply(edits.set_model, study.output, **model) if model and study.output else study
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _listed(columns: Columns, table: Table) -> str | None:
+    """Columns in the command line's form. A name that holds a comma goes by its position."""
+    if columns is None or isinstance(columns, str):
+        return columns
+    position = {name: f"@{k}" for k, name in enumerate(table.names, 1) if "," in name}
+    return ",".join(position.get(name, str(name)) for name in columns)
+
+
+def _bounds_table(bounds: Bounds) -> Table:
+    if isinstance(bounds, str | Path):
+        return read_table(*read_file(Path(bounds)))
+    if not isinstance(bounds, Mapping):
+        return from_frame(bounds)
+    rows = []
+    for name, given in bounds.items():
+        if not isinstance(given, Mapping) and np.shape(given) != (2,):
+            raise InputError(f"The bounds of '{name}' must be (lower, upper), not {given!r}.")
+        fields = given if isinstance(given, Mapping) else {"lower": given[0], "upper": given[1]}
+        rows.append({"name": name, **fields})
+    return from_frame(pd.DataFrame(rows))

@@ -1,100 +1,339 @@
-"""A data set and its settings, and the record that is kept of a review of them."""
+"""The one workflow behind the app, the command line and scripts."""
 
-from concurrent.futures import Executor
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from html import escape
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from ridge_explorer import limits
+from ridge_explorer.data.names import Lookup, listing
+from ridge_explorer.data.table import Table, from_frame
 from ridge_explorer.errors import InputError
+from ridge_explorer.progress import track
+from ridge_explorer.study import batches, frames
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.dataset import Dataset
-from ridge_explorer.study.settings import Settings, View
+from ridge_explorer.study.decisions import Condition, Design, Objective
+from ridge_explorer.study.designs import Search, predicted
+from ridge_explorer.study.disk import write_atomically
+from ridge_explorer.study.document import Document, new_id
+from ridge_explorer.study.edits import Edit
+from ridge_explorer.study.probability import Probability, probability
+from ridge_explorer.study.saving.codec import Contents
+from ridge_explorer.study.saving.file import to_bytes
+from ridge_explorer.study.settings import View
+from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.model import Surrogate
-from ridge_explorer.surrogate.validation import Validation
-
-_KEEP_RESULTS = {"output", "dimension", "degree"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """Never changes. `changed` and `with_dataset` give a new one, sharing what still holds."""
+    """A table of runs, a model of each output, and what was decided about them.
 
-    dataset: Dataset
-    settings: Settings
-    analyses: dict[str | None, Analysis] = field(default_factory=dict, repr=False)
+    Names and units are the table's own, going in and coming out. A study never changes: methods
+    such as `add_runs` return a new one. Each model is fitted when it is first needed.
+
+    Attributes
+    ----------
+    output : str or None
+        The output that methods are about unless they are given another.
+    inputs, outputs : list of str
+        The names of the columns with those roles.
+    runs : DataFrame
+        The table by run id, with each run's status: done, failed, left out or proposed.
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd, ridge_explorer as rx
+    >>> runs = pd.DataFrame(np.random.default_rng(0).random((30, 2)), columns=["a", "b"])
+    >>> study = rx.open_frame(runs.assign(y=runs.a + 2 * runs.b), output="y")
+    >>> study.predict({"a": 0.5, "b": 0.25})["y"].round(6).tolist()
+    [1.0]
+    """
+
+    document: Document
+    output: str | None
+    view: View = field(default_factory=View)
+    _analyses: dict[str | None, Analysis] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        outputs, chosen = self.dataset.outputs, self.settings.output
-        if chosen not in outputs and (outputs or chosen is not None):
-            raise InputError(f"{chosen!r} is not an output. The outputs are: {', '.join(outputs)}.")
-        if not all(0 <= row < self.dataset.table.n_rows for row in self.settings.excluded):
-            raise InputError(f"The rows to leave out must be 1 to {self.dataset.table.n_rows}.")
+        if self.output not in self.outputs and (self.outputs or self.output is not None):
+            raise InputError(
+                f"{self.output!r} is not an output. The outputs are: {listing(self.outputs, 30)}."
+            )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Study {self.title!r}: {self.dataset.table.n_rows:,} runs, "
+            f"{len(self.inputs):,} inputs, outputs {listing(self.outputs, 4) or 'none'}>"
+        )
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{escape(repr(self)[1:-1])}</b></p>{self.columns.to_html(max_rows=30)}"
+
+    @property
+    def study(self) -> "Study":
+        """The study itself, as in `open_study(path).study`."""
+        return self
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.document.dataset
+
+    @property
+    def title(self) -> str:
+        return self.document.title
+
+    @property
+    def notes(self) -> str:
+        return self.document.notes
+
+    @property
+    def pinned(self) -> tuple[Design, ...]:
+        return self.document.pinned
+
+    @property
+    def inputs(self) -> list[str]:
+        return list(self.dataset.inputs)
+
+    @property
+    def outputs(self) -> list[str]:
+        return list(self.dataset.outputs)
+
+    @property
+    def runs(self) -> pd.DataFrame:
+        return frames.runs_frame(self.document)
+
+    @property
+    def columns(self) -> pd.DataFrame:
+        """Each column's role, unit and range, by name."""
+        return frames.columns_frame(self.dataset)
+
+    def predict(
+        self, designs: pd.DataFrame | pd.Series | Mapping[str, Any], level: float = 0.9
+    ) -> pd.DataFrame:
+        """Every output at some designs, with an interval that holds the share `level` of runs.
+
+        Parameters
+        ----------
+        designs : DataFrame, Series or dict
+            A row for each design, with the inputs under their names. Other columns are ignored.
+
+        Returns
+        -------
+        DataFrame
+            The columns "y", "y lower" and "y upper" for each output y, on the index of `designs`.
+        """
+        frame = frames.as_frame(designs)
+        table, columns = from_frame(frame), dict[str, np.ndarray]()
+        for name in track(self.outputs or [""], "Predicting"):
+            analysis = self.analysis(name)
+            points = analysis.runs.domain.normalise(frames.physical_in(table, analysis))
+            found = analysis.predictions(points, level)
+            columns |= zip((name, f"{name} lower", f"{name} upper"), found.T, strict=True)
+        return pd.DataFrame(columns, index=frame.index)
+
+    def subspace(self, output: str | Sequence[str] | None = None) -> SubspaceEstimate:
+        """An output's active subspace in normalised inputs, as `active_subspace` gives it."""
+        names = [output] if output is None or isinstance(output, str) else list(output)
+        if len(names) != 1:
+            raise InputError(f"A subspace is of one output, not of {len(names)}.")
+        return self.analysis(names[0] and self._output_named(names[0])).subspace()
+
+    def probability(self, conditions: str | Sequence[str]) -> Probability:
+        """How likely it is that all the `conditions`, such as "stress > 250", hold together.
+
+        The inputs are drawn independently from their densities. The result has an `estimate`, and
+        a `lower` and `upper` end that include the models' uncertainty.
+        """
+        if not (parsed := self._conditions(conditions)):
+            raise InputError("Give at least one condition, such as 'stress > 250'.")
+        return probability([(condition, self.analysis(condition.output)) for condition in parsed])
+
+    def optimum(
+        self,
+        *,
+        minimize: str | None = None,
+        maximize: str | None = None,
+        limits: str | Sequence[str] = (),
+        locked: Mapping[str, float] | None = None,
+    ) -> pd.Series:
+        """The best design near the runs, as its inputs followed by every output's prediction.
+
+        Parameters
+        ----------
+        minimize, maximize : str
+            The output to optimise. Give one of the two.
+        limits : list of str
+            Constraints on outputs, such as "stress <= 250".
+        locked : dict
+            Inputs to hold at these values.
+        """
+        if not (minimize or maximize):
+            raise InputError("Name the output to minimize or to maximize.")
+        (best,) = self._stated(minimize, maximize, limits, locked).optimum()
+        return pd.concat([pd.Series(best.inputs), self.predict(best.inputs).iloc[0]])
+
+    def propose(
+        self,
+        count: int = 5,
+        *,
+        minimize: str | None = None,
+        maximize: str | None = None,
+        limits: str | Sequence[str] = (),
+        locked: Mapping[str, float] | None = None,
+    ) -> pd.DataFrame:
+        """Up to `count` designs to simulate next, a row each, with a column for every input.
+
+        The options are those of `optimum`. With no objective, the designs improve the model.
+        """
+        search, aimed = self._stated(minimize, maximize, limits, locked), minimize or maximize
+        if limits and not aimed:
+            raise InputError("Limits need an objective. Name an output to minimize or maximize.")
+        designs = search.runs_towards(count) if aimed else search.runs_to_improve(count)
+        return pd.DataFrame([design.inputs for design in designs])
+
+    def add_runs(self, runs: pd.DataFrame) -> "Study":
+        """A study with these runs as well, and everything else as it was.
+
+        Columns match by name, and a run whose output is NaN has failed. Other units, a missing
+        input or output, or runs that are already present raise `InputError`.
+        """
+        table = from_frame(frames.as_frame(runs))
+        longer = self.with_runs(table)
+        if remark := batches.unused_columns(self.dataset, table):
+            warnings.warn(remark, stacklevel=2)
+        return longer
+
+    def save(self, path: str | Path) -> None:
+        """Write a study file that holds every output's model, whole or not at all."""
+        write_atomically(Path(path), self.to_bytes())
+
+    def report(self, path: str | Path) -> None:
+        """Write one HTML page that works offline."""
+        write_atomically(Path(path), self.report_bytes())
+
+    def export(self, path: str | Path, output: str | None = None) -> None:
+        """Write an output's model as Python (.py) or as a spreadsheet (.xlsx)."""
+        write_atomically(Path(path), self.export_bytes(Path(path).suffix, output))
 
     def analysis(self, output: str | None = None) -> Analysis:
-        """The results for `output`, by default the chosen one."""
-        name = output or self.settings.output
-        return self.analyses.setdefault(name, Analysis(self.dataset, self.settings, name))
+        """The results for `output`, by default the chosen one, in normalised inputs."""
+        name = output or self.output
+        if name not in self._analyses:
+            self._analyses.setdefault(name, Analysis(self.document, name))
+        return self._analyses[name]
 
     def surrogate(self, output: str | None = None) -> Surrogate:
-        """The model that predicts `output`. A fixed form applies to the chosen output only."""
-        if output not in {None, self.settings.output}:
-            return self.analysis(output).surrogate()
-        return self.analysis().surrogate(self.settings.dimension, self.settings.degree)
+        """An output's model, which takes normalised points. `predict` takes physical ones."""
+        return self.analysis(output).surrogate()
 
-    def validation(self, executor: Executor | None = None) -> Validation:
-        return self.analysis().validation(self.settings.dimension, self.settings.degree, executor)
+    def search(self, objective: Objective, output: str | None = None) -> Search:
+        """`objective`, without what it says of columns that are no longer outputs or inputs."""
+        constraints = tuple(c for c in objective.constraints if c.output in self.dataset.outputs)
+        locked = {name: x for name, x in objective.locked.items() if name in self.dataset.inputs}
+        names = output, *(constraint.output for constraint in constraints)
+        applicable = replace(objective, constraints=constraints, locked=locked)
+        return Search(applicable, *map(self.analysis, names))
 
-    def changed(self, **settings: Any) -> "Study":
-        differing = {name for name, new in settings.items() if new != getattr(self.settings, name)}
-        analyses = self.analyses if differing <= _KEEP_RESULTS else {}
-        return Study(self.dataset, replace(self.settings, **settings), analyses)
+    def apply(self, edit: Edit, *arguments: Any, **options: Any) -> "Study":
+        """The study after an edit of its document, with the results that still hold."""
+        document = edit(self.document, *arguments, **options)
+        dataset, analyses = document.dataset, self._analyses
+        before = self.document.dataset, self.document.settings, self.document.models
+        if before != (dataset, document.settings, document.models):
+            analyses = {}
+            for old in list(self._analyses.values()):
+                name = dataset.counterpart(old.output, self.dataset)
+                if name in dataset.outputs or not dataset.outputs:
+                    analyses[name] = (
+                        old if old.describes(document) else Analysis(document, name, old)
+                    )
+        return Study(document, self.output_in(dataset), self.view, analyses)
 
-    def with_dataset(self, dataset: Dataset) -> "Study":
-        """The same settings on a table with other roles, bounds or further rows."""
-        outputs, output = dataset.outputs, self.settings.output
-        if output not in outputs:
-            output = outputs[-1] if outputs else None
-        return Study(dataset, replace(self.settings, output=output, dimension=None, degree=None))
+    def output_in(self, dataset: Dataset) -> str | None:
+        """The chosen output in another revision, or else that revision's last output."""
+        name = dataset.counterpart(self.output, self.dataset)
+        return name if name in dataset.outputs else next(reversed(dataset.outputs), None)
 
+    def with_runs(self, table: Table) -> "Study":
+        """`add_runs` for a table. The models that are fitted predict the new runs first."""
+        longer = self.apply(batches.add_runs, table).prepared()
+        data, first = longer.dataset, self.dataset.table.n_rows
+        rows = np.arange(first, data.table.n_rows)[: limits.DESIGNS]
+        designs = [
+            Design(data.labels[row], dict(zip(data.inputs, x, strict=True)), id=int(data.ids[row]))
+            for row, x in zip(rows, data.table.matrix(data.inputs, rows).tolist(), strict=False)
+            if np.isfinite(x).all()
+        ]
+        fitted = [analysis for analysis in list(self._analyses.values()) if analysis.fitted]
+        return longer.apply(replace, tested=tuple(predicted(designs, fitted)) if fitted else ())
 
-@dataclass(frozen=True)
-class Design:
-    """A point in the user's own units, with each output's prediction, lower and upper limit."""
+    def copy(self) -> "Study":
+        """The same study under a new id."""
+        return self.apply(replace, id=new_id())
 
-    label: str
-    inputs: dict[str, float]
-    predictions: dict[str, tuple[float, float, float]]
+    def prepared(self) -> "Study":
+        """This study, once the chosen output's runs exist. Raises `InputError` if they cannot."""
+        if not (len(self.analysis().runs.rows) and self.dataset.labels):
+            raise InputError("No runs are left.")
+        return self
 
+    def contents(self) -> Contents:
+        """What is saved, with the models that have been fitted so far."""
+        models = {name: a.fitted for name, a in list(self._analyses.items()) if name and a.fitted}
+        return Contents(self.document, self.output, self.view, models)
 
-@dataclass(frozen=True)
-class Aim:
-    """A `Goal` as the user states it. A limit is an output, whether it is a floor, and a value."""
+    @classmethod
+    def of(cls, contents: Contents) -> "Study":
+        study = cls(contents.document, contents.output, contents.view).prepared()
+        if (study.view.dimension or 1) > len(study.analysis().runs.domain.names):
+            study = replace(study, view=replace(study.view, dimension=None))
+        for output, surrogate in contents.models.items():
+            study.analysis(output).adopt(surrogate)
+        return study
 
-    maximise: bool = False
-    limits: tuple[tuple[str, bool, float], ...] = ()
-    locked: dict[str, float] = field(default_factory=dict)
-    supported: bool = True
+    def to_bytes(self) -> bytes:
+        """The study file, after fitting every model that can be fitted."""
+        for output in track(self.outputs, "Fitting every output"):
+            with suppress(InputError):
+                self.surrogate(output)
+        return to_bytes(self.contents())
 
-    def __post_init__(self) -> None:
-        limits.at_most(len(self.limits), limits.OUTPUT_LIMITS, "limits")
-        values = *(value for *_, value in self.limits), *self.locked.values()
-        if not all(abs(value) <= limits.MAGNITUDE for value in values):
-            raise InputError("Limits and locked inputs must be finite numbers.")
+    def report_bytes(self) -> bytes:
+        from ridge_explorer.report.page import report
 
-    def describe(self, output: str) -> str:
-        stated = (
-            f"{name} {'≥' if floor else '≤'} {value:.6g}" for name, floor, value in self.limits
-        )
-        best = f"{'Most' if self.maximise else 'Least'} {output}"
-        return f"{best} with {' and '.join(stated)}" if self.limits else best
+        return report(self)
 
+    def export_bytes(self, suffix: str, output: str | None = None) -> bytes:
+        from ridge_explorer.report.exports import exported
 
-@dataclass(frozen=True, eq=False)
-class Record:
-    """What a study file holds. `aims` are by the output to be optimised."""
+        return exported(self.analysis(output and self._output_named(output)), suffix)
 
-    study: Study
-    view: View = field(default_factory=View)
-    pinned: tuple[Design, ...] = ()
-    notes: str = ""
-    aims: dict[str, Aim] = field(default_factory=dict)
+    def _output_named(self, name: str) -> str:
+        return str(replace(self, output=Lookup(self.outputs)(name) or name).output)
+
+    def _conditions(self, texts: str | Sequence[str]) -> tuple[Condition, ...]:
+        parsed = map(Condition.parse, [texts] if isinstance(texts, str) else texts)
+        return tuple(replace(c, output=self._output_named(c.output)) for c in parsed)
+
+    def _stated(
+        self,
+        minimize: str | None,
+        maximize: str | None,
+        constraints: str | Sequence[str],
+        locked: Mapping[str, float] | None,
+    ) -> Search:
+        if minimize and maximize:
+            raise InputError("Give minimize or maximize, not both.")
+        if unknown := [name for name in locked or () if name not in self.inputs]:
+            raise InputError(f"Only inputs can be locked, and '{unknown[0]}' is not one.")
+        output = minimize or maximize
+        objective = Objective(bool(maximize), self._conditions(constraints), dict(locked or {}))
+        return self.search(objective, output and self._output_named(output))

@@ -5,11 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from ridge_explorer.data.roles import parse_rows
-from ridge_explorer.data.table import from_frame
 from ridge_explorer.numerics.arrays import r_squared
-from ridge_explorer.study.dataset import assemble
-from ridge_explorer.study.settings import Settings
+from ridge_explorer.study.sources import open_frame
 from ridge_explorer.study.study import Study
 
 _MODEL_KEYS = ("profile", "dimension", "degree", "basis", "r2_train", "r2_heldout", "verdict")
@@ -31,7 +28,7 @@ def summarise(study: Study, executor: Executor | None = None) -> dict[str, Any]:
     }
     if runs.points is None or runs.values is None:
         return summary | dict.fromkeys(_MODEL_KEYS)
-    model, validation = study.surrogate(), study.validation(executor)
+    model, validation = study.surrogate(), analysis.validation(executor)
     return summary | {
         "profile": model.profile,
         "dimension": model.dimension,
@@ -49,42 +46,6 @@ def _gradient_units(study: Study) -> str | None:
     if runs.check:
         return runs.check.units
     return None if runs.gradients is None else "physical"
-
-
-def open_frame(
-    frame: pd.DataFrame,
-    *,
-    inputs: str | list[str] | None = None,
-    output: str | None = None,
-    gradients: str | list[str] | None = None,
-    bounds: pd.DataFrame | None = None,
-    exclude: str = "",
-    **settings: Any,
-) -> Study:
-    """A study of a DataFrame with a row per run.
-
-    The options are those of `ridge-explorer analyze`; `settings` are `failed`, `estimator`,
-    `dimension`, `degree`, `seed` and the other fields of `Settings`.
-    """
-
-    def columns(choice: str | list[str] | None) -> str | None:
-        if choice is None or isinstance(choice, str):
-            return choice
-        return ",".join(
-            name if "," not in name else f"@{table.names.index(name) + 1}" for name in choice
-        )
-
-    table = from_frame(frame)
-    dataset, output = assemble(
-        "DataFrame",
-        [table],
-        bounds=None if bounds is None else from_frame(bounds),
-        inputs=columns(inputs),
-        output=output,
-        gradients=columns(gradients),
-    )
-    excluded = parse_rows(exclude, table.n_rows) if exclude else ()
-    return Study(dataset, Settings(output=output, excluded=excluded, **settings))
 
 
 def analyze(

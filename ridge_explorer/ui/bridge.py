@@ -1,23 +1,79 @@
-"""What only the browser can do: keep a cookie, rewrite the URL, save a file, hear Escape."""
+"""What only the browser can do: keep a cookie and the address, save a file, and reconnect."""
+
+from collections.abc import Callable
+from typing import Any
 
 import param
-from panel.custom import JSComponent
 
-COOKIE = "ridge_explorer"
+from ridge_explorer.ui.messages import Talking
 
 
-class Bridge(JSComponent):
-    cookie = param.String(doc="The browser's secret, to be stored for as long as studies are kept.")
-    query = param.String(doc="Replaces the URL's, without adding to the Back button's history.")
-    escape = param.Event(doc="The Escape key was pressed.")
+class Bridge(Talking):
+    """Calls `hello(secret, query)` once, `escape()` for that key, `recover(base, text)` for notes
+    that never reached the disk, and `ping(number)` every few seconds.
+
+    Bokeh's own reconnection gives up within a minute, and its token expires five minutes after the
+    page opened. So once the server answers again the page reloads, and the store has its state.
+    """
+
+    query = param.String(doc="Replaces the address's, without adding to the Back button's history.")
+    draft_key = param.String(doc="Where the browser keeps notes until they are on disk.")
 
     _esm = """
-    export function render({model}) {
+    function secret() {
+      const random = () => [...crypto.getRandomValues(new Uint8Array(16))]
+        .map((byte) => byte.toString(16).padStart(2, "0")).join("")
+      const value = document.cookie.match(/(?:^|; )ridge_explorer=([\\w-]{32})/)?.[1] ?? random()
       const secure = location.protocol == "https:" ? "; Secure" : ""
-      document.cookie = `ridge_explorer=${model.cookie}; max-age=2592000; SameSite=Lax${secure}`
-      const rewrite = () => history.replaceState(null, "", `?${model.query}`)
-      model.on("query", rewrite)
-      rewrite()
+      document.cookie = `ridge_explorer=${value}; path=/; max-age=34560000; SameSite=Lax${secure}`
+      return value
+    }
+
+    function watchConnection(model) {
+      const banner = Object.assign(document.createElement("div"), {role: "alert", textContent:
+        "Offline: the server cannot be reached. Notes that you type are kept, and the page " +
+        "reconnects by itself."})
+      banner.style.cssText = `position: fixed; inset: auto 0 0; z-index: 2000; padding: 14px;
+        background: #b3261e; color: white; font: bold 16px sans-serif; text-align: center`
+      const waiting = new Map()
+      let lost = false, count = 0
+      // It resolves to whether the server still has work to do for this page.
+      const ping = window.serverIsBusy = () => new Promise((resolve) => {
+        waiting.set(++count, {resolve, sent: performance.now()})
+        model.send_msg(["ping", count])
+      })
+      const show = () => {
+        const [oldest] = waiting.values()
+        const offline = lost || performance.now() - oldest?.sent > 8000
+        offline ? document.body.append(banner) : banner.remove()
+      }
+      const retry = () => fetch(location.pathname.replace(/\\/?$/, "/metadata"), {
+        cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(5000),
+      }).then(({status}) => status < 500 ? location.reload() : Promise.reject())
+        .catch(() => setTimeout(retry, 1000))
+      Bokeh.documents[0].on_event("connection_lost", () => {
+        if (!lost) setTimeout(retry, 500)
+        lost = true
+        show()
+      })
+      setInterval(() => { show(); if (!lost && !waiting.size) ping() }, 3000)
+      model.on("msg:custom", ({pong, busy}) => {
+        waiting.get(pong)?.resolve(busy)
+        if (waiting.delete(pong)) show()
+      })
+    }
+
+    export function render({model}) {
+      const query = new URLSearchParams(location.search)
+      // Whoever chose a session's id can join it, so this browser's studies must stay out of one.
+      if (query.has("bokeh-session-id")) return location.replace(location.pathname)
+      watchConnection(model)
+      model.send_msg(["hello", secret(), Object.fromEntries(query)])
+      model.on("query", () => history.replaceState(null, "", `?${model.query}`))
+      model.on("draft_key", () => {
+        const draft = JSON.parse(localStorage.getItem(model.draft_key))
+        if (draft) model.send_msg(["recover", draft.base, draft.text])
+      })
       // A plot can miss a resize when a layout around it is measured first, and then overflows.
       setInterval(() => {
         for (const view of Bokeh.index.all_views()) {
@@ -26,8 +82,10 @@ class Bridge(JSComponent):
           if (off > 2 && bbox.height) return view.compute_layout()
         }
       }, 400)
-      addEventListener("keydown", ({key}) => { if (key == "Escape") model.send_msg("escape") })
-      model.on("msg:custom", ({filename, content}) => {
+      addEventListener("keydown", ({key}) => { if (key == "Escape") model.send_msg(["escape"]) })
+      model.on("msg:custom", ({filename, content, reload}) => {
+        if (reload) location.reload()
+        if (!filename) return
         const link = document.createElement("a")
         link.href = URL.createObjectURL(new Blob([content]))
         link.download = filename
@@ -37,8 +95,9 @@ class Bridge(JSComponent):
     }
     """
 
-    def _handle_msg(self, _: str) -> None:
-        self.escape = True
+    def __init__(self, **listeners: Callable[..., None]) -> None:
+        super().__init__(listeners, height=0, width=0, margin=0)
 
-    def save(self, filename: str, content: bytes) -> None:
-        self._send_msg({"filename": filename, "content": content})
+    def send(self, **message: Any) -> None:
+        """`filename` and `content` to save, `pong` and `busy` to answer a ping, or `reload`."""
+        self._send_msg(message)

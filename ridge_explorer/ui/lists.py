@@ -1,12 +1,10 @@
 """Two controls drawn by the browser, because hundreds of separate widgets would be slow."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
 import param
-from panel.custom import JSComponent
 
-from ridge_explorer.ui.updates import together
+from ridge_explorer.ui.messages import Talking
 
 _STYLE = """
 :host { font-size: 13px; font-variant-numeric: tabular-nums; min-height: 0; }
@@ -27,21 +25,14 @@ input[type=text] { border: 1px solid #8886; border-radius: 4px; text-align: righ
 """
 
 
-class _Talking(JSComponent):
-    """Each message from the browser is a method's name in `listeners`, then its arguments."""
-
+class _Filling(Talking):
     _stylesheets = [_STYLE]  # noqa: RUF012
 
     def __init__(self, **listeners: Callable[..., None]) -> None:
-        super().__init__(sizing_mode="stretch_both", margin=(2, 8, 6, 8), min_height=60)
-        self._listeners = listeners
-
-    def _handle_msg(self, message: list[Any]) -> None:
-        with together():
-            self._listeners[message[0]](*message[1:])
+        super().__init__(listeners, sizing_mode="stretch_both", margin=(2, 8, 6, 8), min_height=60)
 
 
-class RowTable(_Talking):
+class RowTable(_Filling):
     """Calls `pick(row, extend)` on a click or Enter, and `sort(column)`, if it was given them.
 
     If given `span(row)`, it calls that for a pick with Shift held.
@@ -106,7 +97,7 @@ class RowTable(_Talking):
         }
 
 
-class Sliders(_Talking):
+class Sliders(_Filling):
     """A slider and a field per input. Calls `slide(k, normalised)` and `enter(k, text)`."""
 
     inputs = param.List(doc="Each input's name and how far its normalised value reaches.")

@@ -21,11 +21,13 @@ class PageThread:
         server = document.session_context.server_context.application_context
         self._document, self._loop = document, server.io_loop.asyncio_loop
         self._waiting: list[Callable[[], None]] | None = []
+        self.pending: list[Callable[[], None]] = []
         pn.state.onload(self._loaded)
 
     def __call__(self, function: Callable[[], None]) -> None:
         # A callback added from another thread can be lost while the document is on hold, and
         # would inherit that job's progress watcher.
+        self.pending.append(function)
         self._loop.call_soon_threadsafe(self._add, function, context=Context())
 
     def _add(self, function: Callable[[], None]) -> None:
@@ -33,6 +35,7 @@ class PageThread:
             self._document.add_next_tick_callback(partial(self._run, function))
 
     def _run(self, function: Callable[[], None]) -> None:
+        self.pending.remove(function)
         if self._waiting is not None:
             self._waiting.append(function)
             return

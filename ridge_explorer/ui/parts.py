@@ -1,11 +1,13 @@
 """The pieces that pages are laid out from. Whatever text they are given stays text."""
 
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
 import panel as pn
 
 from ridge_explorer.plots.canvas import Figure, set_ink
+from ridge_explorer.state.result import Result
 from ridge_explorer.state.session import Session
 
 _STYLE = """
@@ -114,8 +116,8 @@ def reveal(layout: pn.layout.ListLike, shown: bool, *content: Any) -> None:
     layout.visible = shown
 
 
-class Card:
-    """A plot under its title and one sentence, with any controls below. Lay out `layout`."""
+class Card(pn.viewable.Viewer):
+    """A plot under its title and one sentence, with any controls below."""
 
     def __init__(
         self,
@@ -126,12 +128,30 @@ class Card:
         *below: Any,
         lines: int = 3,
     ) -> None:
+        super().__init__()
         self._session = session
         self._caption = Text(height=17 * lines, margin=(0, 10), styles={"overflow-y": "auto"})
         self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=(0, 2, 2, 4), min_height=90)
         self.layout = box(heading(title, meaning), self._caption.pane, self._pane, *below)
         self.show(figure)
         session.param.watch(lambda _: self._recolour(), "dark")
+
+    def __panel__(self) -> pn.Column:
+        return self.layout
+
+    def depend_on(
+        self, result: Result, draw: Callable[[Any], str], clear: Callable[[], None]
+    ) -> None:
+        """`draw` each value of `result` and say what it returns, or `clear` and say why."""
+
+        def changed() -> None:
+            if result.value is None:
+                clear()
+                self.say(result.message)
+            else:
+                self.say(f"{draw(result.value)} {result.error}".strip())
+
+        result.watch(changed)
 
     def say(self, sentence: str) -> None:
         self._caption.say(sentence)

@@ -10,12 +10,13 @@ from bokeh.settings import settings
 from tornado.websocket import WebSocketClosedError
 
 from ridge_explorer.numerics.parallel import one_blas_thread
-from ridge_explorer.state.keeping import Keeper
-from ridge_explorer.ui.updates import mend_queue
+from ridge_explorer.state.library import Library
+from ridge_explorer.store.database import Store
+from ridge_explorer.ui.workarounds import mend_queue
 
 
 @cache
-def set_up() -> Keeper:
+def set_up() -> Library:
     """Set up the process on its first visit, and return what keeps its studies."""
     sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
     one_blas_thread.from_now_on()
@@ -24,7 +25,7 @@ def set_up() -> Keeper:
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
     settings.perform_document_validation = False  # It would walk every model for each visit.
     gc.freeze()  # The libraries' objects live for ever, so collections need not visit them.
-    return Keeper()
+    return Library(Store())
 
 
 def _not_a_closed_tab(record: logging.LogRecord) -> bool:

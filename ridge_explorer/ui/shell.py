@@ -1,28 +1,38 @@
-"""The frame around the pages, and its ties to the browser's URL, theme and lifetime."""
+"""The frame around the pages, and its ties to the browser's address, theme and lifetime.
 
+A request for the page gets the bare frame. The rest is built when a browser says hello, so that
+a crawler or a health check costs next to nothing.
+"""
+
+import hashlib
 import posixpath
 from concurrent.futures import Executor
+from functools import partial
 from importlib import import_module
 from urllib.parse import urlencode
 
 import panel as pn
 import panel_material_ui as mui
 import param
+from bokeh.document import Document
 from panel.io.resources import LOCAL_DIST
 from panel.util import edit_readonly
 
-from ridge_explorer.state.keeping import new_token
-from ridge_explorer.state.session import PAGES
-from ridge_explorer.state.visit import Visit
-from ridge_explorer.study.study import Record
+from ridge_explorer.state.address import SAID, address_of, open_address
+from ridge_explorer.state.library import Library
+from ridge_explorer.state.screen import PAGES
+from ridge_explorer.state.session import Session
+from ridge_explorer.study.study import Study
 from ridge_explorer.ui import theme
-from ridge_explorer.ui.bridge import COOKIE, Bridge
+from ridge_explorer.ui.bridge import Bridge
+from ridge_explorer.ui.header.buttons import HeaderButtons
+from ridge_explorer.ui.header.notes import draft_key
 from ridge_explorer.ui.page_thread import PageThread
 from ridge_explorer.ui.parts import SHRINKS
 from ridge_explorer.ui.process import set_up
-from ridge_explorer.ui.record import RecordControls
-from ridge_explorer.ui.status import banner, progress
-from ridge_explorer.ui.wiring import Control, Tabs, follow
+from ridge_explorer.ui.status import banners, progress
+from ridge_explorer.ui.wiring import Control, follow
+from ridge_explorer.ui.workarounds import QuietPage, Tabs
 
 _HEADER_TABS = {
     "& .MuiTab-root, & .MuiTab-root.Mui-selected": {
@@ -34,81 +44,132 @@ _HEADER_TABS = {
 }
 
 
-class Shell(mui.Page):
-    def _param_change(self, *events: param.parameterized.Event) -> None:
-        """Passing on the unused busy flag would walk the whole document twice per widget event."""
-        if wanted := [event for event in events if event.name != "busy"]:
-            super()._param_change(*wanted)
+class Shell:
+    """One browser tab. `app` is what is served."""
+
+    session: Session
+
+    def __init__(
+        self, document: Document, library: Library, opening: Study | None, executor: Executor | None
+    ) -> None:
+        self._document, self._opening = document, opening
+        self._schedule = PageThread(document)
+        self._library, self._executor, self._user = library, executor, pn.state.user
+        self._pages: dict[str, pn.Column] = {}
+        self._bridge = Bridge(
+            hello=lambda *said: self._schedule(partial(self._hello, *said)),
+            ping=lambda number: self._schedule(partial(self._ping, number)),
+            escape=self._escape,
+            recover=self._recover,
+        )
+        self._header = pn.Row(sizing_mode="stretch_width")
+        self._body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS | {"overflow-y": "auto"})
+        self._floating = pn.Column(sizing_mode="fixed", width=0, height=0)
+        self._buttons: HeaderButtons | None = None
+        self.app = QuietPage(
+            title="Ridge Explorer",
+            header=[self._header],
+            main=[self._body, self._floating, self._bridge],
+            theme_config=theme.WIDGETS,
+            dark_theme=pn.state.session_args.get("theme") == [b"dark"],
+            sx={"& .MuiAppBar-root": {"background": theme.HEADER}},
+            busy_indicator=None,
+            site_url="",
+        )
+        with edit_readonly(self.app):
+            self.app.busy = False  # Its link to Panel's global state would keep it alive for ever.
+        document.theme = theme.plot_theme(self.app.dark_theme)
+
+    def _hello(self, secret: str, query: dict[str, str]) -> None:
+        """Studies belong to whoever is logged in, or else to the browser that has this secret."""
+        if hasattr(self, "session"):
+            return
+        logged_in = self._user not in {None, "guest"}
+        browser = hashlib.sha256(str(secret).encode(errors="replace")).hexdigest()[:32]
+        owner = f"user {self._user}" if logged_in else f"browser {browser}"
+        session = self.session = Session(self._library, owner, self._schedule, self._executor)
+        session.dark = self.app.dark_theme
+        self._document.on_session_destroyed(lambda _: session.close())
+        session.param.watch(self._first_study, "study")
+        self._floating.objects = [*banners(session), progress(session)]
+        open_address(session, {str(k): str(v) for k, v in query.items()}, self._opening)
+
+    def _first_study(self, event: param.parameterized.Event) -> None:
+        if event.old is None:
+            self._schedule(self._build)
+
+    def _build(self) -> None:
+        session, bridge = self.session, self._bridge
+        tabs = Tabs(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
+        Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
+        Control(self.app, lambda dark: setattr(session, "dark", dark), on="dark_theme")
+        self._buttons = HeaderButtons(session)
+        self._header.objects = [tabs, pn.HSpacer(), *self._buttons.buttons]
+        self._floating.append(self._buttons.panel)
+
+        def write_address() -> None:
+            query = address_of(session) | ({"theme": "dark"} if session.dark else {})
+            bridge.param.update(query=urlencode(query), draft_key=draft_key(session))
+
+        def recolour(_: object) -> None:
+            self._document.theme = theme.plot_theme(session.dark)
+
+        def save(event: param.parameterized.Event) -> None:
+            if event.new:
+                bridge.send(filename=event.new[0], content=event.new[1])
+
+        follow(session, None, write_address, *SAID, "dark")
+        follow(session, None, lambda: setattr(tabs, "active", PAGES.index(session.page)), "page")
+        session.param.watch(recolour, "dark")
+        session.param.watch(save, "download")
+        session.param.watch(lambda _: self._end(), "ended")
+        self._schedule(lambda: follow(session, None, self._turn, "page"))
+
+    def _turn(self) -> None:
+        page = self.session.page
+        if page not in self._pages:
+            module = import_module(f"ridge_explorer.ui.{page}.page")
+            layout = getattr(module, f"{page.capitalize()}Page")(self.session).layout
+            layout.styles = layout.styles | SHRINKS
+            self._pages[page] = layout
+            self._body.append(layout)
+        for name, layout in self._pages.items():
+            layout.visible = name == page
+
+    def _end(self) -> None:
+        """The same address then says why, and the browser holds nothing of the study."""
+        self.session.close()
+        self._body.visible = self._floating.visible = False
+        self._bridge.send(reload=True)
+
+    def _ping(self, number: int) -> None:
+        busy = not self._pages or bool(self.session.jobs.active or self._schedule.pending)
+        self._bridge.send(pong=number, busy=busy)
+
+    def _escape(self) -> None:
+        if self._buttons:
+            self._buttons.close()
+            self.session.tell("")
+
+    def _recover(self, base: str, text: str) -> None:
+        if self._buttons:
+            self.session.type_notes(str(base), str(text))
+            self._buttons.open("Notes and files")
 
 
-def create_app(opening: Record | None = None, executor: Executor | None = None) -> mui.Page:
+def create_app(opening: Study | None = None, executor: Executor | None = None) -> mui.Page:
     """The app for one visitor, opened on `opening` or else on the airfoil."""
-    pn.extension(disconnect_notification="The connection was lost. Reload to carry on.")
-    document, keeper = pn.state.curdoc, set_up()
+    pn.extension()
+    document, library = pn.state.curdoc, set_up()
     if document.session_context.server_context is None:
         return mui.Page()  # `--warm` and `--dev` run the app once with no server.
     # Panel sets this as it writes the HTML. If another process did, styles would come from a CDN.
     document.template_variables["dist_url"] = posixpath.join(pn.state.rel_path or "", LOCAL_DIST)
-    browser = pn.state.cookies.get(COOKIE, "")
-    browser = browser if len(browser) == len(new_token()) else new_token()
-    query = {
-        key: values[0].decode(errors="replace") for key, values in pn.state.session_args.items()
-    }
-    visit = Visit(keeper, browser, query, PageThread(document), opening, executor)
-    session = visit.session
-    pn.state.on_session_destroyed(lambda _: visit.close())
-
-    bridge = Bridge(cookie=browser, height=0, width=0, margin=0)
-    session.param.watch(lambda event: bridge.save(*event.new) if event.new else None, "download")
-    session.dark = query.get("theme") == "dark"
-    follow(
-        session, None, lambda: setattr(document, "theme", theme.plot_theme(session.dark)), "dark"
-    )
-    tabs = Tabs(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
-    navigation = Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
-    body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS | {"overflow-y": "auto"})
-    pages: dict[str, pn.Column] = {}
-
-    def turn() -> None:
-        if session.page not in pages:
-            module = import_module(f"ridge_explorer.ui.{session.page}.page")
-            layout = getattr(module, f"{session.page.capitalize()}Page")(session).layout
-            layout.styles = layout.styles | SHRINKS
-            pages[session.page] = layout
-            body.append(layout)
-        for name, layout in pages.items():
-            layout.visible = name == session.page
-        navigation.widget.active = PAGES.index(session.page)
-
-    def write_url(*_: object) -> None:
-        bridge.query = urlencode(visit.query | ({"theme": "dark"} if session.dark else {}))
-
-    follow(session, None, turn, "page")
-    record = RecordControls(visit)
-    Control(bridge, lambda _: record.close(), on="escape")
-    Control(bridge, lambda _: session.tell(""), on="escape")
-    floating = pn.Column(banner(session), progress(session), record.panel, bridge)
-    floating.param.update(sizing_mode="fixed", width=0, height=0)
-    app = Shell(
-        title="Ridge Explorer",
-        header=[pn.Row(tabs, pn.HSpacer(), *record.buttons, sizing_mode="stretch_width")],
-        main=[body, floating],
-        theme_config=theme.WIDGETS,
-        dark_theme=session.dark,
-        sx={"& .MuiAppBar-root": {"background": theme.HEADER}},
-        busy_indicator=None,
-        site_url="",
-    )
-    with edit_readonly(app):
-        app.busy = False  # Its link to Panel's global state would keep the visit alive for ever.
-    Control(app, lambda dark: setattr(session, "dark", dark), on="dark_theme")
-    visit.param.watch(write_url, "query")
-    session.param.watch(write_url, "dark")
-    write_url()
-    return app
+    document.config.update(reconnect_session=False, notify_connection_status=False)  # See `Bridge`.
+    return Shell(document, library, opening, executor).app
 
 
-def serve(opening: Record | None, executor: Executor | None, port: int, show: bool) -> None:
+def serve(opening: Study | None, executor: Executor | None, port: int, show: bool) -> None:
     """Serve the app on loopback until interrupted."""
     pn.serve(
         {"/": lambda: create_app(opening, executor)},

@@ -18,33 +18,49 @@ _FLOATING = {
 }
 
 
-def banner(session: Session) -> pn.Row:
-    text = Text(margin=(10, 14), styles=_WHITE)
+def banners(session: Session) -> tuple[pn.Row, pn.Row]:
+    """One for a message, and one that stays for as long as changes cannot be stored."""
+    notice, problem = Text(margin=(10, 14), styles=_WHITE), Text(margin=(10, 14), styles=_WHITE)
     close = button("Dismiss", lambda: session.tell(""), variant="text", color="light")
-    place = {"top": "70px", "left": "calc(50% - 340px)", "background": "#8a3b12"}
-    layout = pn.Row(width=680, styles=_FLOATING | place)
+    middle = _FLOATING | {"left": "calc(50% - 340px)"}
+    upper = pn.Row(width=680, styles=middle | {"top": "70px", "background": "#8a3b12"})
+    lower = pn.Row(width=680, styles=middle | {"bottom": "12px", "background": "#b3261e"})
 
     def show() -> None:
-        text.say(session.notice)
-        reveal(layout, bool(session.notice), text.pane, close)
+        notice.say(session.notice)
+        problem.say(
+            f"Your latest changes are not stored. {session.problem} They stay on this page, and "
+            "Save study, under Notes and files, downloads them."
+        )
+        reveal(upper, bool(session.notice), notice.pane, close)
+        reveal(lower, bool(session.problem), problem.pane)
 
-    follow(session, None, show, "notice")
-    return layout
+    follow(session, None, show, "notice", "problem")
+    return upper, lower
 
 
 def progress(session: Session) -> pn.Row:
     jobs, bars = session.jobs, markup(margin=(6, 12), styles=_WHITE)
-    act = button("Cancel", lambda: jobs.stop() if jobs.progress else jobs.resume(), color="light")
+
+    def cancel_or_resume() -> None:
+        if jobs.progress:
+            jobs.stop()
+        else:
+            for result in session.stopped:
+                result.resume()
+
+    act = button("Cancel", cancel_or_resume, color="light")
     place = {"bottom": "12px", "right": "12px", "background": "#37474f"}
     layout = pn.Row(width=320, visible=False, styles=_FLOATING | place)
 
     def show(*_: object) -> None:
-        reveal(layout, bool(jobs.progress or jobs.resumable), bars, act)
+        reveal(layout, bool(jobs.progress or session.stopped), bars, act)
         if layout.visible:
             act.label = "Cancel" if jobs.progress else "Resume"
             bars.object = _bar(jobs.progress) if jobs.progress else "Stopped."
 
-    jobs.param.watch(show, ["progress", "resumable"])
+    jobs.param.watch(show, "progress")
+    session.param.watch(show, "stopped")
     return layout
 
 

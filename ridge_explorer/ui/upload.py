@@ -6,7 +6,7 @@ from typing import Any
 import panel_material_ui as mui
 
 from ridge_explorer import limits
-from ridge_explorer.study.sources import File
+from ridge_explorer.study.disk import File
 from ridge_explorer.ui.updates import together
 
 

@@ -1,6 +1,6 @@
 """How controls and plots are tied to the session."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,13 +10,16 @@ from bokeh.events import Tap
 from ridge_explorer.plots.canvas import Figure
 from ridge_explorer.plots.divider import Divider
 from ridge_explorer.plots.runs import RunSource
+from ridge_explorer.state.result import Result
 from ridge_explorer.state.session import Session
+from ridge_explorer.study import edits
+from ridge_explorer.study.disk import File
 from ridge_explorer.study.settings import RANGES
-from ridge_explorer.study.sources import File
 from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.updates import together
 from ridge_explorer.ui.upload import Upload
 
+LEAVE_OUT = "Leave out runs"
 SMALL = {"size": "small", "margin": (6, 6)}
 
 
@@ -57,11 +60,6 @@ class Control:
             self._showing = False
 
 
-class Tabs(mui.TabMenu):
-    def _handle_msg(self, _: object) -> None:
-        """A click also changes `active`. Heard twice, quick clicks could end on the wrong tab."""
-
-
 def number_field(label: str, name: str, change: Callable[..., None], width: int = 110) -> Control:
     """A whole-number field for the field `name` of `View` or `Settings`, set through `change`."""
     lowest, highest, _ = RANGES[name]
@@ -78,25 +76,21 @@ def button(label: str, action: Callable[[], None], **options: Any) -> mui.Button
     return mui.Button(label=label, on_click=clicked, **(defaults | options))
 
 
-def stop_button(session: Session, job: str) -> mui.Button:
-    """A button that is enabled while the job of this name runs."""
-    stop = button("Stop", session.jobs.stop, disabled=job not in session.jobs.active)
-    session.jobs.param.watch(
-        lambda event: setattr(stop, "disabled", job not in event.new), "active"
-    )
+def stop_button(result: Result) -> mui.Button:
+    """A button that is enabled while this result is awaited."""
+    stop = button("Stop", result.stop, disabled=result.status != "waiting")
+    result.param.watch(lambda event: setattr(stop, "disabled", event.new != "waiting"), "status")
     return stop
 
 
-def download_button(
-    session: Session, label: str, filename: str, make: Callable[[], bytes], **options: Any
-) -> mui.Button:
-    """A button that runs `make` as a job and hands the browser the result."""
+def download(session: Session, filename: str, make: Callable[[], bytes]) -> None:
+    """Run `make` as a job and hand the browser the result."""
 
     def send(content: bytes) -> None:
         session.download = filename, content
         session.download = None
 
-    return button(label, lambda: session.jobs.run(f"Writing {filename}", make, send), **options)
+    session.jobs.start(f"Writing {filename}", make, send)
 
 
 def upload_button(label: str, receive: Callable[[list[File]], None], **options: Any) -> Upload:
@@ -106,14 +100,18 @@ def upload_button(label: str, receive: Callable[[list[File]], None], **options: 
 
 def output_select(session: Session, page: str) -> mui.Select:
     select = mui.Select(label="Output", width=150, **SMALL)
-    control = Control(select, lambda output: session.change(output=output))
+    control = Control(select, session.choose_output)
 
     def show() -> None:
-        outputs = session.study.dataset.outputs
-        control.show(session.study.settings.output, options=outputs, visible=bool(outputs))
+        outputs = session.study.outputs
+        control.show(session.output, options=outputs, visible=bool(outputs))
 
-    follow(session, page, show, "study", "draft")
+    follow(session, page, show, "analysis", "refused")
     return select
+
+
+def leave_out(session: Session, rows: Sequence[int]) -> None:
+    session.edit(LEAVE_OUT, edits.leave_out, rows)
 
 
 def on_tap(plot: Figure, tapped: Callable[[float, float], None]) -> None:

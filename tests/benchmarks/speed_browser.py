@@ -31,7 +31,7 @@ EXPLORE = "spectrum", "distance", "weights", "curves", "shadow-1d", "shadow-2d"
 
 
 def watched_tab(chromium, url):
-    tab = Tab(chromium, url)
+    tab = Tab(chromium.new_context(), url)
     tab.page.add_init_script(WATCH)
     return tab
 

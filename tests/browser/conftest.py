@@ -18,19 +18,30 @@ def browser():
         yield launch(playwright)
 
 
-@pytest.fixture
-def new_tab(server, browser):
-    """Makes tabs, each as a different visitor. Call `.open(query)` on one."""
-    tabs = []
+@pytest.fixture(scope="session")
+def profiles():
+    """Browser profiles that no test is using. They are kept for their cache of the scripts."""
+    return []
 
-    def make(size=(1440, 900), url=None):
-        tabs.append(Tab(browser, url or server.url, size))
+
+@pytest.fixture
+def new_tab(server, browser, profiles):
+    """Makes tabs, each as a new visitor or else `beside` another. Call `.open(query)` on one."""
+    tabs, used = [], []
+
+    def make(size=(1440, 900), url=None, beside=None):
+        if not beside:
+            used.append(profiles.pop() if profiles else browser.new_context())
+        tabs.append(Tab(beside.context if beside else used[-1], url or server.url, size))
         return tabs[-1]
 
     yield make
     errors = [error for tab in tabs for error in tab.errors]
     for tab in tabs:
-        tab.context.close()
+        tab.page.close()
+    for profile in used:
+        profile.clear_cookies()
+    profiles += used
     assert not errors
     assert not server.new_errors()
 

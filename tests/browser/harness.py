@@ -37,6 +37,13 @@ _DATA = f"""(name) => {{
   return Object.fromEntries(source.columns().map((key) => [key, plain(source.get_column(key))]))
 }}"""
 
+_SETTLE = """async (patience) => {
+  const pause = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 30)))
+  for (const end = Date.now() + patience; await pause() ?? await serverIsBusy(); )
+    if (Date.now() > end) throw new Error("The server is still busy.")
+  await pause()
+}"""
+
 
 class Server:
     def __init__(self, url, log, process):
@@ -50,18 +57,23 @@ class Server:
         return fresh if any(word in fresh for word in ("Traceback", "ERROR", "Warning")) else ""
 
 
-@contextmanager
-def serving(log, *command, script="app.py", cwd=ROOT, options=()):
-    """`panel serve` on a free loopback port, or a `command` that takes `--port`."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serving(log, *command, script="app.py", cwd=ROOT, options=(), port=None):
+    """`panel serve` on loopback, or a `command` that takes `--port`. Its store is beside `log`."""
+    port = port or free_port()
     origin = f"--allow-websocket-origin=127.0.0.1:{port}"
     command = command or ("panel", "serve", str(script), "--address=127.0.0.1", origin)
     with log.open("w") as output:
         process = subprocess.Popen(
             [sys.executable, "-c", _LAUNCH, *command, *options, f"--port={port}"],
             cwd=cwd,
+            env=os.environ | {"RIDGE_EXPLORER_HOME": str(log.parent / "home")},
             stdout=output,
             stderr=output,
         )
@@ -84,24 +96,26 @@ def launch(playwright):
     found = (
         os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     )
-    return playwright.chromium.launch(executable_path=found, args=["--disable-gpu"])
+    # No other host resolves. Blocking requests one by one would turn the browser's cache off.
+    args = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    return playwright.chromium.launch(executable_path=found, args=args)
 
 
 class Tab:
-    """A page in a browser profile of its own, which records errors and outside requests."""
+    """A page that records errors and outside requests. `context` is its browser profile."""
 
-    def __init__(self, browser, url, size=(1440, 900)):
-        self.url, self.errors = url, []
-        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]})
-        self.context.set_default_timeout(PATIENCE)
-        self.context.route(lambda to: urlsplit(to).hostname not in {"127.0.0.1", None}, self._block)
-        self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: self.errors.append(str(error.stack or error)))
+    def __init__(self, context, url, size=(1440, 900)):
+        self.context, self.url, self.errors = context, url, []
+        self.page = context.new_page()
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on("request", self._requested)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error.stack or error)[:400]))
         self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
 
-    def _block(self, route):
-        self.errors.append(f"outside request: {route.request.url}")
-        route.abort()
+    def _requested(self, request):
+        if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
+            self.errors.append(f"outside request: {request.url}")
 
     def open(self, query=""):
         self.page.goto(f"{self.url}?{query}")
@@ -116,11 +130,9 @@ class Tab:
         self.page.get_by_role("tab", name=page, exact=True).click()
 
     def settle(self):
-        """Wait until nothing on the page is still being computed."""
-        waiting = self.page.get_by_text(re.compile("…$")).filter(visible=True)
-        for _ in range(2):
-            self.page.wait_for_timeout(600)
-            expect(waiting).to_have_text([])
+        """Wait until the server has nothing left to do for this page, and the page is drawn."""
+        self.page.evaluate(_SETTLE, PATIENCE)
+        expect(self.page.get_by_text(re.compile("…$")).filter(visible=True)).to_have_text([])
 
     def sees(self, text):
         """Wait until `text`, a string or a pattern, is visible, and return its element's text."""

@@ -13,7 +13,7 @@ if __name__ == "__main__":
         serving(Path(folder) / "log") as server,
         sync_playwright() as playwright,
     ):
-        tab = Tab(launch(playwright), server.url).open("n=2&lesson=counterexample")
+        tab = Tab(launch(playwright).new_context(), server.url).open("n=2&lesson=counterexample")
         tab.settle()
         tab.press("Start fits")
         tab.sees("At iteration 20")

@@ -128,14 +128,14 @@ def test_bad_input_is_one_message_and_status_2(run, table, words, cause):
     assert cause in err
 
 
-def test_files_are_aligned_by_a_shared_identifier_and_batches_are_refused(run, analyze, tmp_path):
+def test_files_are_aligned_by_a_shared_identifier_and_never_counted_twice(run, analyze, tmp_path):
     frame = ridge_frame().iloc[:, :6].assign(Case=[f"c{k}" for k in range(120)])
     inputs, outputs = tmp_path / "in.csv", tmp_path / "out.csv"
     frame[["Case", *"abcde"]].to_csv(inputs, index=False)
     frame[["Case", "y"]].sort_values("y").to_csv(outputs, index=False)
     assert analyze(inputs, outputs)["r2_heldout"] == pytest.approx(1)
     status, _, err = run("analyze", inputs, inputs)
-    assert (status, "batches" in err) == (2, True)
+    assert (status, "already among the runs" in err) == (2, True)
 
 
 def test_predict_names_the_rows_that_extrapolate(run, table, tmp_path):

@@ -12,7 +12,7 @@ from scipy.io import savemat
 from ridge_explorer import limits
 from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.reading import read_table, sheet_names
-from ridge_explorer.data.table import append, from_frame, join
+from ridge_explorer.data.table import from_frame, join
 from ridge_explorer.errors import InputError
 
 X = np.random.default_rng(0).random((9, 2))
@@ -148,15 +148,6 @@ def test_join_numbers_nameless_columns_across_files():
 def test_join_refuses_unequal_files_with_both_counts():
     with pytest.raises(InputError, match=r"a\.csv has 2 rows .* b\.csv has 3"):
         join([read_table("a.csv", b"1\n2"), read_table("b.csv", b"1\n2\n3")])
-
-
-def test_append_matches_by_name():
-    table = from_frame(pd.DataFrame({"id": ["a"], "x": [1.0], "y": [2.0], "dy/dx": [3.0]}))
-    longer = append(table, from_frame(pd.DataFrame({"Y": [5.0], "x": [4.0], "spare": [0]})))
-    np.testing.assert_equal(longer.matrix(["x", "y", "dy/dx"]), [[1, 2, 3], [4, 5, np.nan]])
-    assert longer["id"].text == ("a", "")
-    with pytest.raises(InputError, match="share no column"):
-        append(table, from_frame(FRAME[["X1"]]))
 
 
 def test_frames_of_every_type():

@@ -15,10 +15,8 @@ from ridge_explorer.design.trade_off import (
     trade_off,
 )
 from ridge_explorer.errors import InputError
-from ridge_explorer.study.bench import Bench
-from ridge_explorer.study.disk import read_file
-from ridge_explorer.study.sources import from_files
-from ridge_explorer.study.study import Aim
+from ridge_explorer.study.decisions import Condition, Objective
+from ridge_explorer.study.sources import open_files
 
 
 @pytest.fixture(scope="module")
@@ -129,8 +127,8 @@ def test_a_batch_to_improve_the_model_fills_the_gap(cube, response):
 
 
 def test_a_wings_optimum_is_no_worse_than_its_trade_off_curve(shared):
-    bench = Bench(from_files([read_file(path) for path in sorted((shared / "onera_m6").iterdir())]))
-    aim = Aim(limits=(("Lift", True, 0.3),), supported=False)
-    drag = bench.predictions(optimum(bench.goal(aim), bench.domain))[0, 0]
-    lifts, drags = bench.trade_off(aim).curve.T
+    study = open_files(*sorted((shared / "onera_m6").iterdir()))
+    search = study.search(Objective(constraints=(Condition("Lift", ">=", 0.3),), near_runs=False))
+    drag = search.optimum()[0].predictions["Drag"][0]
+    lifts, drags = search.trade_off().curve.T
     assert drag <= drags[lifts >= 0.3].min() + 1e-9

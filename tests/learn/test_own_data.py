@@ -1,16 +1,12 @@
 """Lessons 5 and 6 on awkward tables: each ends in a result or a sentence, never an error."""
 
-import queue
-
 import numpy as np
 import pandas as pd
 import panel as pn
 import pytest
 
-from ridge_explorer.state.session import Session
-from ridge_explorer.study.sources import from_files
-from ridge_explorer.study.study import Record
 from ridge_explorer.ui.learn.page import LearnPage
+from tests.samples import study_of
 
 
 def table(n_runs=30, n_inputs=2, scale=1.0, gradients=True):
@@ -22,14 +18,9 @@ def table(n_runs=30, n_inputs=2, scale=1.0, gradients=True):
     return frame
 
 
-def words(frame, lesson):
-    waiting = queue.Queue()
-    study = from_files([("runs.csv", frame.to_csv(index=False).encode())])
-    session = Session(Record(study), waiting.put)
-    session.param.update(page="learn", lesson=lesson)
-    page = LearnPage(session)
-    while session.jobs.active:
-        waiting.get(timeout=60)()
+def words(app, frame, lesson):
+    page = LearnPage(app.showing(study_of(frame), page="learn", lesson=lesson))
+    app.settle()
     return " ".join(pane.object for pane in page.layout.select(pn.pane.HTML))
 
 
@@ -45,6 +36,6 @@ def words(frame, lesson):
         (table().filter(like="df/"), "final slope", "gradients alone"),
     ],
 )
-def test_awkward_tables(frame, convergence, starts):
-    assert convergence in words(frame, "convergence")
-    assert starts in words(frame, "starts")
+def test_awkward_tables(app, frame, convergence, starts):
+    assert convergence in words(app, frame, "convergence")
+    assert starts in words(app, frame, "starts")

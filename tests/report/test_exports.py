@@ -1,6 +1,5 @@
 import ast
 import runpy
-import shutil
 import subprocess
 from io import BytesIO
 
@@ -62,7 +61,7 @@ def test_names_in_the_spreadsheet_are_text(polynomial):
     assert {cell.data_type for cell in cells} == {"s"}
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@pytest.mark.usefixtures("libreoffice")
 def test_the_recalculated_spreadsheet_predicts_alike(polynomial, tmp_path):
     book = openpyxl.load_workbook(BytesIO(spreadsheet(polynomial, DOMAIN, LABEL)))
     for row, value in enumerate(DOMAIN.physical(POINTS[0]), FIRST_INPUT_ROW):

@@ -4,37 +4,53 @@ import json
 import os
 import random
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import ridge_explorer as rx
 from ridge_explorer import limits
+from ridge_explorer.study import edits
+from ridge_explorer.study.cache import ready_only
+from ridge_explorer.study.decisions import Condition, Design, Objective
 from ridge_explorer.study.disk import write_atomically
-from ridge_explorer.study.file import from_bytes, to_bytes
-from ridge_explorer.study.fits import Fits
-from ridge_explorer.study.memo import ready_only
+from ridge_explorer.study.saving.codec import encode
+from ridge_explorer.study.saving.schema import json_schema
 from ridge_explorer.study.settings import View
-from ridge_explorer.study.study import Aim, Design, Record
+from ridge_explorer.study.sources import from_files
 from ridge_explorer.study.summary import summarise
 from tests.samples import HOSTILE, ridge_frame, study_of
 
-VERSION_1 = Path(__file__).with_name("version-1.ridge")
-AIMS = {"y": Aim(True, (("z", False, 1.5),), {"c": 0.25}, False)}
+HERE = Path(__file__).parent
+VERSION_1 = HERE / "version-1.ridge"
+OBJECTIVE = Objective(True, (Condition("z", "<=", 1.5),), {"c": 0.25}, False)
+VIEW = View(dimension=1, degree=2, iterations=2, n_random=1, started=True)
+
+
+def opened(content):
+    return from_files([("study.ridge", content)])
 
 
 def reviewed():
-    """A record with something in every part of the file."""
-    frame = ridge_frame(40)
-    frame.insert(6, "z", np.exp(np.sin(3 * frame.a) * frame.c))
-    study = study_of(frame, inputs="@1:5", output="y").changed(excluded=(2, 5), seed=7, n_boot=20)
-    view = View(dimension=1, degree=2, iterations=2, n_random=1, started=True)
-    summarise(study)
-    study.surrogate("z"), study.analysis().error_grid(), study.analysis().learning_curve()
-    list(Fits(study.analysis(), view).race())
+    """A study with something in every part of the file. `version-3.ridge` is this, saved."""
+
+    def runs(n_runs, seed):
+        frame = ridge_frame(n_runs, seed).assign(Case=[f"{seed}é{k}" for k in range(n_runs)])
+        frame.insert(6, "w", np.exp(np.sin(3 * frame.a) * frame.c))
+        return frame
+
+    options = {"inputs": "@1:5", "output": "y", "exclude": "3,6", "seed": 7, "n_boot": 20}
+    study = study_of(runs(40, 0), **options, bounds=dict.fromkeys("abcde", (-1, 1)))
+    study.surrogate()
+    study = study.apply(edits.rename_columns, {"w": "z"}).add_runs(runs(4, 1))
     design = Design("best", dict.fromkeys("abcde", 0.5), {"y": (0.75, 0.7, 0.8)})
-    return Record(study, view, (design,), "\n".join(HOSTILE), AIMS)
+    asked = {"objective": OBJECTIVE, "target": 0.3, "event": Condition("y", ">", 1.0)}
+    study = study.apply(edits.set_questions, "y", **asked).apply(edits.pin, design)
+    study = study.apply(edits.propose, [design]).apply(edits.set_model, "z", log=True)
+    return replace(study.apply(replace, notes="\n".join(HOSTILE), frozen=("e",)), view=VIEW)
 
 
 def rewritten(content, edit):
@@ -49,56 +65,67 @@ def rewritten(content, edit):
     return file.getvalue()
 
 
-def test_a_study_reopens_to_identical_numbers_with_no_refit():
+def test_a_study_reopens_whole_with_every_model_although_none_was_asked_for():
     before = reviewed()
-    after = from_bytes(to_bytes(before))
-    points = before.study.analysis().samples[0]
+    after = opened(before.to_bytes())
+    assert encode(after.contents())[0] == encode(before.contents())[0]
+    assert (after.document.questions, after.view) == (before.document.questions, VIEW)
+    pd.testing.assert_frame_equal(after.runs, before.runs)
     with ready_only():
-        assert after.study.analysis().error_grid() == before.study.analysis().error_grid()
-        old, new = (record.study.surrogate("z").interval(points) for record in (before, after))
-        assert np.array_equal(old, new)
-        assert summarise(after.study) == summarise(before.study)
-        old, new = (next(Fits(r.study.analysis(), r.view).race()) for r in (before, after))
-        assert np.array_equal(old.fits[2].residuals, new.fits[2].residuals)
-    assert (after.view, after.pinned, after.notes) == (before.view, before.pinned, before.notes)
-    assert after.aims == AIMS
-    assert after.study.settings == before.study.settings
-    assert after.study.dataset.digest == before.study.dataset.digest
+        pd.testing.assert_frame_equal(after.predict(before.runs), before.predict(before.runs))
+    assert summarise(after) == summarise(before)
 
 
-@pytest.mark.parametrize(("version", "aims"), [(1, {}), (2, AIMS)])
-def test_a_released_file_opens_whole(version, aims):
-    record = rx.open_study(VERSION_1.with_name(f"version-{version}.ridge"))
-    assert record.aims == aims
-    study, right = record.study, json.loads(VERSION_1.with_suffix(".json").read_text())
-    with ready_only():
-        assert study.analysis().subspace().eigenvalues.tolist() == right["eigenvalues"]
-        assert study.validation().verdict == "good"
-        for output, predicted in right["predicted"].items():
-            assert study.surrogate(output).predict(np.full((1, 5), 0.25)) == pytest.approx(
-                [predicted]
-            )
-        assert len(next(Fits(study.analysis(), record.view).race()).fits) == 3
-        assert study.analysis().error_grid() and study.analysis().learning_curve()
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_a_released_file_opens_whole_and_predicts_what_it_did(version):
+    """Each `version-N.json` was written by the release that saved the study."""
+    study = rx.open_study(HERE / f"version-{version}.ridge").study
+    right = json.loads((HERE / f"version-{version}.json").read_text())
+    for again in study, opened(study.to_bytes()):
+        with ready_only():
+            found = again.predict(pd.DataFrame(right["designs"]))
+        for name, values in right["predicted"].items():
+            assert list(found[name]) == pytest.approx(values, rel=1e-9)
+        document = again.document
+        assert document.asked("y").objective == (OBJECTIVE if version > 1 else Objective())
+        assert (again.dataset.left_out_rows, document.settings.seed) == ((2, 5), 7)
+        assert (again.pinned[0].predictions, again.view) == ({"y": (0.75, 0.7, 0.8)}, VIEW)
+        assert (again.title, again.notes) == ("runs.csv", "\n".join(HOSTILE))
+    assert study.subspace().eigenvalues[0] == pytest.approx(right["eigenvalue"])
     assert study.surrogate("z").profile == "gaussian-process"
-    assert (study.settings.excluded, study.settings.seed) == ((2, 5), 7)
-    assert (record.pinned[0].label, record.notes) == ("best", "\n".join(HOSTILE))
+    assert summarise(study)["verdict"] == "good"
+
+
+def test_a_version_2_file_keeps_its_polynomial_its_logarithm_and_its_text():
+    study = rx.open_study(HERE / "version-2-fixed.ridge")
+    right = json.loads((HERE / "version-2-fixed.json").read_text())
+    with ready_only():
+        found = study.predict(pd.DataFrame(right["designs"]))
+    for name, values in right["predicted"].items():
+        assert list(found[name]) == pytest.approx(values, rel=1e-9)
+    assert vars(study.analysis().model) == {"log": True, "dimension": 2, "degree": 2}
+    assert (study.dataset.labels[1], study.dataset.bounds["b"].kind) == ("case 1", "normal")
+
+
+def test_the_format_is_the_published_schema():
+    """If this fails, the format has changed, and needs a new version and a migration."""
+    assert json_schema() == json.loads((HERE.parents[1] / "docs" / "study.schema.json").read_text())
 
 
 def test_newer_damaged_pickled_and_oversized_files_are_refused(monkeypatch):
     content = VERSION_1.read_bytes()
     np.save(pickled := io.BytesIO(), np.array([{}], dtype=object))
     for bad, cause in [
-        (rewritten(content, lambda manifest, _: manifest.update(version=3)), "newer"),
+        (rewritten(content, lambda manifest, _: manifest.update(version=4)), "newer"),
         (content[:-100], "damaged"),
         (b"a,b\n1,2\n", "damaged"),
         (rewritten(content, lambda _, m: m.update({"arrays/0.npy": pickled.getvalue()})), "pickle"),
     ]:
         with pytest.raises(rx.InputError, match=cause):
-            from_bytes(bad)
+            opened(bad)
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 1000)
     with pytest.raises(rx.InputError, match="unpacked"):
-        from_bytes(content)
+        opened(content)
 
 
 def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
@@ -124,7 +151,10 @@ def mutated(content, rng):
             name = rng.choice(list(members))
             members[name] = damage(members[name])
             return
-        parent, key = manifest, rng.choice(["contents", "results", *manifest])
+        parent, key = (
+            manifest,
+            rng.choice([k for k in ("contents", "runs", "fitted") if k in manifest] + [*manifest]),
+        )
         while isinstance(parent[key], dict | list) and parent[key] and rng.random() < 0.9:
             parent = parent[key]
             key = rng.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
@@ -136,11 +166,12 @@ def mutated(content, rng):
     return damage(content) if rng.random() < 0.5 else rewritten(content, edit)
 
 
-def test_fuzzed_files_end_in_a_study_or_a_message():
-    content, outcomes = VERSION_1.with_name("version-2.ridge").read_bytes(), set()
-    for seed in range(int(os.environ.get("FUZZ_CASES", "300"))):
+@pytest.mark.parametrize("version", [2, 3])
+def test_fuzzed_files_end_in_a_study_or_a_message(version):
+    content, outcomes = (HERE / f"version-{version}.ridge").read_bytes(), set()
+    for seed in range(int(os.environ.get("FUZZ_CASES", "150"))):
         try:
-            study = from_bytes(mutated(content, random.Random(seed))).study
+            study = opened(mutated(content, random.Random(seed))).study
             outcomes.add(len(study.analysis().runs.rows) > 0)
         except rx.InputError as error:
             outcomes.add("message" if str(error) else "silence")

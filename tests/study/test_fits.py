@@ -3,10 +3,10 @@ import threading
 import numpy as np
 import pytest
 
-from ridge_explorer.errors import Cancelled
+from ridge_explorer.errors import Cancelled, InputError
 from ridge_explorer.study import shadows
+from ridge_explorer.study.cache import Cache, NotReady, ready_only
 from ridge_explorer.study.fits import Fits
-from ridge_explorer.study.memo import Memo, NotReady, ready_only
 from ridge_explorer.study.settings import View
 from ridge_explorer.study.sources import demo, from_model
 from tests.samples import ridge_frame, study_of
@@ -16,12 +16,12 @@ from tests.samples import ridge_frame, study_of
 def test_held_out_runs_touch_neither_the_start_nor_the_fit(columns):
     frame, view = ridge_frame().iloc[:, columns], View(dimension=1, iterations=2, n_random=1)
     settings = {"estimator": "auto" if len(frame.columns) > 6 else "quadratic", "n_boot": 0}
-    fits = Fits(study_of(frame).changed(**settings).analysis(), view)
+    fits = Fits(study_of(frame, **settings).analysis(), view)
     frame.iloc[fits.split[1], 5:] *= 1.05
-    other = Fits(study_of(frame).changed(**settings).analysis(), view)
+    other = Fits(study_of(frame, **settings).analysis(), view)
     assert (len(fits.split[0]), len(fits.split[1])) == (96, 24)
     assert np.array_equal(fits.eigenvectors()[:, 0], other.eigenvectors()[:, 0])
-    assert np.array_equal(*([*f.race()][-1].fits[1].residuals for f in (fits, other)))
+    assert np.array_equal(*([*f.multistart()][-1].fits[1].residuals for f in (fits, other)))
 
 
 @pytest.mark.parametrize(
@@ -46,15 +46,20 @@ def test_each_shadow_says_which_fit_it_shows(view, drawn, openings):
 
 def test_the_shadow_sharpens_along_a_curve():
     fits = Fits(study_of(ridge_frame()).analysis(), View(1, 2, method="varpro"))
-    *_, race = fits.race()
+    *_, race = fits.multistart()
 
     def scatter(iteration):
-        shown = shadows.during_race(fits, race, 1, iteration)
+        shown = shadows.during_fits(fits, race, 1, iteration)
         line = shown.line
         return np.std(shown.values - np.interp(line.coordinates[:, 0], line.axes[0], line.surface))
 
     assert [start.kind for start in race.starts] == ["active", "identity"] + ["random"] * 10
     assert scatter(len(race.fits[1].steps) - 1) < 1e-3 * scatter(0)
+
+
+def test_fits_that_would_take_too_much_memory_are_refused():
+    with pytest.raises(InputError, match="12 fits of 2,380 terms would take 1,275 MB"):
+        next(Fits(demo("airfoil").analysis(), View(13, 4)).multistart())
 
 
 def test_a_sampled_model_is_analysed_like_any_table():
@@ -64,14 +69,14 @@ def test_a_sampled_model_is_analysed_like_any_table():
 
 
 def test_a_result_is_computed_once_for_many_threads():
-    memo, calls, results = Memo(), [], []
+    cache, calls, results = Cache(), [], []
 
     def compute():
         calls.append(threading.Event().wait(0.1))
         return "answer"
 
     threads = [
-        threading.Thread(target=lambda: results.append(memo.get("k", compute))) for _ in range(5)
+        threading.Thread(target=lambda: results.append(cache.get("k", compute))) for _ in range(5)
     ]
     for action in (threading.Thread.start, threading.Thread.join):
         for thread in threads:
@@ -84,10 +89,10 @@ def test_a_stopped_result_is_not_remembered():
         yield 1
         raise Cancelled
 
-    memo = Memo()
+    cache = Cache()
     with pytest.raises(Cancelled):
-        list(memo.stream("k", stopped))
+        list(cache.stream("k", stopped))
     with ready_only(), pytest.raises(NotReady):
-        memo.get("k", int)
-    assert list(memo.stream("k", lambda: iter([1, 2]))) == [1, 2]
-    assert list(memo.stream("k", stopped)) == [2]
+        cache.get("k", int)
+    assert list(cache.stream("k", lambda: iter([1, 2]))) == [1, 2]
+    assert list(cache.stream("k", stopped)) == [2]

@@ -1,6 +1,6 @@
 """How the chosen output is treated, and what was noticed about its runs."""
 
-import math
+import sys
 from functools import partial
 from html import escape
 from typing import get_args
@@ -14,10 +14,19 @@ from ridge_explorer.data.runs import GradientUnits
 from ridge_explorer.data.writing import format_rows, number_text
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
+from ridge_explorer.study import edits
 from ridge_explorer.surrogate.estimators import ESTIMATORS
 from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import Text, box, heading, markup, toolbar
-from ridge_explorer.ui.wiring import SMALL, Control, button, follow, output_select
+from ridge_explorer.ui.wiring import (
+    LEAVE_OUT,
+    SMALL,
+    Control,
+    button,
+    follow,
+    leave_out,
+    output_select,
+)
 
 _SUSPECT = {"outside", "outliers", "dominant", "duplicates"}
 
@@ -25,10 +34,12 @@ _SUSPECT = {"outside", "outliers", "dominant", "duplicates"}
 class ChecksCard:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self._change = partial(session.edit, "Change a setting", edits.set_settings)
+        self._found = session.result("Checking the runs")
 
         def choice(label: str, name: str, options: list[str]) -> Control:
             select = mui.Select(label=label, options=options, width=135, **SMALL)
-            return Control(select, lambda value: session.change(**{name: value}))
+            return Control(select, lambda value: self._change(**{name: value}))
 
         self._estimator = choice("Estimator", "estimator", list(ESTIMATORS))
         self._units = choice("Gradient units", "gradient_units", list(get_args(GradientUnits)))
@@ -51,24 +62,28 @@ class ChecksCard:
             self._findings,
             styles={"overflow-y": "auto"},
         )
-        follow(session, "data", self._show, "study", "draft")
+        self._found.watch(self._list)
+        follow(session, "data", self._show, "analysis", "refused")
 
     def _show(self) -> None:
-        study = self._session.study
-        settings, analysis = study.settings, study.analysis()
+        analysis = self._session.analysis
+        settings = analysis.settings
         self._estimator.show(settings.estimator)
         self._units.show(settings.gradient_units, disabled=analysis.runs.check is None)
-        self._log.show(analysis.logged, disabled=settings.output is None)
+        self._log.show(analysis.model.log, disabled=analysis.output is None)
         self._failed.show("" if settings.failed is None else number_text(settings.failed))
-        self._excluded.show(format_rows(settings.excluded))
-        self._session.jobs.run("Checking the runs", analysis.findings, self._list, remembered=True)
+        self._excluded.show(format_rows(analysis.dataset.left_out_rows))
+        self._found.ask(analysis, analysis.findings)
 
-    def _list(self, findings: list[Finding]) -> None:
-        study = self._session.study
-        runs, settings = study.analysis().runs, study.settings
+    def _list(self) -> None:
+        analysis, findings = self._found.request, self._found.value
+        if findings is None:
+            self._findings.objects = [Text(self._found.message).pane]
+            return
+        runs = analysis.runs
         counts = (
             f"{len(runs.rows):,} runs used, {len(runs.failed_rows):,} failed, "
-            f"{len(settings.excluded):,} left out."
+            f"{len(analysis.dataset.left_out):,} left out."
         )
         lines = [Text(counts, styles={"font-weight": "600"}).pane, *map(self._line, findings)]
         if runs.check:
@@ -81,27 +96,27 @@ class ChecksCard:
         session = self._session
         line = pn.Row(Text(f"⚠ {finding.message}").pane, sizing_mode="stretch_width")
         if finding.value is not None:
-            line.append(button("Mark as failed", partial(session.change, failed=finding.value)))
+            line.append(button("Mark as failed", partial(self._change, failed=finding.value)))
         elif finding.kind in _SUSPECT:
-            line.append(button("Leave out", partial(session.exclude, finding.rows)))
+            line.append(button("Leave out", partial(leave_out, session, finding.rows)))
         return line
 
     def _set_log(self, on: bool) -> None:
-        settings = self._session.study.settings
-        others = tuple(name for name in settings.logged if name != settings.output)
-        self._session.change(logged=(*others, settings.output) if on else others)
+        self._session.edit("Take the logarithm", edits.set_model, self._session.output, log=on)
 
     def _set_failed(self, text: str) -> None:
         try:
-            value = parse_number(text, "The failure value", math.inf) if text.strip() else None
-            self._session.change(failed=value)
+            largest = sys.float_info.max
+            value = parse_number(text, "The failure value", largest) if text.strip() else None
         except InputError as error:
-            self._session.tell(str(error))
+            self._session.refuse(str(error))
+        else:
+            self._change(failed=value)
 
     def _set_excluded(self, text: str) -> None:
         try:
-            self._session.change(
-                excluded=parse_rows(text, self._session.study.dataset.table.n_rows)
-            )
+            rows = parse_rows(text, self._session.study.dataset.table.n_rows)
         except InputError as error:
             self._session.tell(str(error))
+        else:
+            self._session.edit(LEAVE_OUT, edits.set_left_out, rows)

@@ -1,7 +1,7 @@
 """The table's columns, one per row, with their roles and bounds to change in bulk."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -9,10 +9,12 @@ import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer.data.domain import DENSITY_KINDS, Density, DensityKind
-from ridge_explorer.data.roles import ROLE_KINDS, Role, assign, select_columns
+from ridge_explorer.data.roles import ROLE_KINDS, Role, select_columns
 from ridge_explorer.data.table import Column
 from ridge_explorer.errors import InputError
+from ridge_explorer.state.opening import edit_columns
 from ridge_explorer.state.session import Session
+from ridge_explorer.study import edits
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.number_field import parse_number
@@ -40,7 +42,9 @@ class ColumnsCard:
         self._new_names = mui.TextInput(label="New names", placeholder="a, b", width=130, **SMALL)
         self._status = Text()
         self._confirm = button(
-            "These roles are right", lambda: self._apply(lambda d: d), variant="contained"
+            "These roles are right",
+            partial(edit_columns, session, "Confirm the roles", edits.confirm_roles),
+            variant="contained",
         )
         self.layout = box(
             heading(
@@ -56,25 +60,29 @@ class ColumnsCard:
                 pattern,
                 self._role,
                 self._of,
-                button("Set role", lambda: self._apply(self._with_role)),
+                button("Set role", partial(self._on_selected, self._set_role)),
                 self._new_names,
-                button("Rename", self._rename),
+                button("Rename", partial(self._on_selected, self._rename)),
             ),
             toolbar(
                 self._density,
                 *self._ends,
-                button("Set bounds", lambda: self._apply(self._with_bounds)),
+                button("Set bounds", partial(self._on_selected, self._set_bounds)),
             ),
         )
+        self._shown: object = None
         follow(session, "data", self._show, "study", "draft")
 
     @property
     def _dataset(self) -> Dataset:
-        return self._session.draft or self._session.study.dataset
+        return (self._session.draft or self._session.study).dataset
 
     def _show(self) -> None:
         dataset, draft = self._dataset, self._session.draft
-        domain = self._session.study.analysis().runs.domain
+        title, domain = (draft or self._session.study).title, self._session.analysis.runs.domain
+        if self._shown == (dataset, title, domain):
+            return
+        self._shown = dataset, title, domain
         used = {} if draft else dict(zip(domain.names, domain.densities, strict=True))
         columns = dataset.table.columns
         if dataset.table.names != self._names:
@@ -84,7 +92,7 @@ class ColumnsCard:
             name, role = column.name, dataset.roles[column.name]
             density = _density_text(dataset.bounds.get(name), used.get(name))
             return [
-                f"{position}. {name}{f' [{column.unit}]' if column.unit else ''}",
+                f"{position}. {dataset.heading(name)}",
                 _role_text(role),
                 density if role.kind == "input" else "",
                 _preview(column),
@@ -92,12 +100,12 @@ class ColumnsCard:
 
         self._table.fill(_HEADER, map(row, count(1), columns[:_MOST_LISTED]))
         self._of.options = {"each output": ""} | {f"{o} ": o for o in dataset.outputs}
-        size = f"{dataset.title}: {dataset.table.n_rows:,} rows, {len(columns):,} columns."
+        size = f"{title}: {dataset.table.n_rows:,} rows, {len(columns):,} columns."
         if len(columns) > _MOST_LISTED:
             size += f" The first {_MOST_LISTED} are listed; select others by name or range."
         waiting = " Not loaded yet: correct the roles or bounds." if draft else ""
-        self._status.say(" ".join([size + waiting, *(f"⚠ {doubt}" for doubt in dataset.doubts)]))
-        self._confirm.visible = bool(dataset.doubts)
+        self._status.say(" ".join([size + waiting, *(f"⚠ {w.message}" for w in dataset.warnings)]))
+        self._confirm.visible = bool(dataset.warnings)
 
     def _pick(self, row: int, extend: bool) -> None:
         chosen = set(self._table.chosen) if extend else set()
@@ -121,44 +129,39 @@ class ColumnsCard:
         for field, label in zip(self._ends, labels, strict=True):
             field.label = label
 
-    def _selected(self) -> list[str]:
+    def _on_selected(self, action: Callable[[list[str]], None]) -> None:
         indices = set(self._table.chosen)
-        if names := [name for k, name in enumerate(self._dataset.table.names) if k in indices]:
-            return names
-        raise InputError("Select some columns first: click their rows, or type their names.")
-
-    def _apply(self, edit: Callable[[Dataset], Dataset]) -> None:
+        names = [name for k, name in enumerate(self._dataset.table.names) if k in indices]
         try:
-            self._session.change_dataset(replace(edit(self._dataset), doubts=()))
+            if not names:
+                raise InputError(
+                    "Select some columns first: click their rows, or type their names."
+                )
+            action(names)
         except InputError as error:
             self._session.tell(str(error))
 
-    def _rename(self) -> None:
-        try:
-            old, text = self._selected(), self._new_names.value
-            new = [name.strip() for name in (text.split(",") if len(old) > 1 else [text])]
-            if self._session.draft:
-                raise InputError("Correct the roles and bounds first, so that the table is loaded.")
-            if len(new) != len(old):
-                raise InputError(f"Type {len(old)} new names, with commas between them.")
-        except InputError as error:
-            self._session.tell(str(error))
-        else:
-            self._session.rename(dict(zip(old, new, strict=True)))
+    def _rename(self, old: list[str]) -> None:
+        text = self._new_names.value
+        new = [name.strip() for name in (text.split(",") if len(old) > 1 else [text])]
+        if self._session.draft:
+            raise InputError("Correct the roles and bounds first, so that the table is loaded.")
+        if len(new) != len(old):
+            raise InputError(f"Type {len(old)} new names, with commas between them.")
+        self._session.edit("Rename columns", edits.rename_columns, dict(zip(old, new, strict=True)))
 
-    def _with_role(self, dataset: Dataset) -> Dataset:
-        roles = assign(dataset.roles, self._selected(), self._role.value, self._of.value or None)
-        return replace(dataset, roles=roles)
+    def _set_role(self, names: list[str]) -> None:
+        role = self._role.value, self._of.value or None
+        edit_columns(self._session, "Set roles", edits.set_roles, names, *role)
 
-    def _with_bounds(self, dataset: Dataset) -> Dataset:
-        names, kind = self._selected(), self._density.value
+    def _set_bounds(self, names: list[str]) -> None:
+        dataset, kind = self._dataset, self._density.value
         if others := [name for name in names if dataset.roles[name].kind != "input"]:
             raise InputError(f"Only inputs have bounds, and '{others[0]}' is not one.")
         texts = [field.value.strip() for field in self._ends]
-        bounds = {name: density for name, density in dataset.bounds.items() if name not in names}
-        for name in names if any(texts) or kind != "uniform" else ():
-            bounds[name] = _density(kind, texts, dataset.table[name])
-        return replace(dataset, bounds=bounds)
+        given = any(texts) or kind != "uniform"
+        bounds = {n: _density(kind, texts, dataset.table[n]) if given else None for n in names}
+        edit_columns(self._session, "Set bounds", edits.set_bounds, bounds)
 
 
 def _density(kind: DensityKind, texts: list[str], column: Column) -> Density:

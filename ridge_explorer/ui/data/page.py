@@ -12,7 +12,7 @@ from ridge_explorer.ui.data.checks import ChecksCard
 from ridge_explorer.ui.data.columns import ColumnsCard
 from ridge_explorer.ui.data.sources import SourceControls
 from ridge_explorer.ui.parts import Card, grid, toolbar
-from ridge_explorer.ui.wiring import SMALL, Control, button, follow, link_selection
+from ridge_explorer.ui.wiring import SMALL, Control, button, follow, leave_out, link_selection
 
 
 class DataPage:
@@ -22,7 +22,7 @@ class DataPage:
             Control(mui.Select(label=label, width=130, **SMALL), lambda _: self._draw())
             for label in ("Across", "Up")
         ]
-        leave = button("Leave out selected", lambda: session.exclude(session.selection))
+        leave = button("Leave out selected", lambda: leave_out(session, session.selection))
         self._card = Card(
             session,
             "Where the runs are",
@@ -33,7 +33,7 @@ class DataPage:
             lines=1,
         )
         link_selection(session, "data", self._plot.runs["used"])
-        follow(session, "data", self._choose_axes, "study")
+        follow(session, "data", self._choose_axes, "analysis")
         follow(
             session, "data", lambda: setattr(leave, "disabled", not session.selection), "selection"
         )
@@ -63,9 +63,9 @@ class DataPage:
         table, runs = study.dataset.table, study.analysis().runs
         x, y = (table[axis.widget.value] for axis in self._axes)
         value = table[runs.output].values if runs.output else np.full(table.n_rows, np.nan)
-        left_out = np.array(study.settings.excluded, dtype=np.intp)
+        left_out = np.array(study.dataset.left_out_rows, dtype=np.intp)
         rows = {"used": runs.rows, "left out": left_out, "failed": runs.failed_rows}
-        axes = [f"{c.name} [{c.unit}]" if c.unit else c.name for c in (x, y)]
+        axes = [study.dataset.heading(column.name) for column in (x, y)]
         self._plot.show(rows, study.dataset.labels, (x.values, y.values, value), (axes[0], axes[1]))
         thinned = " Thinned, extremes kept." * (len(runs.rows) > MOST_SHOWN)
         self._card.say(

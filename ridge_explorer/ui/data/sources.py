@@ -9,38 +9,44 @@ from ridge_explorer import limits
 from ridge_explorer.data.domain import DESIGNS
 from ridge_explorer.data.reading import sheet_names
 from ridge_explorer.models.catalogue import MODELS
+from ridge_explorer.state import opening
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import sources
-from ridge_explorer.study.file import from_bytes, is_study
+from ridge_explorer.study.disk import File
+from ridge_explorer.study.saving.file import is_study
 from ridge_explorer.ui.number_field import NumberField
-from ridge_explorer.ui.parts import SHRINKS, toolbar
+from ridge_explorer.ui.parts import SHRINKS, Text, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow, upload_button
 
 
 class SourceControls:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._files: list[sources.File] = []
+        self._files: list[File] = []
         self._sheet = Control(
             mui.Select(label="Sheet", width=150, visible=False, **SMALL), self._read
         )
         demos = {title: name for name, title in sources.DEMOS.items()}
         self._demo = Control(
             mui.Select(label="Demo", options=demos, width=180, **SMALL),
-            lambda name: session.open(partial(sources.demo, name)),
+            partial(opening.open_demo, session),
         )
         undo, redo = button("Undo", session.undo), button("Redo", session.redo)
-        sampler = _sampler(session)
+        sampler, last_edit = _sampler(session), Text(sizing_mode="fixed", width=170, margin=(0, 4))
+        self._sheets = session.result("Listing the sheets")
+        self._sheets.watch(self._offer_sheets)
         self.layout = pn.Column(
             toolbar(
                 upload_button("Upload tables", self._upload, variant="contained"),
                 self._sheet.widget,
-                upload_button("Join more columns", partial(self._extend, join=True)),
-                upload_button("Upload bounds", partial(self._extend, join=False)),
+                upload_button("Add runs", partial(opening.add_runs, session)),
+                upload_button("Join more columns", partial(opening.join_files, session)),
+                upload_button("Upload bounds", partial(opening.upload_bounds, session)),
                 self._demo.widget,
                 button("Sample a model", lambda: setattr(sampler, "visible", not sampler.visible)),
                 undo,
                 redo,
+                last_edit.pane,
             ),
             sampler,
             sizing_mode="stretch_width",
@@ -48,43 +54,35 @@ class SourceControls:
         )
 
         def show() -> None:
-            built_in = session.study.dataset.demo
-            name = built_in if built_in in sources.DEMOS else ""
-            self._demo.show(name, options=demos if name else demos | {"Your data": ""})
-            undo.disabled, redo.disabled = not session.can_undo, not session.can_redo
+            history, built_in = session.history, session.study.dataset.demo
+            name = built_in if built_in in sources.DEMOS and not session.stored else ""
+            self._demo.show(name, options=demos if name else demos | {"Your study": ""})
+            undo.disabled, redo.disabled = (
+                session.following or not history.neighbour(step) for step in (-1, 1)
+            )
+            last_edit.say("" if undo.disabled else f"Last edit: {history.current.label}")
 
-        follow(session, "data", show, "study", "draft", "can_undo", "can_redo")
+        follow(session, "data", show, "study", "stored", "refused")
 
-    def _upload(self, files: list[sources.File]) -> None:
-        self._files = []
-        self._sheet.widget.visible = False
-        if is_study(*files[0]):
-            self._session.open(partial(from_bytes, files[0][1]))
-            return
-
-        def offer(sheets: list[str]) -> None:
-            self._files = files if len(sheets) > 1 else []
-            self._sheet.show(
-                None,
-                options={"Automatic": None} | {f"{s} ": s for s in sheets},
-                visible=len(sheets) > 1,
+    def _upload(self, files: list[File]) -> None:
+        def sheets() -> list[str]:
+            return max(
+                (sheet_names(*file) for file in files if not is_study(*file)), key=len, default=[]
             )
 
-        self._session.open(partial(sources.from_files, files))
-        self._session.jobs.run(
-            "Listing the sheets",
-            lambda: max((sheet_names(*file) for file in files), key=len),
-            offer,
-        )
+        self._files = files
+        opening.upload(self._session, files)
+        self._sheets.ask(object(), sheets, cached=False)
+
+    def _offer_sheets(self) -> None:
+        sheets = self._sheets.value or []
+        options = {"Automatic": None} | {f"{sheet} ": sheet for sheet in sheets}
+        self._sheet.show(None, options=options, visible=len(sheets) > 1)
+        if len(sheets) < 2 and self._sheets.status != "waiting":
+            self._files = []
 
     def _read(self, sheet: str | None) -> None:
-        self._session.open(partial(sources.from_files, self._files, sheet=sheet))
-
-    def _extend(self, files: list[sources.File], join: bool) -> None:
-        session = self._session
-        dataset = session.draft or session.study.dataset
-        work = partial(sources.joined if join else sources.bounded, dataset, files)
-        session.jobs.run("Reading the file", work, session.change_dataset)
+        opening.upload(self._session, self._files, sheet)
 
 
 def _sampler(session: Session) -> pn.Row:
@@ -95,7 +93,8 @@ def _sampler(session: Session) -> pn.Row:
 
     def sample() -> None:
         choices = model.value, runs.value, seed.value, design.value
-        session.open(partial(sources.from_model, *choices, session.executor))
+        make = partial(sources.from_model, *choices, session.executor)
+        opening.load(session, lambda: opening.begin(session, make()))
 
     layout = toolbar(model, runs, seed, design, button("Sample", sample, variant="contained"))
     layout.visible = False

@@ -1,16 +1,12 @@
-"""What is best? One output's optimum under limits on others."""
-
-from functools import partial
+"""What is best? One output's optimum under constraints on others."""
 
 import numpy as np
 import panel as pn
 
 from ridge_explorer.design.goal import Goal
-from ridge_explorer.design.optimum import optimum
 from ridge_explorer.design.region import zonotope
 from ridge_explorer.design.response import free_box
 from ridge_explorer.design.trade_off import (
-    TradeOff,
     best_run,
     feasible_region,
     principal_angles,
@@ -19,15 +15,16 @@ from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.plots.canvas import label_axes
 from ridge_explorer.plots.design.optimum import FeasiblePlot, TradeOffPlot
 from ridge_explorer.plots.tables import table_html
-from ridge_explorer.study.bench import Answer
-from ridge_explorer.ui.design.aim import AimFields, Locks
+from ridge_explorer.state.screen import Answer
+from ridge_explorer.study.designs import Search
 from ridge_explorer.ui.design.cards import ShapeCard, row
 from ridge_explorer.ui.design.design_list import DesignList
-from ridge_explorer.ui.design.question import PAGE, Question, Review
+from ridge_explorer.ui.design.objective import Locks, ObjectiveFields
+from ridge_explorer.ui.design.question import PAGE, Question
+from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.parts import Card, box, grid, heading, markup, toolbar
 from ridge_explorer.ui.wiring import button, link_selection
 
-_JOB, _TRACING, _SAMPLING = "Optimising", "Tracing the trade-off", "Sampling the feasible region"
 _ANGLES = 4
 
 
@@ -37,22 +34,23 @@ class Best(Question):
     def __init__(self, review: Review) -> None:
         super().__init__(review)
         session = self.session
-        self._aim, self._locks, self._shape = AimFields(self), Locks(self), ShapeCard(self)
+        self._fields, self._locks = ObjectiveFields(self), Locks(self)
+        self._shape = ShapeCard(self)
         self._list, self._angles = DesignList(self, "The optimum"), markup()
         self._trade_plot, self._region_plot = TradeOffPlot(), FeasiblePlot()
         self._trade = Card(
             session,
             "The trade-off",
-            "The line is the best that the surrogates promise as the first limit (dashed) moves. "
-            "A Pareto run is one that no other real run beats in both outputs.",
+            "The line is the best that the models promise as the first constraint's limit "
+            "(dashed) moves. A Pareto run is one that no other real run beats in both outputs.",
             self._trade_plot.figure,
             lines=2,
         )
         self._region = Card(
             session,
             "The feasible region",
-            "Random designs inside the bounds, by whether the surrogates say that they meet the "
-            "limits. Dashes outline all that the bounds can reach, and the star is the optimum.",
+            "Random designs inside the bounds, by whether the models say that they meet the "
+            "constraints. Dashes outline all that the bounds can reach; the star is the optimum.",
             self._region_plot.figure,
             lines=2,
         )
@@ -67,10 +65,10 @@ class Best(Question):
         )
         below = row(self._list.layout, self._geometry)
         self._list.layout.styles = self._list.layout.styles | {"flex": "2.03 1 0"}
-        optimise = button("Find the optimum", self._optimise, variant="contained")
+        optimise = button("Find the optimum", self.optimise, variant="contained")
         self.layout = pn.Column(
-            toolbar(*self._aim.widgets, self._locks.widget, optimise),
-            pn.Row(self._aim.limits, self._locks.values, sizing_mode="stretch_width"),
+            toolbar(*self._fields.widgets, self._locks.widget, optimise),
+            pn.Row(self._fields.constraints, self._locks.values, sizing_mode="stretch_width"),
             grid(
                 row(self._trade.layout, self._region.layout, self._shape.layout),
                 below,
@@ -79,87 +77,106 @@ class Best(Question):
             ),
             sizing_mode="stretch_both",
         )
+        self.finds_designs("Optimising")
+        self._feasible = review.result("Sampling the feasible region")
+        self._curve = review.result("Tracing the trade-off")
+        self._feasible.watch(self._show_region)
+        self._curve.watch(self._show_trade_off)
 
     def draw(self) -> None:
-        bench, rows = self.bench, []
         self._shape.draw()
-        for name, other in list(bench.responses.items())[1:]:
-            mine, theirs = bench.main.model.basis[:, :_ANGLES], other.model.basis[:, :_ANGLES]
-            (first,) = principal_angles(mine[:, :1], theirs[:, :1])
-            angles = ", ".join(f"{angle:.0f}°" for angle in principal_angles(mine, theirs))
-            rows.append((name, f"{first:.0f}°", angles))
-        self._angles.object = table_html(
-            [f"{bench.output} and", "First directions", "Subspaces"], rows
-        )
-        self._geometry.visible = self._trade.layout.visible = bool(rows)
 
     def mark(self) -> None:
-        answer = next(iter(self.answers), None)
-        if self._list.show(self.answers):
-            self._explain(answer)
-        self._aim.mark()
+        answer = self.answer
+        self._list.show(self.designs)
+        self._fields.mark()
         self._locks.mark()
-        self._shape.show(tuple(answer.inputs.values()) if answer else None, "The optimum")
+        self._show_angles()
+        self._shape.show(self.sliders_at(answer.designs[0]) if answer else None, "The optimum")
         if answer:
-            stale = (
-                ""
-                if answer.aim == self.review.aim
-                else "⚠ The aim has changed since this was found. "
-            )
-            self._list.say(stale + self._verdict)
+            self._explain(answer)
+        else:
+            self._feasible.clear()
+            self._curve.clear()
+        self._say()
 
-    def _optimise(self) -> None:
-        bench, aim = self.bench, self.review.aim
+    def optimise(self) -> None:
+        self.find(self.review.search.optimum)
 
-        def find() -> Array:
-            return optimum(bench.goal(aim), bench.domain, seed=bench.seed)[None]
-
-        self.propose(_JOB, aim.describe(bench.output), find, self._list.say)
-
-    def _explain(self, answer: Answer | None) -> None:
-        self.session.jobs.drop(_TRACING, _SAMPLING)
-        self._trade_plot.clear()
-        self._region_plot.clear()
-        self._trade.say("Once an optimum is found under a limit, this shows what the limit costs.")
-        self._region.say("Find the optimum to see where the limits hold.")
-        if answer is None:
-            self._list.say("Choose the aim and any limits, then press Find the optimum.")
+    def _say(self) -> None:
+        if not (answer := self.answer):
+            prompt = "Choose the objective and any constraints, then press Find the optimum."
+            self._list.say(self.finding.message or prompt)
             return
-        bench, goal = self.bench, self.bench.goal(answer.aim)
-        self._verdict = self._against_runs(goal, answer)
-        sample = partial(feasible_region, goal, bench.domain, 1500, bench.seed)
-        self.review.ask(
-            _SAMPLING, sample, partial(self._show_region, goal, answer), self._region.say
-        )
-        if goal.limits and goal.limits[0].response is not goal.response:
-            self._trade.say(f"{_TRACING}…")
-            trace = partial(bench.trade_off, answer.aim)
-            self.review.ask(_TRACING, trace, partial(self._show_trade_off, answer), self._trade.say)
+        changed = answer.objective != self.review.objective
+        stale = "⚠ The objective has changed since this was found. " * changed
+        self._list.say(stale + (self._feasible.value[0] if self._feasible.value else ""))
 
-    def _against_runs(self, goal: Goal, answer: Answer) -> str:
-        bench, found = self.bench, best_run(goal)
-        predicted = f"Predicted {bench.output} is {answer.predictions[bench.output][0]:.4g}."
-        if found is None:
-            return f"{predicted} No real run meets the limits, so check it with a new one."
-        name, value = bench.study.dataset.labels[found[0]], bench.in_units(np.array(found[1]))
-        which = " that meets the limits" if goal.limits else ""
-        return f"{predicted} The best real run{which} is {name}, with {value:.4g}."
+    def _show_angles(self) -> None:
+        (main, *others), rows = self.review.analyses, []
+        for other in (a for a in others if a.runs.domain == main.runs.domain):
+            mine, theirs = (a.surrogate().basis[:, :_ANGLES] for a in (main, other))
+            (first,) = principal_angles(mine[:, :1], theirs[:, :1])
+            angles = ", ".join(f"{angle:.0f}°" for angle in principal_angles(mine, theirs))
+            rows.append((other.output, f"{first:.0f}°", angles))
+        header = [f"{main.output} and", "First directions", "Subspaces"]
+        self._angles.object, self._geometry.visible = table_html(header, rows), bool(rows)
+        self._trade.layout.visible = len(self.session.study.outputs) > 1
 
-    def _show_region(self, goal: Goal, answer: Answer, sample: tuple[Array, Mask]) -> None:
-        bench, (designs, feasible), plane = self.bench, sample, self.bench.plane.copy()
-        labels = [f"Direction {k} of {bench.output}" for k in (1, 2)]
+    def _explain(self, answer: Answer) -> None:
+        search = self.session.study.search(answer.objective)
+        request = answer, list(search.analyses.values())
+
+        def sample() -> tuple[str, Goal, Array, Mask]:
+            goal = search.goal
+            designs, feasible = feasible_region(goal, search.domain, 1500, search.main.seed)
+            return _against_runs(search, answer), goal, designs, feasible
+
+        self._feasible.ask(request, sample, cached=False)
+        constraints = search.objective.constraints
+        if constraints and constraints[0].output != search.main.output:
+            self._curve.ask(request, search.trade_off, cached=False)
+
+    def _show_region(self) -> None:
+        if self._feasible.value is None:
+            self._region_plot.clear()
+            prompt = "Find the optimum to see where the constraints hold."
+            self._region.say(self._feasible.message or prompt)
+            return
+        (_, goal, designs, feasible), (answer, _) = self._feasible.value, self._feasible.request
+        plane, analysis = self.map.plane.copy(), self.map.analysis
+        labels = [f"Direction {k} of {analysis.output}" for k in (1, 2)]
         if len(goal.responses) > 1:
             plane[:, 1] = goal.responses[1].model.basis[:, 0]
             labels[1] = f"Direction 1 of {goal.responses[1].label}"
-        corners = zonotope(plane, *free_box(bench.domain, goal.locked))
-        self._region_plot.show(designs @ plane, feasible, corners, bench.points([answer]) @ plane)
+        corners = zonotope(plane, *free_box(self.map.domain, goal.locked))
+        best = analysis.normalise([answer.designs[0].inputs]) @ plane
+        self._region_plot.show(designs @ plane, feasible, corners, best)
         label_axes(self._region_plot.figure, *labels)
-        share = f"{feasible.mean():.1%} of {len(feasible):,} random designs (dots) meet the limits."
-        self._region.say(share if goal.limits else "With no limits, every design is feasible.")
+        share = f"{feasible.mean():.1%} of {len(feasible):,} random designs (dots) are feasible."
+        self._region.say(share if goal.limits else "With no constraints, every design is feasible.")
+        self._say()
 
-    def _show_trade_off(self, answer: Answer, found: TradeOff) -> None:
-        bench, (limited, _, limit) = self.bench, answer.aim.limits[0]
-        pair = limited, bench.output
-        plot, titles = self._trade_plot, [bench.title(name) for name in pair]
-        self._trade.say(plot.show(found, bench.study.dataset.labels, titles))
-        plot.mark(limit, np.array([answer.predictions[name][0] for name in pair]))
+    def _show_trade_off(self) -> None:
+        if self._curve.value is None:
+            self._trade_plot.clear()
+            prompt = "Once an optimum is found under a constraint, this shows what that costs."
+            self._trade.say(self._curve.message or prompt)
+            return
+        (answer, _), dataset = self._curve.request, self.map.analysis.dataset
+        first, predictions = answer.objective.constraints[0], answer.designs[0].predictions
+        pair = first.output, str(self.map.analysis.output)
+        titles = [dataset.heading(name) for name in pair]
+        self._trade.say(self._trade_plot.show(self._curve.value, dataset.labels, titles))
+        self._trade_plot.mark(first.value, np.array([predictions[name][0] for name in pair]))
+
+
+def _against_runs(search: Search, answer: Answer) -> str:
+    main, found = search.main, best_run(search.goal)
+    value = answer.designs[0].predictions[str(main.output)][0]
+    predicted = f"Predicted {main.output} is {value:.4g}."
+    if found is None:
+        return f"{predicted} No real run meets the constraints, so check it with a new one."
+    name, best = main.dataset.labels[found[0]], main.in_units(np.array(found[1]))
+    which = " that meets the constraints" if search.objective.constraints else ""
+    return f"{predicted} The best real run{which} is {name}, with {best:.4g}."

@@ -9,7 +9,7 @@ import panel_material_ui as mui
 from ridge_explorer.models.airfoil import INPUTS
 from ridge_explorer.plots.design.maps import DesignMaps
 from ridge_explorer.plots.design.shape import ShapePlot
-from ridge_explorer.study.study import Design
+from ridge_explorer.study.decisions import Design
 from ridge_explorer.ui.design.question import PAGE, Question
 from ridge_explorer.ui.parts import Card
 from ridge_explorer.ui.wiring import Control, link_selection
@@ -50,19 +50,18 @@ class MapCards:
         link_selection(session, PAGE, self.plots.runs)
 
     def draw(self) -> None:
-        bench = self._question.bench
-        main, shown, (line, plane) = bench.main, bench.shown, bench.shadows
-        flat = len(bench.plane) == 1
+        shown, analysis = self._question.map, self._question.map.analysis
+        main, (line, plane), flat = shown.response, shown.shadows, len(shown.plane) == 1
         self.plots.show(
-            main.rows[shown],
-            bench.study.dataset.labels,
-            bench.in_units(main.values[shown]),
-            np.zeros(len(shown), dtype=bool),
+            main.rows[shown.shown],
+            analysis.dataset.labels,
+            shown.values[shown.shown],
+            np.zeros(len(shown.shown), dtype=bool),
             line,
             None if flat else plane,
-            bench.title(),
+            analysis.heading,
         )
-        self.plots.show_reach(*bench.reach[0], *bench.reach[1])
+        self.plots.show_reach(*shown.attainable[0], *shown.attainable[1])
         self.plane.layout.visible = not flat
         error = f"{main.typical_error:.3g} in {main.label}"
         self.line.say(f"{main.model.describe()}, with a cross-validated error of {error}.")
@@ -71,9 +70,10 @@ class MapCards:
         )
 
     def mark(self, designs: Sequence[Design] = ()) -> None:
-        bench, points = self._question.bench, self._question.bench.points(designs)
-        self.plots.mark(bench.places(self._question.point[None]))
-        self.plots.propose(bench.places(points[np.isfinite(points).all(axis=1)]))
+        shown = self._question.map
+        points = shown.analysis.normalise([design.inputs for design in designs])
+        self.plots.mark(shown.places(self._question.point[None]))
+        self.plots.propose(shown.places(points[np.isfinite(points).all(axis=1)]))
 
 
 class ShapeCard:
@@ -92,9 +92,11 @@ class ShapeCard:
         self.layout = self._card.layout
 
     def draw(self) -> None:
-        bench = self._question.bench
-        self.layout.visible = bench.study.dataset.demo == "airfoil" and bench.domain.names == INPUTS
-        directions = {f"Direction {k}": k for k in range(1, bench.main.model.dimension + 1)}
+        shown = self._question.map
+        self.layout.visible = (
+            shown.analysis.dataset.demo == "airfoil" and shown.domain.names == INPUTS
+        )
+        directions = {f"Direction {k}": k for k in range(1, shown.response.model.dimension + 1)}
         self._choice.show(0, options={"Design": 0} | directions)
 
     def show(self, design: Sequence[float] | None, name: str) -> None:
@@ -103,7 +105,7 @@ class ShapeCard:
         self._shown = design, name
         k = self._choice.widget.value or (1 if design is None else 0)
         if k:
-            self._plot.show_direction(self._question.bench.main.model.basis[:, k - 1])
+            self._plot.show_direction(self._question.map.response.model.basis[:, k - 1])
             self._card.say(f"Direction {k} deforms it to the solid line, and back to the dashed.")
         else:
             self._plot.show_design(np.array(design))

@@ -1,35 +1,36 @@
 """A table of designs, to choose from, pin and download."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import panel_material_ui as mui
 
-from ridge_explorer import limits
 from ridge_explorer.state.session import Session
-from ridge_explorer.study.bench import Bench, designs_csv
-from ridge_explorer.study.study import Design
+from ridge_explorer.study import edits
+from ridge_explorer.study.decisions import Design
+from ridge_explorer.study.designs import designs_csv, extrapolates, predicted
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Text, box, heading, toolbar
-from ridge_explorer.ui.wiring import button, download_button
+from ridge_explorer.ui.wiring import button, download
 
 MOST_COLUMNS = 100
 
 
 class DesignList:
-    """Choosing a row makes it the current design."""
+    """The predictions are always the present models'. A chosen row is the current design."""
 
     def __init__(self, question: Question, title: str, *actions: mui.Button) -> None:
-        self._question, session = question, question.session
+        self._question = question
         self._designs: Sequence[Design] = ()
-        self._bench: Bench | None = None
+        self._shown: object = None
         self._text, self._table = Text(), RowTable(pick=self._pick)
         self._buttons = [
             *(actions or [button("Pin this design", self._pin)]),
-            download_button(session, "Download CSV", "designs.csv", self._csv),
+            button("Download CSV", self._download),
         ]
         meaning = (
-            "Ranges are the surrogate's 90% intervals. A design extrapolates if no run is near it, "
+            "Ranges are the model's 90% intervals. A design extrapolates if no run is near it, "
             "and its interval may then not hold. Choose a row to see it on the plots and in What "
             "if. Pinned designs are saved with the study and appear in the report."
         )
@@ -40,43 +41,35 @@ class DesignList:
     def chosen(self) -> Design | None:
         return self._designs[self._table.chosen[0]] if self._table.chosen else None
 
-    def show(self, designs: Sequence[Design]) -> bool:
-        """Returns whether the designs or the surrogates differ from those shown before."""
-        bench, current = self._question.bench, self._question.session.what_if
-        changed = list(designs) != list(self._designs) or bench is not self._bench
-        self._designs, self._bench = designs, bench
-        if changed:
-            inputs, outputs = bench.domain.names[:MOST_COLUMNS], list(bench.responses)
-            header = [
-                "Design",
-                *map(bench.title, outputs),
-                "Extrapolates",
-                *map(bench.title, inputs),
-            ]
+    def show(self, designs: Sequence[Design]) -> None:
+        question, analyses = self._question, self._question.review.analyses
+        if self._shown != (designs, analyses):
+            self._shown, self._designs = (designs, analyses), predicted(designs, analyses)
+            dataset, outputs = analyses[0].dataset, [str(a.output) for a in analyses]
+            inputs = question.map.domain.names[:MOST_COLUMNS]
+            header = [*map(dataset.heading, outputs), "Extrapolates", *map(dataset.heading, inputs)]
             rows = (
                 [
                     design.label,
                     *(interval_text(design.predictions.get(name)) for name in outputs),
-                    doubt,
+                    extrapolates(design, analyses),
                     *(design.inputs.get(name, "") for name in inputs),
                 ]
-                for design, doubt in zip(designs, bench.doubts(designs), strict=True)
+                for design in self._designs
             )
-            self._table.fill(header if designs else [], rows)
-        self._table.chosen = [
-            k for k, d in enumerate(designs) if tuple(d.inputs.values()) == current
-        ]
+            self._table.fill(["Design", *header] if designs else [], rows)
+        current = question.session.what_if
+        chosen = (k for k, d in enumerate(designs) if current and question.sliders_at(d) == current)
+        self._table.chosen = list(chosen)
         self._buttons[0].disabled, self._buttons[-1].disabled = not self._table.chosen, not designs
-        return changed
 
-    def _csv(self) -> bytes:
-        designs = self._designs
-        return designs_csv(designs, self._question.bench.doubts(designs))
+    def _download(self) -> None:
+        make = partial(designs_csv, self._designs, self._question.review.analyses)
+        download(self._question.session, "designs.csv", make)
 
     def _pick(self, position: int, _: bool) -> None:
-        session, inputs = self._question.session, self._designs[position].inputs
-        if tuple(inputs) == session.study.analysis().runs.domain.names:
-            session.what_if = tuple(inputs.values())
+        if inputs := self._question.sliders_at(self._designs[position]):
+            self._question.session.what_if = inputs
         else:
             self._table.chosen, self._buttons[0].disabled = [position], False
 
@@ -86,11 +79,7 @@ class DesignList:
 
 
 def pin(session: Session, design: Design) -> None:
-    plain = Design(design.label, design.inputs, design.predictions)
-    if len(session.pinned) >= limits.DESIGNS:
-        session.tell(f"At most {limits.DESIGNS} designs can be pinned. Unpin some first.")
-    elif all(plain.inputs != other.inputs for other in session.pinned):
-        session.pinned = (*session.pinned, plain)
+    session.edit("Pin a design", edits.pin, design)
 
 
 def interval_text(prediction: Iterable[float] | None) -> str:

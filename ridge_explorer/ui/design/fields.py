@@ -42,7 +42,7 @@ class ValueField:
 
     def show(self, value: float, **others: Any) -> None:
         self.value = value
-        self._control.show(f"{value:.10g}", **others)
+        self._control.show(f"{value:.15g}", **others)
 
 
 def count_field(label: str) -> NumberField:

@@ -1,20 +1,21 @@
 """What can we freeze? The inputs' activity, and the held-out cost of ignoring some."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import panel as pn
 import panel_material_ui as mui
 
-from ridge_explorer.design.freezing import Activity, FreezingTest, activity_scores, freezing_test
+from ridge_explorer.design.freezing import FreezingTest, activity_scores, freezing_test
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.plots.design.statistics import ActivityPlot, FreezingPlot
-from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.design.question import Question
+from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.parts import Card, grid, toolbar
 from ridge_explorer.ui.wiring import Control, on_tap
 
-_SCORING, _TESTING = "Scoring the inputs", "Refitting without some runs"
 _STEPS = 30
 
 
@@ -23,8 +24,8 @@ class Freeze(Question):
 
     def __init__(self, review: Review) -> None:
         super().__init__(review)
-        self._activity: Activity | None = None
-        self._test: tuple[FreezingTest, Array] | None = None
+        self._activity = review.result("Scoring the inputs")
+        self._test = review.result("Refitting without some runs")
         self._drawn: Indices = np.arange(0)
         self._bars, self._curve = ActivityPlot(), FreezingPlot()
         self._frozen = Control(
@@ -61,63 +62,60 @@ class Freeze(Question):
             ),
             sizing_mode="stretch_both",
         )
+        for result in self._activity, self._test:
+            result.param.watch(
+                lambda *_: self.mark() if review.ready else None, ["status", "value"]
+            )
 
-    def draw(self) -> None:
-        bench, names = self.bench, list(self.bench.domain.names)
-        self._activity = self._test = None
-        self._frozen.show([n for n in self._frozen.widget.value if n in names], options=names)
-        self._count.show(len(self._frozen.widget.value), end=len(names))
-        self._bars.clear()
-        self._curve.show(np.empty(0), np.empty(0), bench.main.label)
-        self._scores.say(f"{_SCORING}…")
-        self._cost.say(f"{_TESTING}…")
-        work = partial(activity_scores, *self._runs(), bench.domain.variances, seed=bench.seed)
-        self.review.ask(_SCORING, work, self._scored, self._scores.say)
+    def mark(self) -> None:
+        shown, names = self.map, list(self.map.domain.names)
+        frozen = [name for name in self.session.study.document.frozen if name in names]
+        self._frozen.show(frozen, options=names)
+        self._count.show(len(frozen), end=len(names))
+        main, analysis = shown.response, shown.analysis
+        runs = main.points, main.values, main.gradients
+        work = partial(activity_scores, *runs, shown.domain.variances, seed=analysis.seed)
+        self._activity.ask(shown, work, cached=False)
 
-    def _runs(self) -> tuple[Array, Array, Array | None]:
-        main = self.bench.main
-        return main.points, main.values, main.gradients
-
-    def _scored(self, activity: Activity) -> None:
-        self._activity, settings, runs = activity, self.bench.study.settings, self._runs()
-        self._show()
-
-        def work() -> tuple[FreezingTest, Array]:
+        def test() -> tuple[FreezingTest, Array]:
+            model = analysis.model
             test = freezing_test(
-                *runs, dimension=settings.dimension, degree=settings.degree, seed=settings.seed
+                *runs, dimension=model.dimension, degree=model.degree, seed=analysis.seed
             )
             order = np.argsort(activity.scores, kind="stable").tolist()
             counts = np.unique(np.linspace(0, len(order), _STEPS + 1).round().astype(int))
             return test, np.array([(k, test.cost(order[:k])[0]) for k in counts])
 
-        self.review.ask(_TESTING, work, self._tested, self._cost.say)
-
-    def _tested(self, test: tuple[FreezingTest, Array]) -> None:
-        self._test = test
+        if activity := self._activity.value:
+            self._test.ask(shown, test, cached=False)
         self._show()
 
     def _freeze(self, names: list[str]) -> None:
-        self._frozen.show(names)
-        self._count.show(len(names))
-        self._show()
+        others = (n for n in self.session.study.document.frozen if n not in self.map.domain.names)
+        self.session.edit("Freeze inputs", replace, frozen=(*names, *others))
 
     def _freeze_least(self, count: int | None) -> None:
-        if self._activity and count is not None:
-            least = np.argsort(self._activity.scores, kind="stable")[: max(count, 0)]
-            self._freeze([self.bench.domain.names[k] for k in least])
+        if self._activity.value and count is not None:
+            least = np.argsort(self._activity.value.scores, kind="stable")[: max(count, 0)]
+            self._freeze([self.map.domain.names[k] for k in least])
 
     def _tap_bar(self, _: float, height: float) -> None:
-        if self._activity and 0 <= height < len(self._drawn):
-            name = self.bench.domain.names[self._drawn[int(height)]]
+        if self._activity.value and 0 <= height < len(self._drawn):
+            name = self.map.domain.names[self._drawn[int(height)]]
             frozen = self._frozen.widget.value
             self._freeze([n for n in frozen if n != name] if name in frozen else [*frozen, name])
 
     def _show(self) -> None:
-        if self._activity is None:
+        if not self._test.value:
+            self._curve.show(np.empty(0), np.empty(0), self.map.response.label)
+            self._cost.say(self._test.message or self._activity.message)
+        if not (activity := self._activity.value):
+            self._bars.clear()
+            self._scores.say(self._activity.message)
             return
-        names, scores = self.bench.domain.names, self._activity.scores
+        names, scores = self.map.domain.names, activity.scores
         frozen = np.isin(names, self._frozen.widget.value)
-        self._drawn = self._bars.show(names, scores, self._activity.ranges, frozen)
+        self._drawn = self._bars.show(names, scores, activity.ranges, frozen)
         needed = int(np.argmax(np.cumsum(np.sort(scores)[::-1]) >= 0.9)) + 1
         cut = (
             f" The {len(self._drawn)} most active are drawn."
@@ -130,12 +128,13 @@ class Freeze(Question):
             if scores.any()
             else "No input changes the output."
         )
-        if self._test:
-            self._show_cost(*self._test, np.flatnonzero(frozen).tolist())
+        if self._test.value:
+            test, curve = self._test.value
+            self._show_cost(test, curve, np.flatnonzero(frozen).tolist())
 
     def _show_cost(self, test: FreezingTest, curve: Array, frozen: list[int]) -> None:
         (before, r2_before), (after, r2_after) = test.cost([]), test.cost(frozen)
-        self._curve.show(curve, np.array([len(frozen), after]), self.bench.main.label)
+        self._curve.show(curve, np.array([len(frozen), after]), self.map.response.label)
         self._cost.say(
             f"Freezing {len(frozen):,} of the inputs takes the held-out error from "
             f"{before:.3g} to {after:.3g}, and R² from {r2_before:.3f} to {r2_after:.3f}."

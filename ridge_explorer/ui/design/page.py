@@ -3,20 +3,21 @@
 import panel as pn
 
 from ridge_explorer.state.session import Session
-from ridge_explorer.study.bench import Bench
 from ridge_explorer.ui.design.best import Best
-from ridge_explorer.ui.design.chance import Chance
 from ridge_explorer.ui.design.freeze import Freeze
 from ridge_explorer.ui.design.next_runs import NextRuns
 from ridge_explorer.ui.design.pinned import Pinned
 from ridge_explorer.ui.design.point import Point
-from ridge_explorer.ui.design.question import PAGE, Question, Review
+from ridge_explorer.ui.design.probability import Probability
+from ridge_explorer.ui.design.question import PAGE, Question
+from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.design.target import Target
 from ridge_explorer.ui.design.what_if import WhatIf
 from ridge_explorer.ui.parts import SHRINKS, Text
-from ridge_explorer.ui.wiring import Control, Tabs, follow, output_select
+from ridge_explorer.ui.wiring import Control, follow, output_select
+from ridge_explorer.ui.workarounds import Tabs
 
-QUESTIONS = (Point, WhatIf, Target, Best, Chance, Freeze, NextRuns, Pinned)
+QUESTIONS = (Point, WhatIf, Target, Best, Probability, Freeze, NextRuns, Pinned)
 _KEYS = [question.key for question in QUESTIONS]
 _TABS = {"& .MuiTab-root": {"minWidth": 0, "padding": "6px 8px", "textTransform": "none"}}
 
@@ -47,41 +48,45 @@ class DesignPage:
             self._body,
             sizing_mode="stretch_both",
         )
-        # First, so that no view marks one study's designs on another's plots.
-        follow(session, PAGE, self._review.refit, "study")
-        shown = ("question", "selection", "what_if", "designs", "pinned", "aims", "can_undo")
+        shown = "study", "question", "selection", "what_if", "answers", "refused"
         follow(session, PAGE, self._update, *shown)
-        self._review.param.watch(lambda _: self._update(), "bench")
+        for result in self._review.map, self._review.others:
+            result.param.watch(self._result_changed, ["status", "value"])
+
+    def _result_changed(self, *_: object) -> None:
+        if self._session.page == PAGE and self._review.map.request is self._session.analysis:
+            self._update()
 
     def _update(self) -> None:
-        session, bench = self._session, self._review.bench
+        session, review = self._session, self._review
+        review.refresh()
         active = _KEYS.index(session.question) if session.question in _KEYS else 0
-        pinned = f"{Pinned.title} ({len(session.pinned)})" if session.pinned else Pinned.title
+        count = len(session.study.pinned)
+        pinned = f"{Pinned.title} ({count})" if count else Pinned.title
         self._tabs.param.update(items=[*(q.title for q in QUESTIONS[:-1]), pinned], active=active)
-        ready = isinstance(bench, Bench)
-        # While its surrogates are refitted a view fades. One of another question or table goes.
+        # While its model is refitted a view fades. One of another question or table goes.
         view, table = self._views.get(_KEYS[active]), session.study.dataset.table
-        stays = view and view.layout in self._body and view.bench.study.dataset.table is table
-        self._body.styles = SHRINKS | {"opacity": "1" if ready else "0.35" if stays else "0"}
-        self._say(
-            " ".join(f"{n} is left out: {why}" for n, why in bench.left_out.items())
-            if ready
-            else bench
-        )
-        if ready and bench.study is session.study:
-            self._show(QUESTIONS[active], bench)
+        stays = view and view.layout in self._body and view.map.analysis.dataset.table is table
+        opacity = "1" if review.ready else "0.35" if stays else "0"
+        self._body.styles = SHRINKS | {
+            "opacity": opacity,
+            "pointer-events": "auto" if review.ready else "none",
+        }
+        self._say(review.others.value[1] if review.others.value else review.map.message)
+        if review.ready:
+            self._show(QUESTIONS[active])
 
     def _say(self, sentence: str) -> None:
         self._status.say(sentence)
         self._status.pane.visible = bool(sentence)
 
-    def _show(self, kind: type[Question], bench: Bench) -> None:
+    def _show(self, kind: type[Question]) -> None:
         new = kind.key not in self._views
         if new:
             self._views[kind.key] = kind(self._review)
         view = self._views[kind.key]
-        if new or view.bench is not bench:
-            view.bench = bench
+        if new or view.map is not self._review.map.value:
+            view.map = self._review.map.value
             view.draw()
         view.mark()
         if self._body.objects != [view.layout]:

@@ -1,8 +1,10 @@
 """The designs that are kept with the study."""
 
+from ridge_explorer.study import edits
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
 from ridge_explorer.ui.design.design_list import DesignList
-from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.design.question import Question
+from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.parts import grid
 from ridge_explorer.ui.wiring import button
 
@@ -28,15 +30,16 @@ class Pinned(Question):
         self._shape.draw()
 
     def mark(self) -> None:
-        pinned = self.session.pinned
+        pinned = self.session.study.pinned
         self._maps.mark(pinned)
         self._shape.show(self.current, "The chosen design")
         self._list.show(pinned)
         self._list.say(
-            "These are saved with the study. Predictions are as they were when each was pinned."
+            "These are saved with the study. The predictions are those of the present models."
             if pinned
             else "Nothing is pinned yet. Press Pin this design under any other question."
         )
 
     def _unpin(self) -> None:
-        self.session.pinned = tuple(d for d in self.session.pinned if d is not self._list.chosen)
+        if self._list.chosen:
+            self.session.edit("Unpin a design", edits.unpin, self._list.chosen)

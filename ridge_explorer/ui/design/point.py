@@ -4,13 +4,15 @@ import numpy as np
 import panel as pn
 
 from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.study import edits
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
 from ridge_explorer.ui.design.design_list import MOST_COLUMNS
 from ridge_explorer.ui.design.fields import run_field
-from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.design.question import Question
+from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Text, box, grid, heading, toolbar
-from ridge_explorer.ui.wiring import button
+from ridge_explorer.ui.wiring import LEAVE_OUT, button, leave_out
 
 _LISTED = 100
 
@@ -28,8 +30,10 @@ class Point(Question):
         self._listed_for: tuple[int, ...] = ()
         self._field = run_field(session, "Run", lambda rows: setattr(session, "selection", rows))
         self._exclude = button("Exclude and refit", self._leave_out, variant="contained")
-        self._undo = button("Undo", lambda: session.undo() if session.undoes_exclusion else None)
-        self._restore = button("Include all", lambda: session.change(excluded=()))
+        self._undo = button("Undo", lambda: session.undo() if self._undoable else None)
+        self._restore = button(
+            "Include all", lambda: session.edit(LEAVE_OUT, edits.set_left_out, ())
+        )
         self._start = button("Start What if from it", self._start_what_if)
         meaning = (
             "A fit residual is the run's value minus that of the surrogate fitted to all runs, so "
@@ -47,29 +51,36 @@ class Point(Question):
             sizing_mode="stretch_both",
         )
 
+    @property
+    def _undoable(self) -> bool:
+        """Whether Undo would only change which runs are left out."""
+        history = self.session.history
+        return history.current.label == LEAVE_OUT and bool(history.neighbour(-1))
+
     def draw(self) -> None:
-        bench = self.bench
+        shown, dataset = self.map, self.map.analysis.dataset
         self._maps.draw()
         self._shape.draw()
-        self._residuals = np.full(bench.study.dataset.table.n_rows, np.nan)
-        self._residuals[bench.main.rows] = bench.residuals
-        self._names = [*bench.responses, *bench.left_out, *bench.domain.names[:MOST_COLUMNS]]
+        self._residuals = np.full(dataset.table.n_rows, np.nan)
+        self._residuals[shown.response.rows] = shown.residuals
+        outputs = list(dict.fromkeys([str(shown.analysis.output), *dataset.outputs]))
+        self._names = [*outputs[:MOST_COLUMNS], *shown.domain.names[:MOST_COLUMNS]]
         self._column, self._descending = 1, True
         self._list()
 
     def mark(self) -> None:
-        session, dataset = self.session, self.bench.study.dataset
-        selection, excluded = session.selection, self.bench.study.settings.excluded
+        session, dataset = self.session, self.map.analysis.dataset
+        selection, excluded = session.selection, dataset.left_out
         if selection != self._listed_for:
             self._list()
         self._table.chosen = np.flatnonzero(np.isin(self._rows, selection)).tolist()
         names = [dataset.labels[row] for row in selection[:5]]
         self._field.show(", ".join(names) if len(selection) <= 5 else "")
-        inputs = self.bench.run(selection[0]) if selection else None
+        inputs = self.run_at(selection[0]) if selection else None
         self._maps.plots.mark(self._place(selection[0]) if len(selection) == 1 else np.empty(0))
         self._shape.show(inputs, f"Run {names[0]}" if names else "")
         self._exclude.disabled, self._start.disabled = not selection, not inputs
-        self._undo.disabled, self._restore.disabled = not session.undoes_exclusion, not excluded
+        self._undo.disabled, self._restore.disabled = not self._undoable, not excluded
         order = ["row", "size of residual", *self._names][self._column]
         self._text.say(
             f"{self._about_selection()} {len(self._rows):,} of {dataset.table.n_rows:,} runs are "
@@ -78,34 +89,33 @@ class Point(Question):
 
     def _place(self, row: int) -> Array:
         """Where the star goes: on the run itself, with no interval."""
-        bench = self.bench
-        found = bench.main.rows == row
-        values = bench.in_units(bench.main.values[found])
-        return np.column_stack([bench.main.points[found] @ bench.plane, values, values, values])
+        main, found = self.map.response, self.map.response.rows == row
+        values = self.map.values[found]
+        return np.column_stack([main.points[found] @ self.map.plane, values, values, values])
 
     def _about_selection(self) -> str:
-        selection, bench = self.session.selection, self.bench
+        selection, analysis = self.session.selection, self.map.analysis
         if len(selection) != 1:
             return f"{len(selection):,} runs are selected." if selection else "No run is selected."
-        name, residual = bench.study.dataset.labels[selection[0]], self._residuals[selection[0]]
+        name, residual = analysis.dataset.labels[selection[0]], self._residuals[selection[0]]
         if np.isnan(residual):
             return f"Run {name} is not used in the fit."
-        value = bench.study.dataset.table[bench.output].values[selection[0]]
+        value = analysis.dataset.table[str(analysis.output)].values[selection[0]]
         side = "above" if residual > 0 else "below"
         miss = f"{abs(residual):.3g} {side} the surrogate"
-        return f"Run {name} has {bench.output} = {value:.4g}, {miss}."
+        return f"Run {name} has {analysis.output} = {value:.4g}, {miss}."
 
     def _keys(self) -> Array:
         if self._column == 0:
             return np.arange(len(self._residuals), dtype=float)
         if self._column == 1:
             return np.abs(self._residuals)
-        return self.bench.study.dataset.table[self._names[self._column - 2]].values
+        return self.map.analysis.dataset.table[self._names[self._column - 2]].values
 
     def _list(self) -> None:
         """The first runs in order, under any selected or excluded ones that they lack."""
-        bench, dataset = self.bench, self.bench.study.dataset
-        excluded, self._listed_for = bench.study.settings.excluded, self.session.selection
+        dataset = self.map.analysis.dataset
+        excluded, self._listed_for = dataset.left_out_rows, self.session.selection
         first = np.argsort(self._keys() * (-1 if self._descending else 1), kind="stable")[:_LISTED]
         wanted = np.array([*self.session.selection[:_LISTED], *excluded[:_LISTED]], dtype=np.intp)
         self._rows = np.concatenate([np.setdiff1d(wanted, first), first])
@@ -117,7 +127,7 @@ class Point(Question):
             self._rows, residuals, dataset.table.matrix(self._names, self._rows), strict=True
         )
         self._table.fill(
-            ["Run", "Fit residual", *map(bench.title, self._names)],
+            ["Run", "Fit residual", *map(dataset.heading, self._names)],
             ([dataset.labels[row], residual, *numbers] for row, residual, numbers in cells),
         )
 
@@ -134,10 +144,9 @@ class Point(Question):
 
     def _leave_out(self) -> None:
         rows, self.session.selection = self.session.selection, ()
-        self._undo.disabled = False
-        self.session.exclude(rows)
+        leave_out(self.session, rows)
 
     def _start_what_if(self) -> None:
-        if self.session.selection and self.review.bench is self.bench:
-            inputs = self.bench.run(self.session.selection[0])
+        if self.session.selection and self.review.ready:
+            inputs = self.run_at(self.session.selection[0])
             self.session.param.update(what_if=inputs, question="what-if")

@@ -1,129 +1,95 @@
-"""What the Design page's views have in common."""
+"""What the Design page's tabs have in common."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import panel as pn
-import param
 
 from ridge_explorer.numerics.arrays import Array
-from ridge_explorer.state.session import Session
-from ridge_explorer.study.bench import Answer, Bench
-from ridge_explorer.study.study import Aim
+from ridge_explorer.state.result import Result
+from ridge_explorer.state.screen import Answer
+from ridge_explorer.study.decisions import Design
+from ridge_explorer.study.maps import DesignMap
+from ridge_explorer.ui.design.review import Review
 
 PAGE = "design"
-_FITTING = "Fitting the surrogates"
-
-
-class Review(param.Parameterized):
-    """The surrogates of the session's study, and what has been asked of them."""
-
-    bench = param.Parameter(doc="A `Bench`, or a sentence that says why there is none yet.")
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self._asked: set[str] = set()
-
-    @property
-    def aim(self) -> Aim:
-        """The session's aim for the chosen output."""
-        aim = self.session.aims.get(self.session.study.settings.output, Aim())
-        return self.bench.applicable(aim) if isinstance(self.bench, Bench) else aim
-
-    @aim.setter
-    def aim(self, aim: Aim) -> None:
-        if output := self.session.study.settings.output:
-            self.session.aims = self.session.aims | {output: aim}
-
-    def refit(self) -> None:
-        study, jobs = self.session.study, self.session.jobs
-        jobs.drop(*self._asked)
-        self.bench = f"{_FITTING}…"
-        jobs.run(_FITTING, lambda: Bench(study), self._fitted, self._fitted)
-
-    def ask(
-        self,
-        name: str,
-        work: Callable[[], Any],
-        deliver: Callable[[Any], None],
-        fail: Callable[[str], None],
-    ) -> None:
-        """Run a job whose result is wanted only while the study stays as it is."""
-        study = self.session.study
-
-        def delivered(result: Any) -> None:
-            if self.session.study is study:
-                deliver(result)
-
-        if isinstance(self.bench, Bench):
-            self._asked.add(name)
-            self.session.jobs.run(name, work, delivered, fail)
-        else:
-            self.session.tell(self.bench)
-
-    def _fitted(self, bench: Bench | str) -> None:
-        self.bench = bench
 
 
 class Question:
-    """A view. `draw` runs when the surrogates are new, `mark` whenever anything else changes."""
+    """A tab. `draw` runs when the model is new, `mark` whenever anything else changes."""
 
     key: str
     title: str
     layout: pn.Column
+    finding: Result
 
     def __init__(self, review: Review) -> None:
         self.review, self.session = review, review.session
-        self.bench: Bench = review.bench
+        self.map: DesignMap = review.map.value
 
     def draw(self) -> None:
-        """Show `self.bench`."""
+        """Show `self.map`."""
 
     def mark(self) -> None:
-        """Show the selection, the current design, the proposed and pinned ones, and the aim."""
+        """Show the selection, the current design, and what the study's document says."""
 
     @property
     def current(self) -> tuple[float, ...]:
         """The sliders' design in physical units; at first the centre of the bounds."""
-        domain, wanted = self.bench.domain, self.session.what_if
+        domain, wanted = self.map.domain, self.session.what_if
         if wanted and np.isfinite(domain.normalise(np.array(wanted))).all():
             return wanted
-        return self.bench.physical(np.zeros(len(domain.names)))
+        return self.physical(np.zeros(len(domain.names)))
 
     @property
     def point(self) -> Array:
-        return self.bench.domain.normalise(np.array(self.current))
+        return self.map.domain.normalise(np.array(self.current))
+
+    def physical(self, point: Array) -> tuple[float, ...]:
+        inputs = self.map.analysis.inputs_at(point)
+        return tuple(inputs[name] for name in self.map.domain.names)
+
+    def sliders_at(self, design: Design) -> tuple[float, ...] | None:
+        """The design as `Session.what_if` holds one, unless it lacks an input."""
+        names = self.map.domain.names
+        return tuple(design.inputs[n] for n in names) if design.inputs.keys() >= {*names} else None
+
+    def run_at(self, row: int) -> tuple[float, ...] | None:
+        """The inputs of a table row, if they are all usable."""
+        domain = self.map.domain
+        inputs = self.map.analysis.dataset.table.matrix(domain.names, np.array([row]))[0]
+        return tuple(inputs.tolist()) if (np.abs(domain.normalise(inputs)) < 1e6).all() else None
 
     @property
-    def answers(self) -> list[Answer]:
-        return [design for design in self.session.designs if design.question == self.key]
+    def answer(self) -> Answer | None:
+        return self.session.answers.get(self.key)
 
-    def propose(
-        self, job: str, label: str, find: Callable[[], Array], say: Callable[[str], None]
-    ) -> None:
-        """Replace this question's designs by the normalised ones that `find` gives."""
-        bench, aim = self.bench, self.review.aim
+    @property
+    def designs(self) -> Sequence[Design]:
+        return self.answer.designs if self.answer else ()
 
-        def work() -> list[Answer]:
-            points = find()
-            labels = [
-                f"{label} ({k + 1})" if len(points) > 1 else label for k in range(len(points))
-            ]
-            designs = map(bench.design, labels, points)
-            return [Answer(**vars(design), question=self.key, aim=aim) for design in designs]
+    def finds_designs(self, label: str) -> None:
+        """Set up `finding`, for a tab that calls `find`."""
 
-        def fail(sentence: str) -> None:
-            self._answer([])
-            say(sentence)
+        def changed(_: object) -> None:
+            if designs := self.finding.value:
+                self.finding.clear()
+                self.found(Answer(tuple(designs), self._objective))
+                self.session.what_if = self.sliders_at(designs[0])
+            if self.review.ready and self.map is self.review.map.value:
+                self.mark()
 
-        self._answer([])
-        say(f"{job}…")
-        self.review.ask(job, work, self._answer, fail)
+        self.finding = self.review.result(label)
+        self.finding.param.watch(changed, "status")
 
-    def _answer(self, answers: Iterable[Answer]) -> None:
-        found = tuple(answers)
-        others = (design for design in self.session.designs if design.question != self.key)
-        current = tuple(found[0].inputs.values()) if found else self.session.what_if
-        self.session.param.update(designs=(*others, *found), what_if=current)
+    def find(self, work: Callable[[], list[Design]]) -> None:
+        """Replace this tab's designs by those that `work` gives."""
+        if not self.review.ready:
+            self.session.tell(self.review.map.message)
+            return
+        self._objective = self.review.objective
+        self.session.answers = {k: a for k, a in self.session.answers.items() if k != self.key}
+        self.finding.ask(object(), work, cached=False)
+
+    def found(self, answer: Answer) -> None:
+        self.session.answers = self.session.answers | {self.key: answer}

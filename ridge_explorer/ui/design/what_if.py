@@ -3,12 +3,15 @@
 import numpy as np
 import panel as pn
 
-from ridge_explorer.design.what_if import extrapolation, nearest_runs
+from ridge_explorer.design.what_if import nearest_runs
 from ridge_explorer.errors import InputError
+from ridge_explorer.study.decisions import Design
+from ridge_explorer.study.designs import predicted, why_extrapolating
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
 from ridge_explorer.ui.design.design_list import pin, prediction_texts
 from ridge_explorer.ui.design.fields import run_field
-from ridge_explorer.ui.design.question import Question, Review
+from ridge_explorer.ui.design.question import Question
+from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.lists import RowTable, Sliders
 from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import box, grid, heading, toolbar
@@ -33,6 +36,7 @@ class WhatIf(Question):
         self._selected = button(
             "Start from the selected run", lambda: self._start_from(session.selection)
         )
+        self._every = button("Predict every output", self._predict_every, variant="text")
         meaning = (
             "Nine in ten held-out runs fall inside the interval. Away from the runs it cannot be "
             "relied on, and the table says so. Distances are in normalised inputs. "
@@ -52,17 +56,18 @@ class WhatIf(Question):
                 self._selected,
                 button("Back to the centre", lambda: setattr(session, "what_if", None)),
                 button("Pin this design", self._pin),
+                self._every,
             ),
             grid(box(heading("Inputs"), self._sliders), plots, columns="2fr 5fr"),
             sizing_mode="stretch_both",
         )
 
     def draw(self) -> None:
-        bench = self.bench
+        domain, dataset = self.map.domain, self.map.analysis.dataset
         self._maps.draw()
         self._shape.draw()
-        reach = zip(bench.domain.names, bench.domain.box[1].tolist(), strict=True)
-        self._sliders.inputs = [[bench.title(name), most] for name, most in reach]
+        reach = zip(domain.names, domain.box[1].tolist(), strict=True)
+        self._sliders.inputs = [[dataset.heading(name), most] for name, most in reach]
 
     def mark(self) -> None:
         current, point = self.current, self.point
@@ -75,20 +80,25 @@ class WhatIf(Question):
         self._show_predictions()
         self._show_nearest()
 
+    def _predict_every(self) -> None:
+        self.review.every_output = True
+        self.review.refresh()
+
     def _show_predictions(self) -> None:
-        bench, point, rows = self.bench, self.point, []
-        for name, response in bench.responses.items():
-            texts = prediction_texts(*bench.predictions(point, name)[0])
-            doubt = extrapolation(response, bench.domain, point)
-            rows.append((bench.title(name), *texts, "⚠ yes" if doubt else "no"))
-        doubt = bench.doubt(point)
+        analyses, inputs, rows = self.review.analyses, self.map.analysis.inputs_at(self.point), []
+        for analysis in analyses:
+            texts = prediction_texts(*analysis.predictions(analysis.normalise([inputs]))[0])
+            outside = why_extrapolating(inputs, [analysis])
+            rows.append((analysis.heading, *texts, "⚠ yes" if outside else "no"))
+        reason = why_extrapolating(inputs, analyses)
         header = ["Output", "Prediction", "90% interval", "Extrapolates"]
-        self._predicted.fill(header, rows, doubt and f"Take care: {doubt}.")
+        self._predicted.fill(header, rows, f"Take care: {reason}." if reason else "")
+        self._every.visible = len(self.review.others.request) + 1 < len(self.session.study.outputs)
 
     def _show_nearest(self) -> None:
-        bench, dataset = self.bench, self.bench.study.dataset
-        near, distances = nearest_runs(bench.main.points, self.point, 3)
-        rows, outputs = bench.main.rows[near], list(bench.responses)
+        main, dataset = self.map.response, self.map.analysis.dataset
+        near, distances = nearest_runs(main.points, self.point, 3)
+        rows, outputs = main.rows[near], [str(a.output) for a in self.review.analyses]
         cells = zip(rows, distances, dataset.table.matrix(outputs, rows), strict=True)
         self._near_rows = rows.tolist()
         self._nearest.fill(
@@ -99,18 +109,18 @@ class WhatIf(Question):
     def _slide(self, position: int, normalised: float) -> None:
         point = self.point
         point[position] = normalised
-        self._move(position, self.bench.physical(point)[position])
+        self._move(position, self.physical(point)[position])
 
     def _enter(self, position: int, text: str) -> None:
         try:
-            self._move(position, parse_number(text, self.bench.domain.names[position]))
+            self._move(position, parse_number(text, self.map.domain.names[position]))
         except InputError as error:
             self.session.tell(str(error))
 
     def _move(self, position: int, value: float) -> None:
-        if self.review.bench is not self.bench:
+        if not self.review.ready:
             return
-        domain, current = self.bench.domain, self.current
+        domain, current = self.map.domain, self.current
         moved = (*current[:position], value, *current[position + 1 :])
         if abs(domain.normalise(np.array(moved))[position]) <= _FARTHEST:
             self.session.what_if = moved
@@ -121,14 +131,15 @@ class WhatIf(Question):
 
     def _start_from(self, rows: tuple[int, ...]) -> None:
         self._run.show("")
-        if not rows or self.review.bench is not self.bench:
+        if not rows or not self.review.ready:
             return
-        if inputs := self.bench.run(rows[0]):
+        if inputs := self.run_at(rows[0]):
             self.session.param.update(what_if=inputs, selection=rows[:1])
         else:
             self.session.tell("That run lacks some of its inputs.")
 
     def _pin(self) -> None:
-        if self.review.bench is self.bench:
-            label = f"What if ({len(self.session.pinned) + 1})"
-            pin(self.session, self.bench.design(label, self.point))
+        if self.review.ready:
+            label = f"What if ({len(self.session.study.pinned) + 1})"
+            design = Design(label, self.map.analysis.inputs_at(self.point))
+            pin(self.session, *predicted([design], self.review.analyses))

@@ -1,9 +1,12 @@
 """Explore's toolbar, with the rarely used settings folded away."""
 
+from functools import partial
+
 import panel as pn
 import panel_material_ui as mui
 
-from ridge_explorer.state.explore import FITTING, Exploration
+from ridge_explorer.state.explore import Exploration
+from ridge_explorer.study import edits
 from ridge_explorer.ui.parts import SHRINKS, hint, toolbar
 from ridge_explorer.ui.wiring import (
     SMALL,
@@ -53,7 +56,7 @@ class Controls:
                 output_select(session, "explore"),
                 *(field.widget for field in self._fields.values()),
                 button("Start fits", exploration.restart, variant="contained"),
-                stop_button(session, FITTING),
+                stop_button(exploration.multistart),
                 self._varpro.widget,
                 self._companions.widget,
                 button("More settings", self._unfold, variant="text"),
@@ -64,27 +67,27 @@ class Controls:
             # The height that it will have, or the plots would be drawn at two sizes.
             styles=SHRINKS | {"min-height": "52px", "flex-shrink": "0"},
         )
-        follow(session, "explore", self._show, "view", "study", "draft")
+        follow(session, "explore", self._show, "view", "analysis", "refused")
 
     def _unfold(self) -> None:
         session = self._session
+        change = partial(session.edit, "Change a setting", edits.set_settings)
         if not len(self._more):
             more = {
                 name: number_field(label, name, session.look, 135)
                 for name, label in _FOLDED.items()
             }
-            more["seed"] = number_field("Seed", "seed", session.change)
-            more["n_boot"] = number_field("Bootstrap replicates", "n_boot", session.change, 165)
+            more["seed"] = number_field("Seed", "seed", change)
+            more["n_boot"] = number_field("Bootstrap replicates", "n_boot", change, 165)
             self._fields |= more
             self._show()
             self._more.objects = [field.widget for field in more.values()]
         self._more.visible = not self._more.visible
 
     def _show(self) -> None:
-        view, study = self._session.view, self._session.study
-        analysis = study.analysis()
+        view, analysis = self._session.view, self._session.analysis
         usable = len(analysis.with_gradients())
-        values = vars(study.settings) | vars(view) | {"dimension": view.dimension or 1}
+        values = vars(analysis.settings) | vars(view) | {"dimension": view.dimension or 1}
         values["gradient_runs"] = min(view.gradient_runs or usable, usable) or 1
         extras = {
             "dimension": {"end": len(analysis.runs.domain.names)},

@@ -6,9 +6,7 @@ import panel_material_ui as mui
 from ridge_explorer.plots.curves import CurvesPlot
 from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.plots.shadows import ShadowPlots
-from ridge_explorer.ridge.race import Race
 from ridge_explorer.state.explore import Exploration
-from ridge_explorer.study.shadows import Shadows
 from ridge_explorer.ui.parts import Card, reveal
 from ridge_explorer.ui.wiring import Control, follow, link_selection, on_move, on_tap
 
@@ -36,8 +34,7 @@ class CurvesCard:
         )
         on_move(self._plot.divider, lambda iteration: setattr(session, "iteration", iteration))
         on_tap(self._plot.figure, self._tapped)
-        exploration.param.watch(lambda _: self._draw(), "race")
-        self._draw()
+        exploration.multistart.watch(self._draw)
         follow(session, "explore", self._mark, "start", "iteration")
 
     def _tapped(self, x: float, y: float) -> None:
@@ -45,20 +42,23 @@ class CurvesCard:
             self._exploration.session.start = start
 
     def _draw(self) -> None:
-        race, view = self._exploration.race, self._exploration.session.view
-        reveal(self._corner, isinstance(race, Race), self._start.widget)
-        if isinstance(race, Race):
+        result, view = self._exploration.multistart, self._exploration.session.view
+        race = result.value
+        reveal(self._corner, bool(race), self._start.widget)
+        if race:
             alternating = view.method == "alternating"
             sentence = self._plot.show(race, view.iterations if alternating else race.length or 1)
             self.card.say(f"{'Algorithm 2' if alternating else 'Variable projection'}. {sentence}")
             self._mark()
         else:
             self._plot.clear()
-            self.card.say(race or "Press Start fits to improve the ridge from several starts.")
+            self.card.say(
+                result.message or "Press Start fits to improve the ridge from several starts."
+            )
 
     def _mark(self) -> None:
-        race, session = self._exploration.race, self._exploration.session
-        if isinstance(race, Race):
+        race, session = self._exploration.multistart.value, self._exploration.session
+        if race:
             self._plot.mark(session.start, session.iteration)
             options = {start.label: k for k, start in enumerate(race.starts)}
             self._start.show(min(session.start, len(options) - 1), options=options)
@@ -85,24 +85,24 @@ class ShadowCards:
             self._plots.plane,
         )
         link_selection(session, "explore", self._plots.runs)
-        exploration.param.watch(lambda _: self._draw(), "shadows")
-        self._draw()
+        exploration.shadows.watch(self._draw)
+        exploration.estimate.param.watch(lambda _: self._draw(), "error")
 
     def _draw(self) -> None:
-        shown, study = self._exploration.shadows, self._exploration.session.study
-        if isinstance(shown, Shadows):
+        exploration = self._exploration
+        if shown := exploration.shadows.value:
             self._plots.show(
                 shown.rows,
-                study.dataset.labels,
+                exploration.analysis.dataset.labels,
                 shown.values,
                 shown.held_out,
                 shown.line,
                 shown.plane,
-                study.analysis().runs.label,
+                exploration.analysis.runs.label,
             )
             captions = shown.captions
         else:
             self._plots.clear()
-            captions = (shown or "Fitting the first ridge…",) * 2
+            captions = (exploration.shadows.message or exploration.estimate.message,) * 2
         self.line.say(captions[0])
         self.plane.say(captions[1])

@@ -4,7 +4,6 @@ import panel as pn
 
 from ridge_explorer.state.explore import Exploration
 from ridge_explorer.state.session import Session
-from ridge_explorer.surrogate.validation import Validation
 from ridge_explorer.ui.explore.controls import Controls
 from ridge_explorer.ui.explore.fits import CurvesCard, ShadowCards
 from ridge_explorer.ui.explore.subspace import SubspaceCards
@@ -15,16 +14,15 @@ from ridge_explorer.ui.wiring import follow
 class ExplorePage:
     def __init__(self, session: Session) -> None:
         exploration = self._exploration = Exploration(session)
-        # First, so that no view sees one study's results beside another's settings.
-        follow(session, "explore", exploration.refresh, "study", "view", "start", "iteration")
+        follow(session, "explore", exploration.refresh, "analysis", "view", "start", "iteration")
         subspace, shadows = SubspaceCards(exploration), ShadowCards(exploration)
         cards = (
             *(subspace.spectrum, subspace.distance, subspace.weights),
             *(CurvesCard(exploration).card, shadows.line, shadows.plane),
         )
         self._verdict = Text(meaning=VERDICT_MEANING, min_height=18, margin=(0, 12, 5, 12))
-        exploration.param.watch(lambda _: self._judge(), "validation")
-        self._judge()
+        exploration.validation.watch(self._judge)
+        follow(session, "explore", self._judge, "study")
         self.layout = pn.Column(
             Controls(exploration).layout,
             self._verdict.pane,
@@ -35,14 +33,15 @@ class ExplorePage:
         )
 
     def _judge(self) -> None:
-        study, validation = self._exploration.session.study, self._exploration.validation
-        runs, dataset = study.analysis().runs, study.dataset
-        if isinstance(validation, Validation):
-            validation = validation.summary(runs.label)
-        doubt = " Check the columns' roles on the Data page." if dataset.doubts else ""
+        exploration = self._exploration
+        runs, result = exploration.analysis.runs, exploration.validation
+        caution = ""
+        if exploration.analysis.dataset.warnings:
+            caution = " Check the columns' roles on the Data page."
         if runs.check and runs.gradients is None:
-            doubt += " The gradients disagree with the outputs and are not used."
+            caution += " The gradients disagree with the outputs and are not used."
         self._verdict.say(
-            f"{dataset.title}: {len(runs.rows):,} runs, {len(runs.domain.names):,} inputs.{doubt} "
-            f"{validation or 'Judging the ridge on held-out runs…'}"
+            f"{exploration.session.study.title}: {len(runs.rows):,} runs, "
+            f"{len(runs.domain.names):,} inputs.{caution} "
+            f"{result.value.summary(runs.label) if result.value else result.message}"
         )

@@ -49,13 +49,11 @@ class SubspaceCards:
         )
         for plot in (self._spectrum, self._distance):
             on_move(plot.divider, lambda n: session.look(dimension=n))
-        exploration.param.watch(lambda _: self._draw(), "estimate")
-        self._draw()
+        exploration.estimate.watch(self._draw)
         follow(session, "explore", self._mark, "view")
 
     def _draw(self) -> None:
-        estimate = self._exploration.estimate
-        if isinstance(estimate, SubspaceEstimate):
+        if estimate := self._exploration.estimate.value:
             self._spectrum.show(estimate)
             self._distance.show(estimate)
             self._mark()
@@ -64,16 +62,16 @@ class SubspaceCards:
         for plot in (self._spectrum, self._distance, self._weights):
             plot.clear()
         for card in (self.spectrum, self.distance, self.weights):
-            card.say(estimate or "Estimating the subspace…")
+            card.say(self._exploration.estimate.message)
 
     def _mark(self) -> None:
-        session, estimate = self._exploration.session, self._exploration.estimate
-        n = session.view.dimension or 1
+        session, estimate = self._exploration.session, self._exploration.estimate.value
+        names = self._exploration.analysis.runs.domain.names
+        n = min(session.view.dimension or 1, len(names))
         self._first = self._first if self._first < n else 0
-        if not isinstance(estimate, SubspaceEstimate) or self._marked == (estimate, n, self._first):
+        if not estimate or self._marked == (estimate, n, self._first):
             return
         self._marked = estimate, n, self._first
-        names = session.study.analysis().runs.domain.names
         directions = range(self._first, min(n, self._first + _AT_ONCE))
         self.spectrum.say(self._spectrum.mark(estimate, n))
         self.distance.say(self._distance.mark(estimate, n))

@@ -1,6 +1,6 @@
 """Lesson 5: Figure 2, on the study that is open."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from ridge_explorer.errors import InputError
@@ -29,7 +29,7 @@ class ConvergenceLesson(Lesson):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._seed = count(0, self.opened)
-        self._asked: object = None
+        self._errors = session.result("Drawing gradients")
         self._repeats = stepped("Draws", 20, {str(n): n for n in (1, 5, 20, 50)}, self.opened)
         self._source = Text(margin=(4, 10))
         self._plots = (
@@ -61,36 +61,28 @@ class ConvergenceLesson(Lesson):
             toolbar(output_select(session, "learn"), again),
         ]
         self.lay_out(controls, [[card.layout for card in self._cards]])
+        self._errors.watch(self._show)
         self.share(self._repeats, self._seed)
 
     def opened(self) -> None:
-        study = self.session.study
-        seed = study.settings.seed + self._seed.widget.value
-        request = study.analysis(), self._repeats.widget.value, seed
-        if request != self._asked:
-            self._asked = request
-            self._show(())
-            work = partial(_stages, *request)
-            self.session.jobs.run(
-                "Drawing gradients", work, self._show, self._fail, remembered=True
-            )
+        analysis = self.session.analysis
+        request = analysis, self._repeats.widget.value, analysis.seed + self._seed.widget.value
+        self._errors.ask(request, partial(_stages, *request))
 
-    def _show(self, results: Sequence[Errors]) -> None:
+    def _show(self) -> None:
+        results = self._errors.value or ()
         for card, plot in zip(self._cards, self._plots, strict=True):
-            card.say(plot.show(results))
+            sentence = plot.show(results)
+            card.say(self._errors.error or sentence)
         compared = f" Eigenvalues compared: {results[0].n_compared}." if results else ""
-        self._source.say(f"Data: {self.session.study.dataset.title}.{compared}")
-
-    def _fail(self, sentence: str) -> None:
-        for card in self._cards:
-            card.say(sentence)
+        self._source.say(f"Data: {self.session.study.title}.{compared}")
 
 
 def _stages(analysis: Analysis, repeats: int, seed: int) -> Iterator[tuple[Errors, ...]]:
     gradients, usable = analysis.runs.gradients, analysis.with_gradients()
     if gradients is None or not len(usable):
         raise InputError("This study uses no gradients. Open one that does on the Data page.")
-    return analysis.memo.stream(
-        f"convergence {repeats} {seed}",
+    return analysis.cache.stream(
+        ("convergence", repeats, seed),
         lambda: growing(convergence(gradients[usable], repeats=repeats, seed=seed)),
     )

@@ -7,7 +7,8 @@ import panel as pn
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.learn.lesson import Lesson
 from ridge_explorer.ui.parts import SHRINKS
-from ridge_explorer.ui.wiring import Control, Tabs, follow
+from ridge_explorer.ui.wiring import Control, follow
+from ridge_explorer.ui.workarounds import Tabs
 
 LESSONS = {
     "ridge": "A ridge",
@@ -36,7 +37,7 @@ class LearnPage:
         Control(self._tabs, lambda index: setattr(session, "lesson", keys[index]), on="active")
         self._body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS)
         self.layout = pn.Column(self._tabs, self._body, sizing_mode="stretch_both")
-        follow(session, "learn", self._turn, "lesson", "study")
+        follow(session, "learn", self._turn, "lesson", "analysis")
 
     def _turn(self) -> None:
         session, keys = self._session, list(LESSONS)

@@ -45,16 +45,20 @@ class PdeLesson(Lesson):
         self.lay_out(
             [self._length.widget, self._run.widget, self._sites.widget], [cards[:3], cards[3:]]
         )
+        self._stage = session.result("Kriging")
+        self._stage.watch(self._show)
         self._compute()
         self.share(self._length, self._run, self._sites)
 
     def _compute(self) -> None:
-        work = partial(_stages, self._length.widget.value, self._sites.widget.value)
-        self._cards["comparison"].say("Kriging…")
-        self.session.jobs.run("Kriging", work, self._show, self._cards["comparison"].say)
+        request = self._length.widget.value, self._sites.widget.value
+        self._stage.ask(request, partial(_stages, *request), cached=False)
 
-    def _show(self, stage: Stage) -> None:
-        runs, active, full = stage
+    def _show(self) -> None:
+        if self._stage.value is None or self._stage.error:
+            self._cards["comparison"].say(self._stage.message)
+            return
+        runs, active, full = self._stage.value
         if runs is not self._runs:
             self._runs = runs
             self._show_runs(runs)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from ridge_explorer.ui.learn.lesson import Lesson, choice, growing, stepped
 from ridge_explorer.ui.parts import Card, Text, toolbar
 from ridge_explorer.ui.wiring import on_tap, output_select, stop_button
 
-_JOB = "Comparing starts"
 _FEW_GRADIENTS, _PAPER_RUNS = 10, 1_000
 
 
@@ -32,8 +32,7 @@ class StartsLesson(Lesson):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._asked: object = None
-        self._sentence = ""
+        self._cells = session.result("Comparing starts")
         self._plot = StartGridPlot("starts")
         on_tap(self._plot.figure, self._open_cell)
         self._testing = choice({"Residuals": False, "Test error": True}, self.opened)
@@ -51,55 +50,47 @@ class StartsLesson(Lesson):
             lines=2,
         )
         controls = [control.widget for control in (self._testing, self._few, self._random)]
-        actions = toolbar(output_select(session, "learn"), stop_button(session, _JOB))
+        actions = toolbar(output_select(session, "learn"), stop_button(self._cells))
         self.lay_out([self._source.pane, *controls, actions], [[self._card.layout]])
+        self._card.depend_on(self._cells, self._draw, lambda: self._plot.show_residuals(()))
         self.share(self._testing, self._few, self._random)
 
     def opened(self) -> None:
-        session, analysis = self.session, self.session.study.analysis()
+        session, analysis = self.session, self.session.analysis
         self._few.widget.disabled = len(analysis.with_gradients()) <= _FEW_GRADIENTS
         few = self._few.widget.value and not self._few.widget.disabled
         self._gradient_runs = _FEW_GRADIENTS if few else None
         testing = self._testing.widget.value
         request = analysis, testing, self._gradient_runs, self._random.widget.value
-        if request == self._asked:
-            return
-        self._asked, runs = request, analysis.runs
+        runs = analysis.runs
         self._sizes = starts.training_sizes(len(runs.rows) // 2)
         n_runs = self._sizes[-1] if testing else min(len(runs.rows), _PAPER_RUNS)
         self._forms = starts.forms(n_runs, len(runs.domain.names))
         self._plot.name_cells(self._forms)
-        self._source.say(f"Data: {session.study.dataset.title}, {n_runs:,} training runs.")
-        show = self._show_errors if testing else self._show_residuals
-        show(())
-        work = partial(_stages, *request, session.executor)
-        session.jobs.run(_JOB, work, show, self._fail, remembered=True)
+        self._source.say(f"Data: {session.study.title}, {n_runs:,} training runs.")
+        self._cells.ask(request, partial(_stages, *request, session.executor))
 
-    def _show_residuals(self, cells: Sequence[starts.Cell]) -> None:
+    def _draw(self, cells: Sequence[Any]) -> str:
+        testing = self._cells.request[1]
+        sentence = self._show_errors(cells) if testing else self._show_residuals(cells)
+        return sentence if cells else "Fitting…"
+
+    def _show_residuals(self, cells: Sequence[starts.Cell]) -> str:
         self._plot.show_residuals(cells)
         begins, ends = (sum(_leads(cell.residuals[:, k]) for cell in cells) for k in (0, -1))
-        self._say(
-            cells,
+        return (
             f"The active start begins lowest in {begins} of {len(cells)} cells, and ends lowest, "
-            f"or within 1% of it, in {ends}.",
+            f"or within 1% of it, in {ends}."
         )
 
-    def _show_errors(self, cells: Sequence[starts.ErrorCell]) -> None:
+    def _show_errors(self, cells: Sequence[starts.ErrorCell]) -> str:
         self._plot.show_errors(cells, self._sizes)
         latest = [cell for cell in cells if cell.n_runs == cells[-1].n_runs]
         wins = sum(_leads(list(cell.errors.values())) for cell in latest)
-        self._say(
-            cells,
+        return (
             f"With {latest[0].n_runs if latest else 0:,} training runs the active start tests "
-            f"best, or within 1% of it, in {wins} of {len(latest)} cells.",
+            f"best, or within 1% of it, in {wins} of {len(latest)} cells."
         )
-
-    def _say(self, cells: Sequence[object], sentence: str) -> None:
-        self._sentence = sentence if cells else ""
-        self._card.say(self._sentence or "Fitting…")
-
-    def _fail(self, sentence: str) -> None:
-        self._card.say(f"{self._sentence} {sentence}")
 
     def _open_cell(self, x: float, y: float) -> None:
         if (cell := cell_at(x, y)) in self._forms:
@@ -138,4 +129,5 @@ def _stages(
             )
         )
 
-    return analysis.memo.stream(f"starts {testing} {gradient_runs} {n_random}", cells)
+    key = "start grid", analysis.estimator, testing, gradient_runs, n_random
+    return analysis.cache.stream(key, cells)

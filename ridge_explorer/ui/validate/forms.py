@@ -1,14 +1,12 @@
 """Which n and degree the data ask for, and whether more runs would help."""
 
-from collections.abc import Callable
 from html import escape
-from typing import Any
 
 from ridge_explorer import limits
 from ridge_explorer.plots.diagnostics import error_map, learning_plot
 from ridge_explorer.state.session import Session
+from ridge_explorer.study import edits
 from ridge_explorer.subspace.dimension import by_bootstrap, by_energy, by_gap, top_inputs
-from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.diagnostics import (
     Cell,
     CurvePoint,
@@ -23,12 +21,9 @@ from ridge_explorer.ui.wiring import button, follow, on_tap
 class FormCards:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._analysis: object = None
         self._n = NumberField("Directions n", 1, 1, 1)
         self._degree = NumberField("Degree", 3, 1, limits.DEGREE, 90)
-        self._automatic = button(
-            "Let the surrogate choose", lambda: session.change(dimension=None, degree=None)
-        )
+        self._automatic = button("Let the surrogate choose", lambda: self._set_order(None, None))
         adopt = button(
             "Use this polynomial", lambda: self._adopt(self._n.value, self._degree.value)
         )
@@ -61,60 +56,42 @@ class FormCards:
             self._flag.pane,
             styles={"overflow-y": "auto"},
         )
-        follow(session, "validate", self._refresh, "study")
+        labels = "Reading the spectrum", "Trying other starts", "Comparing polynomials"
+        self._spectrum, self._starts, self._cells = map(session.result, labels)
+        self._curve = session.result("Trying fewer runs")
+        self._spectrum.watch(self._show_votes)
+        self._starts.watch(self._show_flag)
+        self.errors.depend_on(self._cells, self._show_errors, lambda: self.errors.show(None))
+        self.learning.depend_on(self._curve, self._show_curve, lambda: self.learning.show(None))
+        follow(session, "validate", self._refresh, "analysis")
 
     def _adopt(self, dimension: int, degree: int) -> None:
         self._session.look(dimension=dimension, degree=degree)
-        self._session.change(dimension=dimension, degree=degree)
+        self._set_order(dimension, degree)
+
+    def _set_order(self, dimension: int | None, degree: int | None) -> None:
+        session, order = self._session, {"dimension": dimension, "degree": degree}
+        session.edit("Choose the model", edits.set_model, session.output, **order)
 
     def _refresh(self) -> None:
         session = self._session
-        study, view = session.study, session.view
-        analysis, executor = study.analysis(), session.executor
-        self._automatic.disabled = (
-            study.settings.degree is None and study.settings.dimension is None
-        )
+        analysis, view, executor = session.analysis, session.view, session.executor
+        self._automatic.disabled = not (analysis.model.degree or analysis.model.dimension)
         self._n.param.update(value=view.dimension or 1, end=len(analysis.runs.domain.names))
         self._degree.value = view.degree
-        if analysis is self._analysis:
+        self._spectrum.ask(analysis, analysis.subspace)
+        self._starts.ask(analysis, lambda: analysis.start_warning() or "")
+        self._cells.ask(analysis.cache, lambda: analysis.error_grid(executor))
+        self._curve.ask(analysis.cache, lambda: analysis.learning_curve(executor))
+
+    def _show_votes(self) -> None:
+        if not (estimate := self._spectrum.value):
+            self._votes.object = escape(self._spectrum.message)
             return
-        self._analysis = analysis
-
-        def ask(
-            name: str,
-            work: Callable[[], Any],
-            show: Callable[[Any], None],
-            say: Callable[[str], None],
-        ) -> None:
-            say(f"{name}…")
-            session.jobs.run(name, work, show, say, remembered=True)
-
-        self.errors.show(None)
-        self.learning.show(None)
-        self._votes.object = ""
-        ask("Reading the spectrum", analysis.subspace, self._show_votes, self._say_votes)
-        ask("Trying other starts", analysis.start_warning, self._show_flag, self._flag.say)
-        ask(
-            "Comparing forms",
-            lambda: analysis.error_grid(executor),
-            self._show_errors,
-            self.errors.say,
-        )
-        ask(
-            "Trying fewer runs",
-            lambda: analysis.learning_curve(executor),
-            self._show_curve,
-            self.learning.say,
-        )
-
-    def _say_votes(self, sentence: str) -> None:
-        self._votes.object = escape(sentence)
-
-    def _show_votes(self, estimate: SubspaceEstimate) -> None:
         rules = {"Eigenvalue gap": by_gap, "Bootstrap": by_bootstrap, "Energy": by_energy}
         votes = {name: rule(estimate) for name, rule in rules.items()}
         agreed = len({vote.dimension for vote in votes.values()}) == 1
-        shares = top_inputs(estimate, self._session.study.analysis().runs.domain.names, 5)
+        shares = top_inputs(estimate, self._spectrum.request.runs.domain.names, 5)
         lines = [f"<b>Matter most:</b> {escape(shares)}."]
         lines += [
             f"<b>{name}: n = {vote.dimension}</b>, {escape(vote.reason)}."
@@ -123,17 +100,17 @@ class FormCards:
         lines.append("All three agree." if agreed else "⚠ They disagree, so go by the heat map.")
         self._votes.object = "".join(f'<p style="margin: 4px 0">{line}</p>' for line in lines)
 
-    def _show_flag(self, warning: str | None) -> None:
-        self._flag.say(
-            f"⚠ {warning}"
-            if warning
-            else "Fits from other subspaces found none that is clearly better."
+    def _show_flag(self) -> None:
+        warning, none = (
+            self._starts.value,
+            "Fits from other subspaces found none that is clearly better.",
         )
+        self._flag.say(f"⚠ {warning}" if warning else self._starts.message or none)
 
-    def _show_errors(self, cells: tuple[Cell, ...]) -> None:
+    def _show_errors(self, cells: tuple[Cell, ...]) -> str:
         if not cells:
-            self.errors.say("There are too few runs to compare any polynomials.")
-            return
+            self.errors.show(None)
+            return "There are too few runs to compare any polynomials."
 
         def tapped(degree: float, dimension: float) -> None:
             form = round(dimension), round(degree)
@@ -143,12 +120,12 @@ class FormCards:
         figure, best = error_map(cells), simplest_adequate(cells)
         on_tap(figure, tapped)
         self.errors.show(figure)
-        self.errors.say(
+        return (
             f"The simplest adequate polynomial has n = {best.dimension} and degree {best.degree}, "
             f"with error {best.error:.3g} of the output's spread. A click "
             "replaces the surrogate in use, which may be better."
         )
 
-    def _show_curve(self, curve: tuple[CurvePoint, ...]) -> None:
+    def _show_curve(self, curve: tuple[CurvePoint, ...]) -> str:
         self.learning.show(learning_plot(curve) if curve else None)
-        self.learning.say(more_runs_advice(curve))
+        return more_runs_advice(curve)

@@ -1,21 +1,14 @@
 """Validate: how far to trust the surrogate."""
 
-from functools import partial
-
 import panel as pn
 
 from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.plots.validation import ValidationPlots
-from ridge_explorer.state.explore import VERDICT
 from ridge_explorer.state.session import Session
-from ridge_explorer.study.study import Study
-from ridge_explorer.surrogate.model import Surrogate
-from ridge_explorer.surrogate.validation import THRESHOLDS, Validation
+from ridge_explorer.surrogate.validation import THRESHOLDS
 from ridge_explorer.ui.parts import VERDICT_MEANING, Card, Text, grid, toolbar
 from ridge_explorer.ui.validate.forms import FormCards
 from ridge_explorer.ui.wiring import follow, link_selection, output_select
-
-_JUDGING = f"{VERDICT} and its surrogate"
 
 
 class ValidatePage:
@@ -44,7 +37,9 @@ class ValidatePage:
             lines=1,
         )
         link_selection(session, "validate", self._plots.runs)
-        follow(session, "validate", self._refresh, "study")
+        self._judged = session.result("Fitting the surrogate without the held-out runs")
+        self._judged.watch(self._show)
+        follow(session, "validate", self._refresh, "analysis")
         forms = FormCards(session)
         self.layout = pn.Column(
             toolbar(output_select(session, "validate"), *forms.controls),
@@ -61,15 +56,8 @@ class ValidatePage:
         self.layout[-1][-1].styles |= {"grid-column": "1 / -1"}
 
     def _refresh(self) -> None:
-        study, executor = self._session.study, self._session.executor
-        self._say("Fitting the surrogate without the held-out runs…")
-        self._session.jobs.run(
-            _JUDGING,
-            lambda: (study.validation(executor), study.surrogate()),
-            partial(self._show, study),
-            self._say,
-            remembered=True,
-        )
+        analysis, executor = self._session.analysis, self._session.executor
+        self._judged.ask(analysis, lambda: (analysis.validation(executor), analysis.surrogate()))
 
     def _say(self, sentence: str) -> None:
         self._plots.runs.clear()
@@ -78,16 +66,19 @@ class ValidatePage:
         self._against.say("")
         self._residuals.say("")
 
-    def _show(self, study: Study, results: tuple[Validation, Surrogate]) -> None:
-        (validation, model), analysis = results, study.analysis()
+    def _show(self) -> None:
+        if self._judged.value is None:
+            self._say(self._judged.message)
+            return
+        (validation, model), analysis = self._judged.value, self._judged.request
         runs, held = analysis.runs, validation.rows
-        chosen = "as you set it" if study.settings.degree else "chosen from the runs"
+        chosen = "as you set it" if analysis.model.degree else "chosen from the runs"
         self._verdict.say(validation.summary(runs.label))
         self._model.say(
             f"Surrogate in use: {model.describe()}, {chosen}, with error "
             f"{max(0, 1 - validation.r2) ** 0.5:.3g} of the output's spread. {THRESHOLDS}"
         )
-        actual, labels = analysis.samples[1][held], study.dataset.labels
+        actual, labels = analysis.samples[1][held], analysis.dataset.labels
         self._residuals.say(
             self._plots.show(runs.rows[held], labels, actual, validation.predicted, runs.label)
         )

@@ -1,0 +1,88 @@
+"""The page's address: what it opens, and what it says of what is open."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any
+
+import msgspec
+
+from ridge_explorer.errors import InputError
+from ridge_explorer.state import opening
+from ridge_explorer.state.screen import PAGES
+from ridge_explorer.state.session import Session
+from ridge_explorer.study.settings import View
+from ridge_explorer.study.sources import DEFAULT_DEMO, demo
+from ridge_explorer.study.study import Study
+
+SAID = "study", "view", "page", "lesson", "question", "stored", "following"
+"""The parameters of a session that its address depends on."""
+
+_VIEW = {"n" if field.name == "dimension" else field.name: field for field in fields(View)}
+
+
+def address_of(session: Session) -> dict[str, str]:
+    """A stored study's address is its id. That of built-in data carries the view instead."""
+    if session.following:
+        return {"follow": session.token}
+    query: dict[str, Any] = {"study": session.history.id}
+    if not session.stored:
+        query = {"data": session.study.dataset.demo, "output": session.output}
+    query |= {
+        "page": session.page,
+        "lesson": session.page == "learn" and session.lesson,
+        "question": session.page == "design" and session.question,
+    }
+    said = {key: str(value) for key, value in query.items() if value}
+    for key, field in () if session.stored else _VIEW.items():
+        if (value := getattr(session.view, field.name)) != field.default or key == "degree":
+            said[key] = str(value).lower()
+    return said
+
+
+def open_address(session: Session, query: Mapping[str, str], default: Study | None) -> None:
+    """`default` is what the server was started on. A bad part of the address gets a message."""
+    problems: list[str] = []
+    place = {name: query[name][:40] for name in ("page", "lesson", "question") if name in query}
+    if place.get("page", PAGES[0]) not in PAGES:
+        problems.append(f"The page must be one of {', '.join(PAGES)}.")
+        del place["page"]
+
+    def found() -> opening.Step:
+        library = session.library
+        if "follow" in query:
+            return opening.resume(session, library.shared(query["follow"]), following=True)
+        if "study" in query:
+            return opening.resume(
+                session, library.owned(session.owner, query["study"]), False, **place
+            )
+        study = demo(query["data"]) if "data" in query else default or demo(DEFAULT_DEMO)
+        study = replace(study, output=query.get("output", study.output), view=_view(query, study))
+        return opening.begin(session, study.prepared(), stored=False)
+
+    def work() -> opening.Step:
+        try:
+            attach = found()
+        except InputError as error:
+            problems.append(str(error))
+            attach = opening.begin(session, default or demo(DEFAULT_DEMO), stored=False)
+
+        def step() -> None:
+            session.param.update(place)
+            attach()
+            session.tell(" ".join(problems))
+
+        return step
+
+    opening.load(session, work)
+
+
+def _view(query: Mapping[str, str], study: Study) -> View:
+    changes = {}
+    for key in query.keys() & _VIEW:
+        try:
+            changes[_VIEW[key].name] = msgspec.convert(
+                query[key][:20], _VIEW[key].type, strict=False
+            )
+        except msgspec.ValidationError as error:
+            raise InputError(f"The address has {key}={query[key][:20]}: {error}.") from error
+    return replace(study.view, **changes)

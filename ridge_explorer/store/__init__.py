@@ -1,0 +1,1 @@
+"""The studies that the app keeps on disk, in one SQLite file."""

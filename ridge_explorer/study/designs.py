@@ -1,0 +1,145 @@
+"""Designs in the user's units: finding them with the models, and judging them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from math import isfinite
+
+import numpy as np
+
+from ridge_explorer.data.writing import csv_text
+from ridge_explorer.design import inverse, next_runs
+from ridge_explorer.design.goal import Goal, Limit
+from ridge_explorer.design.optimum import optimum
+from ridge_explorer.design.response import Locked
+from ridge_explorer.design.trade_off import TradeOff, trade_off
+from ridge_explorer.design.what_if import extrapolation
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.decisions import Design, Objective
+
+
+class Search:
+    """An objective on the first of `analyses`. The others are of the outputs that it constrains.
+
+    Each method fits the models that it needs, and gives designs with their predictions.
+    """
+
+    def __init__(self, objective: Objective, *analyses: Analysis) -> None:
+        self.objective, self.main = objective, analyses[0]
+        self.analyses = {str(analysis.output): analysis for analysis in analyses}
+        self.domain, self._seed = self.main.runs.domain, self.main.seed
+        self.label = objective.describe(str(self.main.output))
+
+    @property
+    def locked(self) -> Locked:
+        (point,), names = self.main.normalise([self.objective.locked]), self.domain.names
+        return {k: point[k] for k, name in enumerate(names) if name in self.objective.locked}
+
+    @property
+    def goal(self) -> Goal:
+        objective, limits = self.objective, []
+        for constraint in objective.constraints:
+            other = self.analyses[constraint.output]
+            check_same_inputs(self.main, other)
+            limits.append(Limit(other.response, other.modelled(constraint.value), constraint.above))
+        return Goal(
+            self.main.response, objective.maximise, tuple(limits), self.locked, objective.near_runs
+        )
+
+    def optimum(self) -> list[Design]:
+        return self._designs(self.label, optimum(self.goal, self.domain, seed=self._seed)[None])
+
+    def trade_off(self) -> TradeOff:
+        """What the first constraint costs, in the outputs' own units."""
+        found = trade_off(self.goal, self.domain, seed=self._seed)
+        across = self.analyses[self.objective.constraints[0].output]
+
+        def in_units(pairs: Array) -> Array:
+            return np.column_stack([across.in_units(pairs[:, 0]), self.main.in_units(pairs[:, 1])])
+
+        return replace(found, runs=in_units(found.runs), curve=in_units(found.curve))
+
+    def runs_towards(self, count: int) -> list[Design]:
+        points = next_runs.runs_towards(self.goal, self.domain, count, seed=self._seed)
+        return self._designs(self.label, points)
+
+    def runs_to_improve(self, count: int) -> list[Design]:
+        problem = self.main.response, self.domain, count
+        points = next_runs.runs_to_improve(*problem, locked=self.locked, seed=self._seed)
+        return self._designs("Fills a gap", points)
+
+    def for_target(self, target: float, count: int) -> list[Design]:
+        main = self.main
+        problem = main.surrogate(), self.domain, main.samples[0], main.modelled(target), count
+        points = inverse.designs_for_target(
+            *problem, locked=self.locked, seed=self._seed, in_units=main.in_units
+        )
+        return self._designs(f"{main.output} = {target:.6g}", points)
+
+    def for_place(self, plane: Array, place: Array, count: int) -> list[Design]:
+        """Designs whose shadow on `plane` falls at `place`."""
+        problem = plane, self.domain, self.main.samples[0], place, count
+        points = inverse.designs_for_shadow(*problem, locked=self.locked, seed=self._seed)
+        return self._designs(f"At {place[0]:.3g}, {place[1]:.3g}", points)
+
+    def _designs(self, label: str, points: Array) -> list[Design]:
+        designs = [
+            Design(f"{label} ({k})" if len(points) > 1 else label, self.main.inputs_at(point))
+            for k, point in enumerate(points, 1)
+        ]
+        return predicted(designs, [a for a in self.analyses.values() if a.fitted])
+
+
+def check_same_inputs(first: Analysis, second: Analysis) -> None:
+    if first.runs.domain != second.runs.domain:
+        raise InputError(
+            f"Other inputs vary in the runs of {second.output} than in those of {first.output}, "
+            "so the two cannot be asked about together."
+        )
+
+
+def predicted(designs: Sequence[Design], analyses: Sequence[Analysis]) -> list[Design]:
+    """The designs with what these outputs' models say of them now."""
+    inputs = [design.inputs for design in designs]
+    found = {str(a.output): a.predictions(a.normalise(inputs)).tolist() for a in analyses}
+    return [
+        replace(
+            d, predictions={n: (*rows[k],) for n, rows in found.items() if isfinite(rows[k][0])}
+        )
+        for k, d in enumerate(designs)
+    ]
+
+
+def why_extrapolating(inputs: Mapping[str, float], analyses: Sequence[Analysis]) -> str | None:
+    """Why a prediction at this design extrapolates. Empty if none does; None if it has a gap."""
+    for analysis in analyses:
+        (point,) = analysis.normalise([inputs])
+        if not np.isfinite(point).all():
+            return None
+        if reason := extrapolation(analysis.response, analysis.runs.domain, point):
+            return reason if analysis is analyses[0] else f"for {analysis.output}, {reason}"
+    return ""
+
+
+def extrapolates(design: Design, analyses: Sequence[Analysis]) -> str:
+    """The answer for a table's cell."""
+    reason = why_extrapolating(design.inputs, analyses)
+    return "" if reason is None else f"⚠ yes: {reason}" if reason else "no"
+
+
+def designs_csv(designs: Sequence[Design], analyses: Sequence[Analysis]) -> bytes:
+    """The inputs under their own names. Predictions are headed so that none passes for a result."""
+    inputs = list(dict.fromkeys(name for design in designs for name in design.inputs))
+    outputs = [str(analysis.output) for analysis in analyses]
+    ends = [f"{name} {part}" for name in outputs for part in ("predicted", "lower", "upper")]
+    rows = (
+        [
+            *(design.inputs.get(name, "") for name in inputs),
+            *(end for name in outputs for end in design.predictions.get(name, ("",) * 3)),
+            design.label,
+            extrapolates(design, analyses).removeprefix("⚠ "),
+        ]
+        for design in predicted(designs, analyses)
+    )
+    return csv_text([*inputs, *ends, "design", "extrapolates"], rows).encode()

@@ -1,0 +1,166 @@
+"""Edits: pure functions from a document to the next, which change only what they are about.
+
+`Study.apply` runs them. `batches` has those that add runs.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ridge_explorer import limits
+from ridge_explorer.data.domain import Density
+from ridge_explorer.data.domain.bounds import read_bounds
+from ridge_explorer.data.guessing import guess_roles
+from ridge_explorer.data.roles import Role, RoleKind, assign
+from ridge_explorer.data.table import Table, join
+from ridge_explorer.errors import InputError
+from ridge_explorer.study.dataset import RoleWarning
+from ridge_explorer.study.decisions import Condition, Design, Questions
+from ridge_explorer.study.document import Document
+
+T = TypeVar("T")
+Edit = Callable[..., Document]
+
+
+def set_dataset(document: Document, **changes: Any) -> Document:
+    return replace(document, dataset=replace(document.dataset, **changes))
+
+
+def set_settings(document: Document, **changes: Any) -> Document:
+    return replace(document, settings=replace(document.settings, **changes))
+
+
+def set_model(document: Document, output: str, **changes: Any) -> Document:
+    model = replace(document.model(output), **changes)
+    return replace(document, models=document.models | {output: model})
+
+
+def set_questions(document: Document, output: str, **changes: Any) -> Document:
+    asked = replace(document.asked(output), **changes)
+    return replace(document, questions=document.questions | {output: asked})
+
+
+def set_objective(document: Document, output: str, **changes: Any) -> Document:
+    objective = replace(document.asked(output).objective, **changes)
+    return set_questions(document, output, objective=objective)
+
+
+def set_left_out(document: Document, rows: Collection[int]) -> Document:
+    """Leave out the runs in these table rows, and no others."""
+    dataset = document.dataset
+    if not all(0 <= row < dataset.table.n_rows for row in rows):
+        raise InputError(f"The rows to leave out must be 1 to {dataset.table.n_rows}.")
+    return set_dataset(document, left_out=tuple(dataset.ids[sorted({*rows})].tolist()))
+
+
+def leave_out(document: Document, rows: Collection[int]) -> Document:
+    return set_left_out(document, {*document.dataset.left_out_rows, *rows})
+
+
+def set_roles(
+    document: Document, names: Sequence[str], kind: RoleKind, output: str | None = None
+) -> Document:
+    dataset = document.dataset
+    return set_dataset(
+        document,
+        roles=assign(dataset.roles, names, kind, output),
+        warnings=tuple(w for w in dataset.warnings if not {*w.columns} & {*names}),
+        confirmed=tuple(dict.fromkeys([*dataset.confirmed, *names])),
+    )
+
+
+def confirm_roles(document: Document) -> Document:
+    return set_dataset(document, warnings=(), confirmed=document.dataset.table.names)
+
+
+def set_bounds(document: Document, bounds: Mapping[str, Density | None]) -> Document:
+    """An input whose density is None goes back to the range of its runs."""
+    merged = {**document.dataset.bounds, **bounds}
+    return set_dataset(document, bounds={name: d for name, d in merged.items() if d})
+
+
+def read_in_bounds(document: Document, bounds: Table) -> Document:
+    return set_bounds(document, read_bounds(bounds, document.dataset.inputs))
+
+
+def join_columns(document: Document, tables: Sequence[Table]) -> Document:
+    """The new columns' roles are guessed. So are the old ones' if those were in doubt."""
+    dataset = document.dataset
+    table = join([dataset.table, *tables])
+    guess = guess_roles(table)
+    kept = dataset.confirmed if dataset.warnings else dataset.table.names
+    roles = guess.roles | {name: dataset.roles[name] for name in kept}
+    warnings = (RoleWarning.about(message, table) for message in guess.doubts)
+    open_ones = tuple(w for w in warnings if not w.columns or {*w.columns} - {*kept})
+    return set_dataset(document, table=table, roles=roles, warnings=open_ones)
+
+
+def pin(document: Document, design: Design) -> Document:
+    if any(design.inputs == other.inputs for other in document.pinned):
+        return document
+    return replace(document, pinned=(*document.pinned, replace(design, id=None)))
+
+
+def unpin(document: Document, design: Design) -> Document:
+    return replace(document, pinned=tuple(d for d in document.pinned if d.inputs != design.inputs))
+
+
+def propose(document: Document, designs: Sequence[Design]) -> Document:
+    """These designs become the proposed runs, each with a new id."""
+    limits.at_most(len(designs), limits.DESIGNS, "proposed runs")
+    numbered = enumerate(designs, document.next_run_id)
+    return replace(document, proposed=tuple(replace(design, id=k) for k, design in numbered))
+
+
+def rename_columns(document: Document, names: Mapping[str, str]) -> Document:
+    """`names` maps old names to new ones, wherever the document refers to them."""
+    if not all(names.values()):
+        raise InputError("A column's name cannot be empty.")
+
+    def new(name: str) -> str:
+        return names.get(name, name)
+
+    def keyed(by_name: Mapping[str, T]) -> dict[str, T]:
+        return {new(name): value for name, value in by_name.items()}
+
+    def role(old: Role) -> Role:
+        return Role(old.kind, old.output and new(old.output), old.input and new(old.input))
+
+    def condition(old: Condition) -> Condition:
+        return replace(old, output=new(old.output))
+
+    def questions(old: Questions) -> Questions:
+        constraints = tuple(map(condition, old.objective.constraints))
+        objective = replace(
+            old.objective, constraints=constraints, locked=keyed(old.objective.locked)
+        )
+        return replace(old, objective=objective, event=old.event and condition(old.event))
+
+    def designs(old: Sequence[Design]) -> tuple[Design, ...]:
+        return tuple(
+            replace(d, inputs=keyed(d.inputs), predictions=keyed(d.predictions)) for d in old
+        )
+
+    data = document.dataset
+    renamed = {old: replace(data.table[old], name=new(old), named=True) for old in names}
+    dataset = replace(
+        data,
+        table=replace(
+            data.table, columns=tuple(renamed.get(c.name, c) for c in data.table.columns)
+        ),
+        roles={name: role(old) for name, old in keyed(data.roles).items()},
+        bounds=keyed(data.bounds),
+        warnings=tuple(replace(w, columns=tuple(map(new, w.columns))) for w in data.warnings),
+        confirmed=tuple(map(new, data.confirmed)),
+        former_names={first: new(last) for first, last in data.former_names.items()} | {**names},
+    )
+    return replace(
+        document,
+        dataset=dataset,
+        models=keyed(document.models),
+        questions={name: questions(old) for name, old in keyed(document.questions).items()},
+        frozen=tuple(map(new, document.frozen)),
+        pinned=designs(document.pinned),
+        proposed=designs(document.proposed),
+        tested=designs(document.tested),
+    )

@@ -1,0 +1,72 @@
+"""DataFrames and tables on their way into and out of a study."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ridge_explorer import limits
+from ridge_explorer.data.table import Table
+from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.batches import check_units, matched
+from ridge_explorer.study.dataset import Dataset
+from ridge_explorer.study.document import Document
+
+
+def as_frame(rows: pd.DataFrame | pd.Series | Mapping[str, Any]) -> pd.DataFrame:
+    """A Series, or a dict of single values, is one row."""
+    one = isinstance(rows, pd.Series | Mapping) and not any(map(np.ndim, dict(rows).values()))
+    try:
+        return pd.DataFrame([dict(rows)] if one else rows)
+    except ValueError as error:
+        raise InputError(f"That is not a table with a row for each run: {error}") from error
+
+
+def physical_in(table: Table, analysis: Analysis) -> Array:
+    """The inputs of an output's model in each of a table's rows.
+
+    Inputs are found by name, or by position in a table that has no header and nothing else.
+    """
+    dataset, domain = analysis.dataset, analysis.runs.domain
+    if len(table.names) == len(domain.names) and not any(c.named for c in table.columns):
+        return table.matrix(table.names)
+    found = matched(table, dataset.table, dataset.former_names)
+    if missing := [name for name in domain.names if name not in found]:
+        raise InputError(f"The table has no column for the input '{missing[0]}'.")
+    check_units({name: found[name] for name in domain.names}, dataset.table)
+    return table.matrix([found[name].name for name in domain.names])
+
+
+def runs_frame(document: Document) -> pd.DataFrame:
+    """A run has failed if it lacks an input or any output. It still counts for its other ones."""
+    data = document.dataset
+    columns = {column.name: column.text or column.values for column in data.table.columns}
+    frame = pd.DataFrame(columns, index=data.ids)
+    present = np.abs(data.table.matrix(data.inputs + data.outputs or data.named("gradient")))
+    done = (present <= limits.MAGNITUDE).all(axis=1)
+    done &= (frame[data.outputs] != document.settings.failed).all(axis=1).to_numpy()
+    status = np.where(
+        np.isin(data.ids, data.left_out), "left out", np.where(done, "done", "failed")
+    )
+    if proposed := document.proposed:
+        more = pd.DataFrame([run.inputs for run in proposed], index=[run.id for run in proposed])
+        frame = pd.concat([frame, more])
+    heading = "run status" if "status" in frame else "status"
+    frame.insert(0, heading, [*status.tolist(), *["proposed"] * len(proposed)], True)
+    return frame.rename_axis("id")
+
+
+def columns_frame(dataset: Dataset) -> pd.DataFrame:
+    rows = {
+        c.name: (
+            dataset.roles[c.name].kind,
+            c.unit,
+            np.fmin.reduce(c.values),
+            np.fmax.reduce(c.values),
+        )
+        for c in dataset.table.columns
+    }
+    return pd.DataFrame.from_dict(rows, "index", columns=["role", "unit", "least", "most"])

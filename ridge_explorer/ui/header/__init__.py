@@ -1,0 +1,1 @@
+"""The header's buttons, and the panels that they open over any page."""

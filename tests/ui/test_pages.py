@@ -1,0 +1,122 @@
+"""The pages without a browser. Bokeh's models are built, so an error in a view shows in the log."""
+
+import numpy as np
+import pandas as pd
+import panel as pn
+import pytest
+from bokeh.document import Document
+
+from ridge_explorer.state import opening
+from ridge_explorer.study import edits
+from ridge_explorer.study.decisions import Condition
+from ridge_explorer.ui.data.page import DataPage
+from ridge_explorer.ui.design.page import QUESTIONS, DesignPage
+from ridge_explorer.ui.explore.page import ExplorePage
+from ridge_explorer.ui.validate.page import ValidatePage
+from tests.samples import degenerate_frames, study_of, two_outputs
+
+TABLES = {
+    "one input": (20, 1, lambda x: x[:, 0] ** 2),
+    "three runs": (3, 2, lambda x: x[:, 0]),
+    "fewer runs than inputs": (6, 70, lambda x: x[:, 0]),
+    "constant": (12, 3, lambda x: np.full(len(x), 0.1)),
+    "huge": (20, 3, lambda x: 1e150 * (x[:, 0] + x[:, 1] ** 2)),
+    "tiny": (20, 3, lambda x: 1e-150 * (x[:, 0] + x[:, 1] ** 2)),
+}
+
+
+def table(n_runs, n_inputs, function):
+    x = np.random.default_rng(0).random((n_runs, n_inputs))
+    return pd.DataFrame(x).add_prefix("x").assign(g=x[:, -1], f=function(x))
+
+
+def words(page):
+    return " ".join(pane.object for pane in page.layout.select(pn.pane.HTML))
+
+
+def ask(app, session, page, key):
+    session.question = key
+    app.settle()
+    return page._views[key]
+
+
+def test_degenerate_tables_on_every_page(app, caplog):
+    session = app.open(data="planted")
+    kinds = {
+        "explore": ExplorePage,
+        "data": DataPage,
+        "validate": ValidatePage,
+        "design": DesignPage,
+    }
+    pages = {name: kind(session) for name, kind in kinds.items()}
+    for title, frame in degenerate_frames().items():
+        app.upload(frame, f"{title}.csv", session)
+        assert session.study.title == f"{title}.csv"
+        for name, page in pages.items():
+            session.page = name
+            app.settle()
+            session.look(started=name == "explore", iterations=2)
+            app.settle()
+            assert "…<" not in words(page)
+    assert not caplog.records
+
+
+def test_every_question_is_answered_on_degenerate_tables(app, caplog):
+    session = app.open(data="planted", page="design")
+    page = DesignPage(session)
+    page.layout.get_root(Document())
+    for shape in TABLES.values():
+        opening.load(
+            session,
+            lambda s=shape: opening.begin(session, study_of(table(*s), inputs="x*", output="f")),
+        )
+        app.settle()
+        page._review.set_objective(constraints=(Condition("g", ">=", 0.3),))
+        session.selection = (1,)
+        for question in QUESTIONS:
+            view = ask(app, session, page, question.key)
+            for action in ("for_value", "optimise", "propose"):
+                getattr(view, action, app.settle)()
+                app.settle()
+        assert (session.answers.keys(), session.notice) == ({"target", "best"}, "")
+        assert session.study.document.proposed
+    assert not caplog.records
+
+
+def test_frozen_inputs_a_target_and_a_probabilitys_limit_are_kept(app):
+    session = app.upload(two_outputs())
+    session.page = "design"
+    page = DesignPage(session)
+    ask(app, session, page, "freeze")._frozen.widget.value = ["b"]
+    ask(app, session, page, "probability")._limit.widget.value = "0.75"
+    ask(app, session, page, "target")._value.widget.value = "0.125"
+    app.settle()
+    again = app.restart(session)
+    page = DesignPage(again)
+    target = ask(app, again, page, "target")
+    assert target._value.widget.value == "0.125"
+    assert target.designs[0].label == "z = 0.125 (1)"
+    assert ask(app, again, page, "freeze")._frozen.widget.value == ["b"]
+    assert ask(app, again, page, "probability")._limit.widget.value == "0.75"
+
+
+def test_of_many_outputs_only_those_that_a_question_needs_are_fitted(app):
+    frame = two_outputs()[list("abc")]
+    outputs = {f"y{k}": frame.a + k * frame.b for k in range(60)}
+    study = study_of(frame.assign(**outputs), inputs="a,b,c")
+    session = app.showing(study, page="design", question="best")
+    page = DesignPage(session)
+    session.edit("Constrain", edits.set_objective, "y59", constraints=(Condition("y3", "<", 0),))
+    ask(app, session, page, "best").optimise()
+    app.settle()
+    assert (
+        session.study.contents().models.keys()
+        == session.answers["best"].designs[0].predictions.keys()
+        == {"y59", "y3"}
+    )
+
+
+def test_a_logged_output_is_asked_and_answered_in_its_own_units():
+    study = study_of(table(30, 2, lambda x: np.exp(3 * x[:, 0])), inputs="x*", log=True)
+    assert study.predict({"x0": 0.5, "x1": 0.5}).f.item() == pytest.approx(np.exp(1.5))
+    assert study.optimum(minimize="f", limits=f"f >= {np.e}").x0 == pytest.approx(1 / 3, abs=1e-4)
