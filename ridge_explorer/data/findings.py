@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
+from scipy.spatial.distance import cdist
 
 from ridge_explorer.data.names import listing, row_listing
 from ridge_explorer.data.runs import Runs
@@ -16,6 +17,8 @@ from ridge_explorer.numerics.arrays import Array, Indices, spread
 _MOST_RUNS = 5_000
 _SLACK = 1.02  # Rounded values may fall just outside their bounds.
 _FARTHEST_GAUSSIAN = 6
+_NEAR = 0.2  # Of the range of the other values.
+_MOST_NEAR = 500
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Finding:
 def findings(table: Table, runs: Runs) -> list[Finding]:
     found = [*_failed(runs), *_unused_gradients(runs)]
     if runs.points is not None and runs.output is not None:
-        found += _failure_code(table[runs.output].values[runs.rows], runs)
+        found += _failure_code(table[runs.output].values[runs.rows], runs, runs.points)
         strays = [*_outside(runs, runs.points), *_outliers(table, runs, runs.points)]
         found += [*strays, *_constant(runs), *_duplicates(runs)]
         tame = ~np.isin(runs.rows, [row for finding in strays for row in finding.rows])
@@ -73,7 +76,7 @@ def _unused_gradients(runs: Runs) -> Iterator[Finding]:
         )
 
 
-def _failure_code(values: Array, runs: Runs) -> Iterator[Finding]:
+def _failure_code(values: Array, runs: Runs, points: Array) -> Iterator[Finding]:
     """An extreme value that repeats where others do not, or a telltale one far from the rest."""
     for code in values.min(), values.max():
         same = values == code
@@ -82,11 +85,26 @@ def _failure_code(values: Array, runs: Runs) -> Iterator[Finding]:
             continue
         gap = np.abs(others - code).min() / np.ptp(others)
         telltale = code in (-1, 0) or set(f"{abs(code):.0f}") == {"9"} or abs(code) >= 1e20
+        if gap < _NEAR and _levels_off(points, np.abs(values - code)):
+            continue
         repeats = len(np.unique(runs.groups[same]))
-        if (repeats >= 3 and (telltale or gap > 0.2)) or (telltale and gap > 1 / repeats**2):
+        if (repeats >= 3 and (telltale or gap > _NEAR)) or (telltale and gap > 1 / repeats**2):
             exactly = f"{runs.output} is exactly {number_text(code)}"
             message = f"{exactly}, which looks like a code for a failed run."
             yield from _about("failure-code", runs.rows[same], message, float(code))
+
+
+def _levels_off(points: Array, heights: Array) -> bool:
+    """Whether the runs of height zero lie where the others head for zero, as at a floor.
+
+    Either a linear fit to the others puts them low, or their nearest neighbours are low.
+    """
+    floor, rest = points[heights == 0][:_MOST_NEAR], np.flatnonzero(heights)[:_MOST_NEAR]
+    others, ranks = points[rest], heights[rest].argsort().argsort() / len(rest) - 0.5
+    centre = others.mean(axis=0)
+    slope = np.linalg.lstsq(others - centre, ranks)[0]
+    nearest = cdist(floor, others).argmin(axis=1)
+    return bool(min(np.median((floor - centre) @ slope), np.median(ranks[nearest])) < -0.25)
 
 
 def _constant(runs: Runs) -> Iterator[Finding]:
