@@ -48,8 +48,6 @@ def make_column(
     if cells.dtype.kind in "biuf":
         with np.errstate(over="ignore", invalid="ignore"):
             values = cells.astype(np.float64)
-    elif cells.dtype.kind == "c":
-        raise InputError(f"Column '{name}' holds complex numbers.")
     else:
         values, text, found = _parse(name, cells.tolist(), mark)
         unit = unit or found

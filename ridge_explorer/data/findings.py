@@ -103,8 +103,9 @@ def _levels_off(points: Array, heights: Array) -> bool:
     others, ranks = points[rest], heights[rest].argsort().argsort() / len(rest) - 0.5
     centre = others.mean(axis=0)
     slope = np.linalg.lstsq(others - centre, ranks)[0]
-    nearest = cdist(floor, others).argmin(axis=1)
-    return bool(min(np.median((floor - centre) @ slope), np.median(ranks[nearest])) < -0.25)
+    nearest = ranks[np.unique(cdist(floor, others).argmin(axis=1))]
+    by_chance = 2 / np.sqrt(12 * len(nearest))  # Twice the standard error of a mean of ranks.
+    return bool(np.median((floor - centre) @ slope) < -0.25 or nearest.mean() < -by_chance)
 
 
 def _constant(runs: Runs) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 _UNIT = re.compile(r"(?<=\S)(\s*\[[^\[\]]*\]|\s+\([^()]*\))$")
+_CODED = re.compile(r"(P\d+) - (.+)")
 
 
 def loose(name: str) -> str:
@@ -16,18 +17,36 @@ def loose(name: str) -> str:
     return re.sub(r"[\s_]+", "", bare).casefold()
 
 
+def unit_in(name: str) -> str:
+    """The unit that ends a name: "Turb len [m]" gives "m"."""
+    match = _UNIT.search(name.strip())
+    return match[0].strip()[1:-1].strip() if match else ""
+
+
 class Lookup:
-    """Finds a name as it is written, or else loosely where only one name fits."""
+    """Finds a name as it is written, or else loosely where only one name fits.
+
+    An Ansys name such as "P1 - width" is also found by either half.
+    """
 
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = set(names)
-        self._loose: dict[str, str | None] = {}
-        for name in self._exact:
-            key = loose(name)
-            self._loose[key] = None if key in self._loose else name
+        halves = (
+            (half, m[0]) for m in map(_CODED.fullmatch, self._exact) if m for half in m.groups()
+        )
+        self._loose = _unshared(halves) | _unshared((name, name) for name in self._exact)
 
     def __call__(self, name: str) -> str | None:
         return name if name in self._exact else self._loose.get(loose(name))
+
+
+def _unshared(spellings: Iterable[tuple[str, str]]) -> dict[str, str | None]:
+    """The name for each loose spelling, or None where several have it."""
+    names: dict[str, str | None] = {}
+    for spelling, name in spellings:
+        key = loose(spelling)
+        names[key] = None if key in names else name
+    return names
 
 
 def unique(names: Iterable[str]) -> list[str]:

@@ -4,13 +4,17 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from ridge_explorer import limits
-from ridge_explorer.data.formats.arrays import read_npy, read_npz
+from ridge_explorer.data.formats import octave
+from ridge_explorer.data.formats.arrays import Stored, from_arrays, table_titles
+from ridge_explorer.data.formats.numpy_files import npy_arrays, npz_arrays
 from ridge_explorer.data.formats.text import read_text
-from ridge_explorer.data.table import Table, check_size, from_frame
+from ridge_explorer.data.table import Table
 from ridge_explorer.errors import Cancelled, InputError
 
+_ZIP = b"PK\3\4"
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "This is an old .xls or a password-protected workbook. Save it as .xlsx.",
     b"\x1f\x8b": "This is a compressed file. Unpack it first.",
@@ -20,7 +24,10 @@ _UNREAD = {
 
 
 def read_table(name: str, content: bytes, sheet: str | None = None) -> Table:
-    """`name` labels the columns' source and any error. `sheet` picks one from a workbook."""
+    """`name` labels the columns' source, the remarks and any error.
+
+    `sheet` picks a sheet of a workbook, or lists the arrays to read, separated by commas.
+    """
     with _blaming(name):
         limits.at_most(len(content), limits.FILE_BYTES, "bytes")
         if not content:
@@ -28,63 +35,60 @@ def read_table(name: str, content: bytes, sheet: str | None = None) -> Table:
         for signature, message in _UNREAD.items():
             if content.startswith(signature):
                 raise InputError(message)
-        if content.startswith((b"PK\3\4", b"\x93NUMPY", b"PAR1")) or _is_matlab(content):
-            with _decoding():
-                return _read_binary(name, content, sheet)
-        return read_text(name, content)
+        with _decoding():
+            table = _read_structured(name, content, sheet)
+        table = table or read_text(name, content)
+    return replace(table, remarks=tuple(f"{name}: {remark}" for remark in table.remarks))
 
 
 def sheet_names(name: str, content: bytes) -> list[str]:
-    """Empty unless the file is a workbook."""
+    """What `read_table` offers as `sheet`: a workbook's sheets, or several tables of arrays."""
     with _blaming(name), _decoding():
-        if not content.startswith(b"PK\3\4") or not _is_workbook(_members(content)):
-            return []
-        from ridge_explorer.data.formats.workbook import sheets
+        if _is_workbook(content):
+            from ridge_explorer.data.formats.workbook import sheets
 
-        return list(sheets(content))
+            return list(sheets(content))
+        return table_titles(_stored_arrays(content) or [])
 
 
-def _read_binary(name: str, content: bytes, sheet: str | None) -> Table:
-    if content.startswith(b"\x93NUMPY"):
-        return read_npy(name, content)
+def _read_structured(name: str, content: bytes, sheet: str | None) -> Table | None:
+    """The table, unless the file is plain text."""
     if content.startswith(b"PAR1"):
-        return _read_parquet(name, content)
-    if _is_matlab(content):
-        from ridge_explorer.data.formats.matlab import read_matlab
+        from ridge_explorer.data.formats.parquet import read_parquet
 
-        return read_matlab(name, content)
-    members = _members(content)
-    if _is_workbook(members):
+        return read_parquet(name, content)
+    if _is_workbook(content):
         from ridge_explorer.data.formats.workbook import read_workbook
 
         return read_workbook(name, content, sheet)
-    if any(member.endswith(".npy") for member in members):
-        return read_npz(name, content)
-    raise InputError("This archive is neither an .xlsx workbook nor an .npz file.")
+    if (stored := _stored_arrays(content)) is not None:
+        return from_arrays(name, stored, sheet)
+    if content.startswith(_ZIP):
+        raise InputError("This archive is neither an .xlsx workbook nor an .npz file.")
+    return None
 
 
-def _read_parquet(name: str, content: bytes) -> Table:
-    from pyarrow import types
-    from pyarrow.parquet import ParquetFile
+def _stored_arrays(content: bytes) -> list[Stored] | None:
+    """The variables, if this is a file of arrays."""
+    if content.startswith(b"\x93NUMPY"):
+        return npy_arrays(content)
+    if content.startswith(octave.SIGNATURE):
+        return octave.octave_arrays(content)
+    if _is_matlab(content):
+        from ridge_explorer.data.formats.matlab import matlab_arrays
 
-    file = ParquetFile(io.BytesIO(content))
-    groups = [file.metadata.row_group(k) for k in range(file.num_row_groups)]
-    check_size(sum(group.num_rows for group in groups), file.metadata.num_columns)
-    limits.at_most(sum(g.total_byte_size for g in groups), limits.UNPACKED_BYTES, "unpacked bytes")
-    flat = [field.name for field in file.schema_arrow if not types.is_nested(field.type)]
-    # Read as dictionaries, a long string that many rows share is unpacked once.
-    file = ParquetFile(io.BytesIO(content), read_dictionary=flat)
-    wanted = [column for column in flat if not column.startswith("__index_level_")]
-    frame = file.read(wanted, use_threads=False).to_pandas(ignore_metadata=True, use_threads=False)
-    return from_frame(frame).from_source(name)
+        return matlab_arrays(content)
+    if content.startswith(_ZIP) and any(name.endswith(".npy") for name in _members(content)):
+        return npz_arrays(content)
+    return None
 
 
 def _is_matlab(content: bytes) -> bool:
     return content.startswith(b"MATLAB") and content[126:128] in (b"IM", b"MI")
 
 
-def _is_workbook(members: list[str]) -> bool:
-    return "[Content_Types].xml" in members
+def _is_workbook(content: bytes) -> bool:
+    return content.startswith(_ZIP) and "[Content_Types].xml" in _members(content)
 
 
 def _members(content: bytes) -> list[str]:

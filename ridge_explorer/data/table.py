@@ -9,20 +9,28 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ridge_explorer import limits
-from ridge_explorer.data.columns import Column, make_column, position_name
+from ridge_explorer.data.columns import Column, position_name
+from ridge_explorer.data.compound import make_columns
 from ridge_explorer.data.names import Lookup, listing, unique
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Index
 
 __all__ = ["Column", "Table", "append", "check_size", "from_frame", "join", "tabulate"]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """`remarks` tell the user what the reader set aside or rearranged.
+
+    `index` holds the nameless row numbers of a DataFrame, by which `join` matches rows.
+    """
+
     columns: tuple[Column, ...]
+    remarks: tuple[str, ...] = ()
+    index: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         if not self.columns or not self.n_rows:
@@ -58,7 +66,10 @@ class Table:
         return np.array([self[name].values[rows] for name in names]).T
 
     def from_source(self, source: str) -> "Table":
-        return Table(tuple(replace(column, source=source) for column in self.columns))
+        return replace(self, columns=tuple(replace(c, source=source) for c in self.columns))
+
+    def remarking(self, *remarks: str) -> "Table":
+        return replace(self, remarks=self.remarks + remarks)
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
@@ -71,17 +82,18 @@ def check_size(n_rows: int, n_columns: int) -> None:
     limits.at_most(n_rows * n_columns, limits.CELLS, "cells")
 
 
-def tabulate(columns: Sequence[Column]) -> Table:
+def tabulate(columns: Sequence[Column], remarks: Sequence[str] = ()) -> Table:
     """A table in which nameless columns are called after their position and no name repeats."""
     names = unique(
         position_name(position) if _nameless(column) else column.name
         for position, column in enumerate(columns)
     )
-    return Table(tuple(replace(c, name=name) for c, name in zip(columns, names, strict=True)))
+    named = tuple(replace(c, name=name) for c, name in zip(columns, names, strict=True))
+    return Table(named, tuple(remarks))
 
 
 def join(tables: Sequence[Table]) -> Table:
-    """The tables side by side, row by row, or by a column of identifiers that they share."""
+    """The tables side by side, row by row, or by an index or identifiers that they share."""
     first = tables[0]
     if tables[1:] and first.columns[0].named and all(t.names == first.names for t in tables):
         raise InputError(
@@ -96,20 +108,41 @@ def join(tables: Sequence[Table]) -> Table:
                 f"{table.columns[0].source} has {table.n_rows:,}. Files are joined row by row, "
                 "so they need the same number. Blank rows do not count: write NaN for a failed run."
             )
-    aligned = first, *(_in_order_of(first, table) for table in tables[1:])
-    return tabulate([column for table in aligned for column in table.columns])
+    aligned = [first]
+    for table in tables[1:]:
+        aligned.append(_in_order_of(aligned, table))
+    remarks = [remark for table in aligned for remark in table.remarks]
+    return tabulate([column for table in aligned for column in table.columns], remarks)
 
 
-def _in_order_of(first: Table, other: Table) -> Table:
-    """`other`, reordered if a column of both holds the same unique cells in another order."""
+def _in_order_of(earlier: Sequence[Table], other: Table) -> Table:
+    """`other`, reordered if a column or the index holds the same unique cells in another order."""
+    first, source = earlier[0], other.columns[0].source
     find = Lookup(first.names)
-    for column in other.columns:
-        if column.named and (name := find(column.name)):
-            ours, theirs = (np.asarray(c.text or c.values) for c in (first[name], column))
-            keys, places = np.unique(theirs, return_index=True)
-            if np.array_equal(keys, np.sort(ours)):
-                order = places[np.searchsorted(keys, ours)]
-                return Table(tuple(_reordered(column, order) for column in other.columns))
+    keys = [
+        (name, *(np.asarray(c.text or c.values) for c in (first[name], column)))
+        for column in other.columns
+        if column.named and (name := find(column.name))
+    ]
+    indexed = next((table.index for table in earlier if table.index is not None), None)
+    if indexed is not None and other.index is not None:
+        keys.append(("the index", indexed, other.index))
+    for name, ours, theirs in keys:
+        if np.array_equal(ours, theirs) and len(np.unique(ours)) == len(ours):
+            return other
+        distinct, places = np.unique(theirs, return_index=True)
+        if np.array_equal(distinct, np.sort(ours)):
+            order = places[np.searchsorted(distinct, ours)]
+            return Table(
+                tuple(_reordered(column, order) for column in other.columns),
+                (*other.remarks, f"The rows of {source} were put in order by {name}."),
+                None if other.index is None else other.index[order],
+            )
+    if indexed is not None and other.index is not None and (indexed != other.index).any():
+        return other.remarking(
+            f"The index of {source} does not match the one before it, so the files were joined "
+            "row by row. Check that they hold the same runs in the same order."
+        )
     return other
 
 
@@ -133,15 +166,30 @@ def append(table: Table, more: Table) -> Table:
 
 
 def from_frame(frame: "DataFrame") -> Table:
-    """A DataFrame's columns. Its index is left out, and labels 0, 1, 2, … count as no names."""
+    """A DataFrame's columns, after the levels of its index that have a name or hold text.
+
+    Column labels 0, 1, 2, … count as no names.
+    """
     check_size(*frame.shape)
     nameless = list(frame.columns) == list(range(frame.shape[1]))
-    columns = []
-    for label, series in frame.items():
+    levels = [frame.index.get_level_values(k) for k in range(frame.index.nlevels)]
+    labelled = [
+        ("index" if level.name is None else level.name, level)
+        for level in levels
+        if (_holds_text(level) if level.name is None else level.name not in list(frame.columns))
+    ]
+    labelled += [("" if nameless else label, series) for label, series in frame.items()]
+    columns, remarks = list[Column](), list[str]()
+    for label, series in labelled:
         name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
         cells = series.astype(str) if series.dtype.kind in "mM" else series
-        columns.append(make_column("" if nameless else name, cells.to_numpy(), "the table"))
-    return tabulate(columns)
+        columns += make_columns(name, cells.to_numpy(), "the table", remarks)
+    numbers = frame.index.name is None and frame.index.dtype.kind in "iu"
+    return replace(tabulate(columns, remarks), index=frame.index.to_numpy() if numbers else None)
+
+
+def _holds_text(level: "Index") -> bool:
+    return any(isinstance(label, str) for label in level[:1])
 
 
 def _nameless(column: Column) -> bool:

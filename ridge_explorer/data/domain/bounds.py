@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import cast
 
 from ridge_explorer.data.domain import Density, DensityKind
@@ -19,6 +19,7 @@ _HEADINGS = {
     "sd": "sd|std|stdev|stddev|sigma|standarddeviation",
 }
 _EXTRA = re.compile(r"nominal|default|initial|baseline|value|step|id|index|units?|notes?|column1")
+_MOST_HEADINGS = 20
 
 
 def is_bounds(table: Table) -> bool:
@@ -28,6 +29,15 @@ def is_bounds(table: Table) -> bool:
         return False
     others = [c for c in table.columns if c.text is None and c not in fields.values()]
     return _has_ranges(fields) and all(_EXTRA.fullmatch(loose(column.name)) for column in others)
+
+
+def heads_bounds(names: Sequence[str]) -> bool:
+    """Whether this is the header of a bounds file, as far as the names alone can tell."""
+    filled = [name for name in names if name]
+    if len(filled) > _MOST_HEADINGS:
+        return False
+    fields = {_field(name) for name in filled} - {None}
+    return _has_ranges(fields) and ("lower" in fields or 2 * len(fields) > len(filled))
 
 
 def bounded_names(table: Table) -> tuple[str, ...] | None:
@@ -43,6 +53,11 @@ def read_bounds(table: Table, inputs: Sequence[str]) -> dict[str, Density]:
         raise InputError(
             f"{source}: A bounds file needs columns lower and upper (or min and max), "
             f"but this has {listing(table.names)}."
+        )
+    units = {field: fields[field].unit for field in ("lower", "upper") if field in fields}
+    if all(units.values()) and len(set(units.values())) > 1:
+        raise InputError(
+            f"{source}: lower is in {units['lower']} but upper is in {units['upper']}."
         )
     kinds = fields["density"].cells() if "density" in fields else ("",) * table.n_rows
     densities = {}
@@ -60,17 +75,17 @@ def read_bounds(table: Table, inputs: Sequence[str]) -> dict[str, Density]:
     return densities
 
 
-def _has_ranges(fields: dict[str, Column]) -> bool:
-    return {"lower", "upper"} <= fields.keys() or {"mean", "sd"} <= fields.keys()
+def _has_ranges(fields: Collection[str | None]) -> bool:
+    return {"lower", "upper"} <= set(fields) or {"mean", "sd"} <= set(fields)
+
+
+def _field(heading: str) -> str | None:
+    name = loose(heading)
+    return next((field for field, form in _HEADINGS.items() if re.fullmatch(form, name)), None)
 
 
 def _fields(table: Table) -> dict[str, Column]:
-    fields = {
-        field: column
-        for column in reversed(table.columns)
-        for field, pattern in _HEADINGS.items()
-        if re.fullmatch(pattern, loose(column.name))
-    }
+    fields = {field: c for c in reversed(table.columns) if (field := _field(c.name))}
     first = table.columns[0]
     if first.text is not None and first not in fields.values():
         fields.setdefault("name", first)
@@ -110,5 +125,10 @@ def _density(written: str, fields: dict[str, Column], row: int) -> Density:
     implied = "normal" if "sd" in given and "lower" not in given else "uniform"
     kind = loose(written).replace("-", "").replace("gaussian", "normal") or implied
     if kind.endswith("normal"):
+        if {"mean", "sd"} <= given.keys() and given.keys() & {"lower", "upper"}:
+            raise InputError(
+                f"A {kind} density cannot be cut off at lower or upper. Leave them empty, "
+                "or use a uniform density."
+            )
         return Density(cast(DensityKind, kind), mean=given.get("mean"), sd=given.get("sd"))
     return Density(cast(DensityKind, kind), given.get("lower"), given.get("upper"))

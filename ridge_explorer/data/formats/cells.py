@@ -29,6 +29,9 @@ _OTHER_FORMS = (
     (re.compile(r"([-+]?\d?\.\d+)([-+]\d{3})"), r"\1e\2"),  # Fortran drops the E from 1.0E-100.
 )
 _LONGEST = 400
+_DIGITS = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?"
+COMPLEX = re.compile(rf"\(?[-+]?{_DIGITS} ?[-+] ?{_DIGITS}[ij]\)?")
+LIST = re.compile(rf"\[(?:[\s,;\[\]]*+(?:[-+]?{_DIGITS}|nan|NaN)(?=[\s,;\]]))*+[\s,;\[\]]*\]")
 
 
 def number(cell: str, mark: Mark) -> float:
@@ -51,6 +54,8 @@ def kind(cell: str) -> Kind:
         return "empty"
     if not (math.isnan(number(cell, ".")) and math.isnan(number(cell, ","))):
         return "number"
+    if "." in cell and (LIST.fullmatch(cell) or COMPLEX.fullmatch(cell)):
+        return "number"  # With no point, [1] may be a unit.
     return "missing" if _MISSING.fullmatch(cell) else "word"
 
 

@@ -2,32 +2,31 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median_low
 
-import numpy as np
-
-from ridge_explorer.data.columns import make_column
+from ridge_explorer.data.domain.bounds import heads_bounds
+from ridge_explorer.data.formats import ansys
 from ridge_explorer.data.formats.cells import Kind, Mark, decimal_marks, kind
-from ridge_explorer.data.table import Table, tabulate
 from ridge_explorer.errors import InputError
-from ridge_explorer.progress import track
 
 _SYMBOL = (
     r"(?:[kMGcmµμun]?(?:m|g|s|N|Pa|J|W|V|A|K|Hz|l|L|mol|bar|Nm|Wh|Ohm|Ω)|°[CF]?|deg\w*|rad|rpm|psi"
     r"|ksi|in|ft|lbf?|h|min|sec|C|t|dB|pcs|counts?|units?|none|EUR|USD|[-–%1$€])(?:\^?-?[\d²³])?"
 )
 _UNIT = re.compile(rf"\[.*\]|\(.*\)|{_SYMBOL}(?:[/*·. ]{_SYMBOL}){{0,4}}")
-_ANSYS_PARAMETER = re.compile(r"(P\d+) - .*\[(.*)\]")
-_SUMMARY = re.compile(r"(totals?|sum|mean|average|avg|median|std|stdev|min|max):?", re.IGNORECASE)
+_QUANTITY = re.compile(r"[-+−<>~]?\.?\d")
 
 
 @dataclass(frozen=True)
 class Row:
+    """`prose` is set where only spaces separate the cells, so that any sentence makes a row."""
+
     cells: tuple[str, ...]
     comment: bool = False
+    prose: bool = False
 
     @cached_property
     def kinds(self) -> tuple[Kind, ...]:
@@ -43,19 +42,50 @@ class Row:
         """False for a blank row, a note or a repeated header."""
         return "number" in self.kinds or "missing" in self.kinds
 
-    @property
-    def is_summary(self) -> bool:
-        return bool(_SUMMARY.fullmatch(next(filter(None, self.cells), "")))
-
 
 @dataclass(frozen=True)
 class Layout:
-    """`start` is the position of the first row of data."""
+    """`start` is the position of the first row of data, and `numeric` are the columns of numbers.
+
+    `labels` are the forms of the text in the first column, `commented` says that the header is
+    behind a comment sign, and `legend` gives the names and units that codes in it stand for.
+    """
 
     start: int
     names: tuple[str, ...]
     units: tuple[str, ...]
     mark: Mark | None
+    numeric: frozenset[int]
+    labels: frozenset[tuple[int, str]]
+    commented: bool = False
+    legend: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+
+    @cached_property
+    def of_bounds(self) -> bool:
+        return heads_bounds(self.names)
+
+    def heading(self, column: int) -> tuple[str, str]:
+        """A column's name and unit, either of which may be empty."""
+        name, unit = (
+            cells[column] if column < len(cells) else "" for cells in (self.names, self.units)
+        )
+        name, listed = self.legend.get(name, (name, ""))
+        return name, unit or listed
+
+    def is_wordy_run(self, row: Row) -> bool:
+        """Whether a row with no plain number is a run, such as one with only a name and a note."""
+        filled = {k: cell for k, cell in enumerate(row.cells) if cell}
+        if not filled or row.comment or (row.prose and row.width != len(self.names or row.cells)):
+            return False
+        first = min(filled)
+        form = _form(filled[first])
+        if (form and (first, form) in self.labels) or (self.of_bounds and len(filled) > 1):
+            return True
+        values = [filled[k] for k in self.numeric & filled.keys()]
+        if not values:
+            return len(filled) > 1 and any(column == first for column, _ in self.labels)
+        quantities = sum(bool(_QUANTITY.match(cell)) for cell in values)
+        return len(filled) > 1 and 2 * quantities > len(values) and not are_units(row)
 
 
 def first_run(rows: Sequence[Row]) -> int:
@@ -85,7 +115,7 @@ def first_run(rows: Sequence[Row]) -> int:
         held, row = counts(rows[k]), rows[k]
         headed = k > above[0] and rows[above[0]].width >= row.width
         values = held["number"] + (held["missing"] if held["number"] or not held["word"] else 0)
-        if values + headed * bool(values) <= held["word"] or _are_units(row):
+        if values + headed * bool(values) <= held["word"] or are_units(row):
             break
         if not headed and (_counts_columns(row, filled) or len(row.cells) < len(rows[start].cells)):
             break
@@ -94,11 +124,37 @@ def first_run(rows: Sequence[Row]) -> int:
 
 
 def find_layout(rows: Sequence[Row], start: int) -> Layout:
-    """Names and units from the rows above `start`."""
+    """Names and units from the rows above `start`, the last of which may prove to be runs."""
     data = [row for row in rows[start:] if not row.comment and row.is_run]
     marks = decimal_marks(cell for row in data for cell in row.cells)
-    mark = marks.pop() if len(marks) == 1 else None
-    above = [row for row in rows[:start] if row.width]
+    tally = Counter((k, held) for row in data for k, held in enumerate(row.kinds))
+    numeric = frozenset(k for k, _ in tally if tally[k, "number"] > tally[k, "word"])
+    firsts = (next((k, cell) for k, cell in enumerate(row.cells) if cell) for row in data)
+    labels = frozenset((k, _form(cell)) for k, cell in firsts if k not in numeric)
+    layout = Layout(start, (), (), marks.pop() if len(marks) == 1 else None, numeric, labels)
+    above = [k for k in range(start) if rows[k].width]
+    bounds = [k for k in above if heads_bounds(rows[k].cells)]
+    trial = replace(layout, names=rows[bounds[0]].cells) if bounds else layout
+    while above[1:] and above[-1] not in bounds[:1] and trial.is_wordy_run(rows[above[-1]]):
+        if are_units(rows[above[-1]]) or max(rows[k].width for k in above[:-1]) <= max(
+            numeric or {0}
+        ):
+            break
+        start = above.pop()
+    return _with_header(replace(layout, start=start), [rows[k] for k in above], data)
+
+
+def bare_units(row: Row) -> tuple[str, ...]:
+    bare = (re.sub(r"^[\[(](.*)[\])]$", r"\1", cell) for cell in row.cells)
+    return tuple("" if cell in ("-", "–", "1") else cell for cell in bare)
+
+
+def _form(label: str) -> str:
+    """BRK-007 and BRK-120 have one form. Labels with no number in them all have the empty one."""
+    return re.sub(r"\d+", "0", label) if re.search(r"\d", label) else ""
+
+
+def _with_header(layout: Layout, above: Sequence[Row], data: Sequence[Row]) -> Layout:
     used = {k for row in data for k, cell in enumerate(row.cells) if cell}
     width = max((row.width for row in data[:5]), default=0)
     candidates = [
@@ -109,39 +165,24 @@ def find_layout(rows: Sequence[Row], start: int) -> Layout:
         and (2 * _distinct(row) >= len(used) or row.width >= width)
     ]
     if not candidates or (_counts_columns(above[-1], data) and "word" not in above[-1].kinds):
-        return Layout(start, (), (), mark)
+        return layout
     best = max(
         candidates,
         key=lambda k: (
             not _bracketed(above[k]),
-            not (above[k].comment or _are_units(above[k])),
+            not (above[k].comment or are_units(above[k])),
             min(_distinct(above[k]), len(used)) - (above[k].width > width),
-            -k if _are_units(above[k]) else k,
+            -k if are_units(above[k]) else k,
         ),
     )
     names = above[best].cells[: above[best].width]
-    return Layout(start, names, _units(names, above[:best], above[best + 1 :]), mark)
-
-
-def build_table(layout: Layout, cells: Sequence[np.ndarray], source: str) -> Table:
-    """The table of these columns of cells, without those that have neither name nor content."""
-    names, units = dict(enumerate(layout.names)), dict(enumerate(layout.units))
-    columns = []
-    for k in track(range(len(cells)), f"Reading {source}"):
-        name = names.get(k, "")
-        column = make_column(
-            name or f"column {k + 1}", cells[k], source, units.get(k, ""), layout.mark
-        )
-        if name or column.text is not None or np.isfinite(column.values).any():
-            columns.append(replace(column, named=bool(name)))
-    return tabulate(columns)
-
-
-def summary_rows(last: Sequence[Row], layout: Layout) -> int:
-    """How many of a table's last rows are totals or averages of the rest."""
-    if {"lower", "min"} & {name.lower() for name in layout.names}:
-        return 0  # In a bounds file, "mean" or "total" is the name of an input.
-    return next((k for k, row in enumerate(reversed(last)) if not row.is_summary), 0)
+    return replace(
+        layout,
+        names=names,
+        units=_units(names, above[best + 1 :]),
+        commented=above[best].comment,
+        legend=ansys.parameters(cell for row in above[:best] for cell in row.cells),
+    )
 
 
 def _distinct(row: Row) -> int:
@@ -159,22 +200,17 @@ def _bracketed(row: Row) -> bool:
     return all(cell[0] in "[(" for cell in row.cells if cell)
 
 
-def _are_units(row: Row) -> bool:
+def are_units(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell]
     fitting = sum(len(cell) < 40 and bool(_UNIT.fullmatch(cell)) for cell in cells)
     worded = "word" in row.kinds or set(cells) == {"-"}
     return worded and 3 * fitting >= 2 * len(cells)
 
 
-def _units(names: Sequence[str], before: Sequence[Row], after: Sequence[Row]) -> tuple[str, ...]:
-    """From a row under the names, or from the comments of an Ansys design-point log."""
-    for row in after:
-        if _are_units(row) or (not row.comment and 1 < row.width <= len(names)):
-            bare = (re.sub(r"^[\[(](.*)[\])]$", r"\1", cell) for cell in row.cells)
-            return tuple("" if cell in ("-", "–", "1") else cell for cell in bare)
-    found = (_ANSYS_PARAMETER.fullmatch(cell[:200]) for row in before for cell in row.cells)
-    units = {match[1]: match[2] for match in found if match}
-    return tuple(units.get(name, "") for name in names)
+def _units(names: Sequence[str], after: Sequence[Row]) -> tuple[str, ...]:
+    """From a row under the names."""
+    fitting = (r for r in after if are_units(r) or (not r.comment and 1 < r.width <= len(names)))
+    return next(map(bare_units, fitting), ())
 
 
 def _counts_columns(row: Row, data: Sequence[Row]) -> bool:

@@ -56,7 +56,7 @@ def split(line: str, separator: str) -> Row:
     else:
         cells = line.split(separator)
     limits.at_most(len(cells) - 1, limits.COLUMNS, "columns")
-    return Row(tuple(cell.strip() for cell in cells), bool(comment))
+    return Row(tuple(cell.strip() for cell in cells), bool(comment), separator == SPACES)
 
 
 def find_separator(lines: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Tables from the numeric arrays in a MATLAB file, including those in a struct."""
+"""The numeric arrays in a MATLAB file, including those in a struct."""
 
 import io
 import math
@@ -10,36 +10,38 @@ import numpy as np
 from scipy.io import loadmat
 
 from ridge_explorer import limits
-from ridge_explorer.data.formats.arrays import from_arrays
-from ridge_explorer.data.table import Table
+from ridge_explorer.data.formats.arrays import Stored
 from ridge_explorer.errors import InputError
 
 _HEADER = 128
 _MATRIX, _COMPRESSED = 14, 15
 _NUMBER_TYPES = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13}
-_STRUCT, _NUMBER_CLASSES = 2, range(6, 16)
+_STRUCT, _OBJECT, _NUMBER_CLASSES = 2, 17, range(6, 16)
 _COMPLEX = 0x800
 Element = tuple[int, memoryview]
 
 
-def read_matlab(source: str, content: bytes) -> Table:
+def matlab_arrays(content: bytes) -> list[Stored]:
     if content.startswith(b"MATLAB 7.3"):
         raise InputError("Version 7.3 files are not read. In MATLAB, save it with the -v7 option.")
     order = "<" if content[126:128] == b"IM" else ">"
     stored = list(_elements(memoryview(content)[_HEADER:], order, padded=False))
     sizes = [_unpacked_size(element, order) for element in stored]
     limits.at_most(sum(sizes), limits.UNPACKED_BYTES, "unpacked bytes")
-    arrays: dict[str, np.ndarray] = {}
+    arrays, cells = list[Stored](), 0
     for (code, data), size in zip(stored, sizes, strict=True):
         if code == _COMPRESSED:
             data = memoryview(zlib.decompressobj().decompress(data, size + 8))[8:]
-        for name, matrix in _numeric_matrices(data, order):
-            # SciPy's reader trusts the file and can crash, so it sees only checked matrices.
-            alone = content[:_HEADER] + struct.pack(order + "II", _MATRIX, len(matrix)) + matrix
-            *_, array = loadmat(io.BytesIO(alone)).values()
-            arrays[name] = array
-            limits.at_most(sum(a.size for a in arrays.values()), limits.CELLS, "cells")
-    return from_arrays(source, arrays)
+        for path, matrix in _variables(data, order):
+            array = None
+            if matrix is not None:
+                # SciPy's reader trusts the file and can crash, so it sees only checked matrices.
+                alone = content[:_HEADER] + struct.pack(order + "II", _MATRIX, len(matrix)) + matrix
+                *_, array = loadmat(io.BytesIO(alone)).values()
+                cells += array.size
+                limits.at_most(cells, limits.CELLS, "cells")
+            arrays.append((path, array))
+    return arrays
 
 
 def _elements(data: memoryview, order: str, padded: bool = True) -> Iterator[Element]:
@@ -64,25 +66,30 @@ def _unpacked_size(element: Element, order: str) -> int:
     return struct.unpack(order + "II", zlib.decompressobj().decompress(data[:1024], 8))[1]
 
 
-def _numeric_matrices(
-    matrix: memoryview, order: str, name: str = ""
-) -> Iterator[tuple[str, memoryview]]:
+def _variables(
+    matrix: memoryview, order: str, path: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], memoryview | None]]:
+    """Each variable or field by its names, with its bytes if it is a numeric matrix."""
     parts = list(_elements(matrix, order))
-    if len(parts) < 4:
+    if len(parts) < 3:
         return
     if len(parts[0][1]) != 8:
         raise InputError("The file is damaged.")
     flags = struct.unpack_from(order + "I", parts[0][1])[0]
-    name = name or bytes(parts[2][1]).decode("latin-1")
-    if flags & 0xFF in _NUMBER_CLASSES and name and not flags & _COMPLEX:
-        if parts[3][0] not in _NUMBER_TYPES:
-            raise InputError(f"Array '{name}' is damaged.")
-        yield name, matrix
-    elif (
-        flags & 0xFF == _STRUCT
-        and math.prod(np.frombuffer(parts[1][1], order + "i4").tolist()) == 1
-    ):
+    form = flags & 0xFF
+    # An object, such as a table, has no dimensions before its name.
+    path = path or (bytes(parts[1 if form == _OBJECT else 2][1]).decode("latin-1"),)
+    if not path[-1]:
+        return  # MATLAB's own data about the file's objects.
+    if form in _NUMBER_CLASSES:
+        count = 2 if flags & _COMPLEX else 1
+        if sum(code in _NUMBER_TYPES for code, _ in parts[3 : 3 + count]) < count:
+            raise InputError(f"Array '{path[-1]}' is damaged.")
+        yield path, matrix
+    elif form == _STRUCT and math.prod(np.frombuffer(parts[1][1], order + "i4").tolist()) == 1:
         length = struct.unpack(order + "I", parts[3][1])[0]
         for k, (_, field) in enumerate(parts[5:]):
             label = bytes(parts[4][1][k * length : (k + 1) * length]).split(b"\0")[0]
-            yield from _numeric_matrices(field, order, label.decode("latin-1"))
+            yield from _variables(field, order, (*path, label.decode("latin-1")))
+    else:
+        yield path, None

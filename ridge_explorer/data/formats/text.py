@@ -7,15 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ridge_explorer.data.formats.layout import (
-    Layout,
-    Row,
-    build_table,
-    find_layout,
-    first_run,
-    summary_rows,
-)
+from ridge_explorer.data.formats.blocks import Block, Sorter
+from ridge_explorer.data.formats.layout import Layout, Row, find_layout, first_run
 from ridge_explorer.data.formats.lines import COMMENT, SPACES, find_separator, read_lines, split
+from ridge_explorer.data.formats.stacking import build_table
 from ridge_explorer.data.table import Table, check_size
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import checkpoint
@@ -24,7 +19,9 @@ _HEAD_CHARACTERS = 30_000
 _CHUNK_CELLS = 200_000
 _LABEL = re.compile(r"^\s*\w+\s*[=:]\s*")
 _ONLY_NUMBERS = re.compile(r'[-+\d.eE,;\s"]+')
+_SEPARATED = re.compile(r"\d[,;\s].*?\d[,;\s]")
 _LIST = re.compile(r"\[+[-+\d.eE, ]+\],?")
+_BARE_COMMA = re.compile(r",(?! |[^()\[\]]{0,200}[)\]])")
 _REMARK = re.compile(r"\s[#!]\s.*")
 
 
@@ -41,13 +38,14 @@ def read_text(source: str, content: bytes) -> Table:
     width = len(rows[start].cells)
     check_size(len(lines) - start - lines[start:].count(""), rows[start].width)
     rows[:start] = [_as_header(lines[k], rows[k], width, separator) for k in range(start)]
+    if separator == "," and all(len(row.cells) <= width for row in rows[start:] if row.is_run):
+        rows[:start] = [_with_commas_kept(lines[k], rows[k], width) for k in range(start)]
     layout = find_layout(rows, start)
     if separator == ";" and layout.mark is None and any("," in line for line in head[start:]):
         layout = replace(layout, mark=",")
-    body = _runs(lines, layout, separator)
-    layout = _with_row_labels(layout, [split(line, separator) for line in list(body.values())[:5]])
-    width = _checked_width(body, layout, separator)
-    return build_table(layout, _cells(list(body.values()), width, separator, layout), source)
+    blocks, remarks = _blocks(lines, layout, separator)
+    cells = [_block_cells(block, lines, separator) for block in blocks]
+    return build_table(blocks, cells, source, "line", [*_unused_header(rows, layout), *remarks])
 
 
 def _head(lines: list[str]) -> list[str]:
@@ -66,11 +64,15 @@ def _without_remark(line: str) -> str:
     return _REMARK.sub("", line) if marked else line
 
 
+def _uncommented(line: str) -> str:
+    return line[comment.end() :] if (comment := COMMENT.match(line)) else line
+
+
 def _as_header(line: str, row: Row, width: int, separator: str) -> Row:
     """Names are not always separated as the numbers are. Find a way that gives one per column."""
     if len(row.cells) == width or (separator != SPACES and len(row.cells) > 1):
         return row
-    bare = line[comment.end() :] if (comment := COMMENT.match(line)) else line
+    bare = _uncommented(line)
     for text in bare.strip(), _LABEL.sub("", bare).strip():
         for cells in (
             *(split(text, other).cells for other in (",", ";", "\t", SPACES)),
@@ -82,24 +84,60 @@ def _as_header(line: str, row: Row, width: int, separator: str) -> Row:
     return Row(row.cells, True) if separator == SPACES and len(row.cells) != width - 1 else row
 
 
-def _runs(lines: list[str], layout: Layout, separator: str) -> dict[int, str]:
-    """The lines that hold runs, by line number."""
+def _with_commas_kept(line: str, row: Row, width: int) -> Row:
+    """COMSOL does not quote names like "T @ t=1, q=5", but puts no space after its separators."""
+    if len(row.cells) > width and '"' not in line:
+        cells = _BARE_COMMA.split(_uncommented(line))
+        if len(cells) == width:
+            return Row(tuple(cell.strip() for cell in cells), row.comment)
+    return row
+
+
+def _unused_header(rows: list[Row], layout: Layout) -> list[str]:
+    """A remark, if the columns have no names although there are words just above them."""
+    above = [k for k in range(layout.start) if rows[k].width]
+    if layout.names or not above or "word" not in rows[above[-1]].kinds:
+        return []
+    return [f"Line {above[-1] + 1:,} is not used as a header, as it lacks one name per column."]
+
+
+def _blocks(lines: list[str], layout: Layout, separator: str) -> tuple[list[Block], list[str]]:
     edge = r"\s" if separator == SPACES else re.escape(separator)
     plainly_data = re.compile(rf'(?:^|{edge})[ "]{{0,40}}+-?\d[\d.e+-]{{0,40}}+"?(?:{edge}|$)')
-    body = {}
-    for k, line in enumerate(lines[layout.start :], layout.start + 1):
-        if not line or COMMENT.match(line):
+    sorter = Sorter(layout, "line", lambda number: split(lines[number - 1], separator))
+    for number, line in enumerate(lines[layout.start :], layout.start + 1):
+        if not line:
             continue
-        if plainly_data.search(line) or split(line, separator).is_run:
-            body[k] = line
-        elif _ONLY_NUMBERS.fullmatch(line) and len(re.findall(r"\d[,;\s]", line)) > 1:
-            raise InputError(f"Line {k:,} has a stray quotation mark or other separators.")
-    last = list(body)[-8:]
-    for _ in range(summary_rows([split(body[k], separator) for k in last], layout)):
-        body.popitem()
-    if not body:
-        raise InputError("There are no rows of numbers.")
-    return body
+        if plainly_data.search(line) and not COMMENT.match(line):
+            sorter.add_run(number)
+            continue
+        row = split(line, separator)
+        if row.comment and layout.commented:
+            row = _as_header(line, row, len(layout.names), separator)
+        elif not row.is_run and _ONLY_NUMBERS.fullmatch(line) and _SEPARATED.search(line):
+            raise InputError(f"Line {number:,} has a stray quotation mark or other separators.")
+        sorter.add(number, row)
+    return sorter.finish(lambda block: _sentences(block, lines) if separator == SPACES else [])
+
+
+def _sentences(block: Block, lines: list[str]) -> list[int]:
+    """The lines that are notes with a number in them, where spaces separate the values."""
+    counts = {number: _count(lines[number - 1], SPACES) for number in block.runs}
+    fitting = _commonest(counts), len(block.layout.names)
+    odd = {k: split(lines[k - 1], SPACES).kinds for k in counts if counts[k] not in fitting}
+    return [k for k, kinds in odd.items() if kinds.count("word") >= kinds.count("number")]
+
+
+def _commonest(counts: dict[int, int]) -> int:
+    return int(np.bincount(list(counts.values())).argmax())
+
+
+def _block_cells(block: Block, lines: list[str], separator: str) -> list[np.ndarray]:
+    body = {number: lines[number - 1] for number in block.runs}
+    first = [split(body[number], separator) for number in block.runs[:5]]
+    block.layout = _with_row_labels(block.layout, first)
+    width = _checked_width(body, block.layout, separator)
+    return _cells(list(body.values()), width, separator, block.layout)
 
 
 def _with_row_labels(layout: Layout, first: list[Row]) -> Layout:
@@ -117,27 +155,20 @@ def _with_row_labels(layout: Layout, first: list[Row]) -> Layout:
 
 
 def _checked_width(body: dict[int, str], layout: Layout, separator: str) -> int:
-    """The most cells in a row. Notes are taken out of `body`, and misfit rows are refused."""
+    """The most cells in a row. Rows that do not fit the header are refused."""
     counts = {k: _count(line, separator) for k, line in body.items()}
-    usual = int(np.bincount(list(counts.values())).argmax())
-    expected = len(layout.names) or usual
+    expected = len(layout.names) or _commonest(counts)
     for k, count in counts.items():
         if count == expected or (separator != SPACES and count < expected):
             continue
         row = split(body[k], separator)
-        if (
-            separator == SPACES
-            and count != usual
-            and row.kinds.count("word") >= row.kinds.count("number")
-        ):
-            del body[k]
-        elif separator == SPACES or (row.width > expected and not _remarks_only(row, expected)):
+        if separator == SPACES or (row.width > expected and not _remarks_only(row, expected)):
             standard = "the header names" if layout.names else "most lines have"
             hint = " Write NaN for a missing value." if count < expected else ""
             raise InputError(
                 f"Line {k:,} has {row.width:,} values, but {standard} {expected:,}.{hint}"
             )
-    return max(expected, *(counts[k] for k in body))
+    return max(expected, *counts.values())
 
 
 def _remarks_only(row: Row, width: int) -> bool:
