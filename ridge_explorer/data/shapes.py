@@ -33,28 +33,41 @@ def looks_log_uniform(values: Array) -> bool:
 def is_lopsided(values: Array) -> bool:
     """Whether the Jarque–Bera test firmly rejects both a normal and a lognormal density."""
     for log in _scales(values):
-        z = _standardised(np.log(values) if log else values)
+        z = standardised(np.log(values) if log else values)
         skew, kurtosis = np.mean(z * z * z), np.mean((z * z) ** 2)
         if len(z) / 6 * (skew**2 + (kurtosis - 3) ** 2 / 4) < 10:
             return False
     return True
 
 
-def dependence(columns: Array, tolerated: float) -> Array:
+def dependence(columns: Array, designed: bool) -> Array:
     """For each column, the log-likelihood gained by a fit of its ranks to the ranks before it.
 
-    The gain is net of what chance gives, and of the R² that is `tolerated` among inputs.
+    The gain is net of what chance gives, and of the R² that is usual among inputs. Inputs that
+    were not `designed` may be well correlated, and with one partner even more so.
     """
     n_runs, gains = len(columns), np.zeros(columns.shape[1])
     reach = max(0, min(columns.shape[1], n_runs - 3))
     if reach:
-        z = _standardised(DataFrame(columns[:, :reach]).rank().to_numpy())
+        z = standardised(DataFrame(columns[:, :reach]).rank().to_numpy())
         correlation = z.T @ z / n_runs
         np.fill_diagonal(correlation, 1 + 1e-6)
         unexplained = cholesky(correlation, lower=True).diagonal() ** 2
+        partner = np.tril(correlation**2, -1).max(axis=1)
+        tolerated = 0.25 if designed else partner.clip(0.7, 0.95)
         spare = n_runs - 1 - np.arange(reach)
         gains[:reach] = -spare / 2 * np.log(unexplained * n_runs / spare / (1 - tolerated)) - 1
     return gains.clip(0)
+
+
+def explained(columns: Array, k: int) -> float:
+    """The adjusted R² of a linear fit of one column's ranks to the ranks of the others."""
+    z = standardised(DataFrame(columns).rank().to_numpy())
+    others, spare = np.delete(z, k, axis=1), len(z) - z.shape[1]
+    if spare < 3:
+        return 0.0
+    residuals = z[:, k] - others @ np.linalg.lstsq(others, z[:, k])[0]
+    return float(1 - residuals @ residuals / spare)
 
 
 def wild(columns: Array) -> Mask:
@@ -64,7 +77,7 @@ def wild(columns: Array) -> Mask:
     return (columns < lower - reach) | (columns > upper + reach)
 
 
-def _standardised(columns: Array) -> Array:
+def standardised(columns: Array) -> Array:
     return (columns - columns.mean(axis=0)) / spread(columns)
 
 

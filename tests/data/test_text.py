@@ -142,10 +142,10 @@ def test_ansys_design_points():
         "#,P1 - width [mm],P2 - Stress Maximum [MPa]\n#\n# The header follows.\n"
         "Name,P1,P2\nDP 0,10,250.5\nDP 1,12,\nDP 2,14,190\n"
     )
-    assert table.names == ("Name", "P1", "P2")
+    assert table.names == ("Name", "P1 - width", "P2 - Stress Maximum")
     assert table["Name"].text == ("DP 0", "DP 1", "DP 2")
-    assert table["P2"].unit == "MPa"
-    np.testing.assert_equal(table["P2"].values, [250.5, np.nan, 190])
+    assert table.columns[2].unit == "MPa"
+    np.testing.assert_equal(table.columns[2].values, [250.5, np.nan, 190])
 
 
 @pytest.mark.parametrize("cell", ["", "NaN", "#DIV/0!", "inf", "n/a", "FAILED", "no mesh", "****"])

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ridge_explorer.data.compound import IMAGINARY
 from ridge_explorer.data.domain.bounds import bounded_names
 from ridge_explorer.data.guessing.arrangement import Known, arrange, unnamed_blocks
 from ridge_explorer.data.guessing.bookkeeping import set_aside
@@ -50,7 +51,7 @@ def guess_roles(
         known = replace(known, inputs=by_name if bounded_names(bounds) else free[: bounds.n_rows])
     split, families = arrange(table, names, known)
     roles |= _split_roles(table, split, known)
-    doubts += [split.doubt] if split.doubt else []
+    doubts += split.doubts
     for family in families:
         roles = _pair(table, roles, family, known, doubts)
     return Guess(roles, tuple(doubts), _chosen(roles, known))
@@ -100,7 +101,9 @@ def _split_roles(table: Table, split: Split, known: Known) -> dict[str, Role]:
 
 def _chosen(roles: dict[str, Role], known: Known) -> str | None:
     outputs, graded = having(roles, "output"), {role.output for role in roles.values()}
-    return next(reversed(known.outputs or [n for n in outputs if n in graded] or outputs), None)
+    real = [name for name in outputs if not name.startswith(IMAGINARY)]
+    likeliest = known.outputs or [name for name in outputs if name in graded] or real or outputs
+    return next(reversed(likeliest), None)
 
 
 def _pair(

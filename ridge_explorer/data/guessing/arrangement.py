@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ridge_explorer.data.guessing.derived import Derived, flags, ties
+from ridge_explorer.data.guessing.evidence import block
 from ridge_explorer.data.guessing.gradient_columns import (
     Family,
     named_families,
     numbered_families,
     values_confirm,
 )
-from ridge_explorer.data.guessing.splitting import Split, block, split_columns
+from ridge_explorer.data.guessing.splitting import Split, split_columns
 from ridge_explorer.data.table import Table
 
 
@@ -72,16 +74,44 @@ def _split(table: Table, names: list[str], known: Known, families: Sequence[Fami
     present = set(names)
     named = [name for family in families for name in family.inputs or () if name in present]
     outputs = known.outputs + [f.output for f in families if f.output in present and f.output]
-    split = split_columns(table, names, {*known.inputs, *named} - set(outputs), outputs)
+    inputs = {*known.inputs, *named} - set(outputs)
+    # Gradients come one per input, so a tied input has to stay if there are any.
+    found = [*flags(table, names), *(() if families else ties(table, names[:-1]))]
+    derived = {d.name: d for d in found if d.name not in inputs and d.name not in outputs}
+    rest = [name for name in names if name not in derived or derived[name].kind == "switch"]
+    split = split_columns(table, rest, inputs, outputs)
+    if not known.inputs:
+        split = _fitting_gradients(split, rest, outputs, families)
+    return _with_derived(split, names, [*derived.values()])
+
+
+def _fitting_gradients(
+    split: Split, names: list[str], outputs: list[str], families: Sequence[Family]
+) -> Split:
+    """Numbered gradient columns say how many inputs there are."""
     sizes = {len(family.columns) for family in families if family.inputs is None}
-    if len(sizes) == 1 and not known.inputs:
+    if len(sizes) == 1:
         size = sizes.pop()
         if len(split.inputs) in (size, size / max(len(split.outputs), 1)):
             return Split(split.inputs, split.outputs)
         first = [name for name in names if name not in outputs][:size]
         if len(first) == size < len(names) and all(family.certain for family in families):
-            return Split(first, [name for name in names if name not in first], split.doubt)
+            return Split(first, [name for name in names if name not in first], split.doubts)
     return split
+
+
+def _with_derived(split: Split, names: list[str], derived: Sequence[Derived]) -> Split:
+    """A tied column among the outputs is one more. Other derived columns are pointed out."""
+    outputs, inputs, doubts = set(split.outputs), set(split.inputs), list(split.doubts)
+    place = {name: k for k, name in enumerate(names)}
+    last_input = max(map(place.__getitem__, inputs), default=0)
+    start = min((place[name] for name in outputs if place[name] > last_input), default=len(names))
+    for column in derived:
+        if column.kind == "tie" and (column.origin in outputs or place[column.name] > start):
+            outputs.add(column.name)
+        elif column.name not in outputs:
+            doubts.append(column.doubt)
+    return Split(split.inputs, [name for name in names if name in outputs], tuple(doubts))
 
 
 def _plausible(table: Table, family: Family, split: Split) -> bool:

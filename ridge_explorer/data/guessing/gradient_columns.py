@@ -8,7 +8,7 @@ import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.data.gradient_check import check_gradients
-from ridge_explorer.data.guessing.splitting import block, block_label
+from ridge_explorer.data.guessing.evidence import block, block_label
 from ridge_explorer.data.names import Lookup
 from ridge_explorer.data.table import Table
 
