@@ -43,21 +43,30 @@ def is_lopsided(values: Array) -> bool:
 def dependence(columns: Array, designed: bool) -> Array:
     """For each column, the log-likelihood gained by a fit of its ranks to the ranks before it.
 
+    The fit is linear, or has their squares too if that gains more.
     The gain is net of what chance gives, and of the R² that is usual among inputs. Inputs that
     were not `designed` may be well correlated, and with one partner even more so.
     """
     n_runs, gains = len(columns), np.zeros(columns.shape[1])
-    reach = max(0, min(columns.shape[1], n_runs - 3))
-    if reach:
-        z = standardised(DataFrame(columns[:, :reach]).rank().to_numpy())
-        correlation = z.T @ z / n_runs
-        np.fill_diagonal(correlation, 1 + 1e-6)
-        unexplained = cholesky(correlation, lower=True).diagonal() ** 2
-        partner = np.tril(correlation**2, -1).max(axis=1)
-        tolerated = 0.25 if designed else partner.clip(0.7, 0.95)
-        spare = n_runs - 1 - np.arange(reach)
-        gains[:reach] = -spare / 2 * np.log(unexplained * n_runs / spare / (1 - tolerated)) - 1
-    return gains.clip(0)
+    z = standardised(DataFrame(columns[:, : max(n_runs - 3, 1)]).rank().to_numpy())
+    with_squares = np.stack([z, standardised(z * z)], axis=2).reshape(n_runs, -1)
+    for terms, step in (z, 1), (with_squares, 2):
+        found = _gains(terms[:, : max(n_runs - 3, 0)], designed)[::step]
+        gains[: len(found)] = np.maximum(gains[: len(found)], found)
+    return gains
+
+
+def _gains(z: Array, designed: bool) -> Array:
+    n_runs, n_terms = z.shape
+    if not n_terms:
+        return np.zeros(0)
+    correlation = z.T @ z / n_runs
+    np.fill_diagonal(correlation, 1 + 1e-6)
+    unexplained = cholesky(correlation, lower=True).diagonal() ** 2
+    partner = np.tril(correlation**2, -1).max(axis=1)
+    tolerated = 0.25 if designed else partner.clip(0.7, 0.95)
+    spare = n_runs - 1 - np.arange(n_terms)
+    return -spare / 2 * np.log(unexplained * n_runs / spare / (1 - tolerated)) - 1
 
 
 def explained(columns: Array, k: int) -> float:

@@ -120,7 +120,7 @@ def _in_order_of(earlier: Sequence[Table], other: Table) -> Table:
     first, source = earlier[0], other.columns[0].source
     find = Lookup(first.names)
     keys = [
-        (name, *(np.asarray(c.text or c.values) for c in (first[name], column)))
+        (name, _keys(first[name]), _keys(column))
         for column in other.columns
         if column.named and (name := find(column.name))
     ]
@@ -144,6 +144,10 @@ def _in_order_of(earlier: Sequence[Table], other: Table) -> Table:
             "row by row. Check that they hold the same runs in the same order."
         )
     return other
+
+
+def _keys(column: Column) -> np.ndarray:
+    return np.asarray(column.text or column.values)
 
 
 def _reordered(column: Column, order: np.ndarray) -> Column:

@@ -61,3 +61,52 @@ def test_zeros_are_a_failure_code_unless_the_output_levels_off_there(values, cod
     table = from_frame(DESIGN.assign(y=values))
     runs = prepare_runs(table, guess_roles(table, inputs="@1:3").roles, {}, "y")
     assert [f.value for f in findings(table, runs) if f.kind == "failure-code"] == codes
+
+
+@pytest.mark.parametrize("position", [0, 3, 4])
+def test_a_flag_computed_from_an_output_is_set_aside_by_name(position):
+    frame = DESIGN.assign(heat=HEAT)
+    frame.insert(position, "hot", HEAT.gt(5).astype(int))
+    inputs, outputs, doubts = guessed(frame)
+    assert (inputs, outputs) == (INPUTS, ["heat"])
+    assert "hot is 1 on one side of a value of heat" in doubts
+
+
+@pytest.mark.parametrize(("effect", "doubted"), [(1, False), (100, True)])
+def test_a_switch_stays_an_input(effect, doubted):
+    frame = DESIGN.assign(fan=np.arange(60) % 2)
+    inputs, outputs, doubts = guessed(frame.assign(heat=HEAT + effect * frame.fan))
+    assert (inputs, outputs, "fan is 1" in doubts) == ([*INPUTS, "fan"], ["heat"], doubted)
+
+
+@pytest.mark.parametrize(("factor", "verb"), [(1, "equals"), (-25.4, "follows from")])
+def test_a_tied_input_is_set_aside_and_a_tied_output_is_kept(factor, verb):
+    frame = DESIGN.assign(heat=HEAT, kelvin=HEAT + 273, wear=np.exp(HEAT))
+    frame.insert(1, "twin", factor * DESIGN.span)
+    inputs, outputs, doubts = guessed(frame)
+    assert (inputs, outputs) == (INPUTS, ["heat", "kelvin", "wear"])
+    assert f"twin {verb} span" in doubts
+
+
+@pytest.mark.parametrize("stems", ["xy", ("k_", "level_")])
+@pytest.mark.parametrize("density", ["uniform", "normal"])
+def test_a_long_series_of_outputs_stays_out_of_the_inputs(stems, density):
+    rng = np.random.default_rng(2)
+    x = getattr(rng, density)(size=(80, 10))
+    y = np.tanh(x @ rng.normal(size=(10, 60)) / 3)
+    names = [[f"{stem}{k + 1}" for k in range(n)] for stem, n in zip(stems, (10, 60), strict=True)]
+    inputs, outputs, _ = guessed(pd.DataFrame(np.hstack([x, y]), columns=names[0] + names[1]))
+    assert [inputs, outputs] == names
+
+
+def test_inputs_that_are_correlated_in_pairs_stay_inputs():
+    z = np.random.default_rng(3).normal(size=(150, 4))
+    z[:, 1::2] = 0.93 * z[:, ::2] + 0.37 * z[:, 1::2]
+    frame = pd.DataFrame(z, columns=[*INPUTS, "sweep"])
+    inputs, outputs, doubts = guessed(frame.assign(heat=z @ [1, 2, -1, 2]))
+    assert (inputs, outputs, "sweep" in doubts) == ([*INPUTS, "sweep"], ["heat"], True)
+
+
+def test_an_output_with_no_slope_is_no_input():
+    bowl = ((DESIGN - 1.5) ** 2).sum(axis=1)
+    assert guessed(DESIGN.assign(bowl=bowl, heat=HEAT))[:2] == (INPUTS, ["bowl", "heat"])

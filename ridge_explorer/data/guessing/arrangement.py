@@ -12,6 +12,7 @@ from ridge_explorer.data.guessing.gradient_columns import (
     values_confirm,
 )
 from ridge_explorer.data.guessing.splitting import Split, split_columns
+from ridge_explorer.data.names import listing
 from ridge_explorer.data.table import Table
 
 
@@ -141,5 +142,7 @@ def unnamed_blocks(table: Table, names: list[str]) -> tuple[Split, list[Family]]
                 (n_inputs > 1 or n_outputs == 1)
                 and any(values_confirm(table, inputs, of, columns[:n_inputs]) for of in outputs)
             ):
-                return Split(inputs, outputs), [Family(columns, None, None, False)]
+                doubt = f"Only their values suggest that {listing(columns)} are gradients."
+                doubts = (doubt,) if table[columns[0]].named else ()
+                return Split(inputs, outputs, doubts), [Family(columns, None, None, False)]
     return None

@@ -4,6 +4,7 @@ Evidence is in units of log-likelihood, and positive means output.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -110,13 +111,15 @@ def boundaries(columns: Sequence[Column]) -> Array:
     """Evidence that the last k columns are the outputs.
 
     It is for a place where a file or an array begins, and against one inside a numbered series,
-    unless that series is all there is.
+    unless that series is all there is. Where there are several series, none is divided.
     """
-    several = len(set(map(series, columns))) > 1
+    sizes = Counter(map(series, columns))
+    several = sum(size > 1 for stem, size in sizes.items() if stem) > 1
+    inside = -SURE / 10 if several else -6.0 * (len(sizes) > 1)
 
     def between(before: Column, after: Column) -> float:
         if block(before) != block(after):
             return 15.0
-        return -6.0 if several and series(before) and series(before) == series(after) else 0.0
+        return inside if series(before) and series(before) == series(after) else 0.0
 
     return np.array([0.0, *(between(*pair) for pair in pairwise(columns[::-1])), 0.0])

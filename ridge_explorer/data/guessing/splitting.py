@@ -104,10 +104,11 @@ def _by_values(
     }
     if chosen != set(range(len(free) - len(chosen), len(free))):
         unsure |= {k for k in chosen if own[k] < SURE / 2}
-    if not designed and not _marked(columns, chosen, even):
-        # Values that are not spread as a design's are cannot vouch for the last input.
-        unsure |= {max(set(range(len(free))) - chosen, default=0)}
-        if len(chosen) > max(3, len(free) / 2):
+    if not known and not _marked(columns, chosen, even):
+        # Values that are not spread as a design's are cannot show where the inputs end.
+        last = max(set(range(len(free))) - chosen)
+        unsure |= {last, *(sorted(chosen)[:1] if len(chosen) > 1 else ())}
+        if not designed and len(chosen) > max(3, len(free) / 2):
             chosen, unsure = set(range(len(free) - counts[0], len(free))), chosen
     found = [free[k] for k in sorted(chosen)]
     doubt = (
