@@ -91,6 +91,18 @@ def test_notes_and_summaries_are_named(read):
     assert "3: set aside as text" in table.remarks[1]
 
 
+@both_formats
+def test_each_batch_may_end_in_its_own_summary(read):
+    table = read("Run,x,y\nA,1,2\nMean value,1,2\nB,3,4\nMean value,3,4\nSource,our,report")
+    assert table["Run"].text == ("A", "B")
+    assert "3, 5: set aside as a summary" in table.remarks[0]
+    assert "6: set aside as text" in table.remarks[1]
+
+
+def test_units_are_found_under_a_row_of_dashes():
+    assert read("Run,x,y\n-,,\n,mm,N\n1,2.5,3\n2,4.5,5")["y"].unit == "N"
+
+
 def test_a_header_that_does_not_fit_is_named():
     table = read("% first,second,third,fourth\n1.5,2,3\n4.5,5,6\n")
     assert table.remarks == (
@@ -159,6 +171,15 @@ def test_an_archive_of_several_tables_offers_each(n_test):
     assert list(read_table("f", content, "X_test, y_test")["y_test"].values) == list(Y[:n_test] + 1)
     with pytest.raises(InputError, match="no array Z"):
         read_table("f", content, "Z")
+
+
+def test_arrays_of_one_table_stay_together():
+    vectors = saved(np.savez, input_a=X[:, 0], input_b=X[:, 1], output_a=Y, output_b=Y * Y)
+    assert read_table("f", vectors).names == ("input_a", "input_b", "output_a", "output_b")
+    times = np.arange(20.0)
+    curves = read_table("f", saved(np.savez, X=X, Y=np.outer(Y, times), t=times))
+    assert (curves.n_rows, len(curves.columns)) == (9, 22)
+    assert curves.remarks[0].endswith(": t.")
 
 
 def test_matlab_variables_that_are_not_read_are_named():

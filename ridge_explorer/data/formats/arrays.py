@@ -95,14 +95,16 @@ def _tables(arrays: Arrays) -> list[Arrays]:
         table = _with_runs(rest, _runs(rest))
         rest = {name: array for name, array in rest.items() if name not in table}
         matrix = any(a.ndim > 1 and not _BOUNDS.fullmatch(name) for name, a in table.items())
-        if not tables or (matrix and len(table) > 1 and not _per_input(_runs(table), arrays)):
+        if not tables or (matrix and len(table) > 1 and not _per_input(_runs(table), tables[0])):
             tables += _by_inputs(table)
     return tables
 
 
 def _by_inputs(arrays: Arrays) -> list[Arrays]:
     """X_train and y_train apart from X_test and y_test, although all have as many rows."""
-    labels = [_INPUTS.sub("", name) for name in arrays if _INPUTS.search(name)]
+    labels = [
+        _INPUTS.sub("", name) for name, a in arrays.items() if a.ndim > 1 and _INPUTS.search(name)
+    ]
     parts: dict[str, Arrays] = {label: {} for label in labels}
     for name, array in arrays.items():
         fitting = [label for label in labels if name.startswith(label) or name.endswith(label)]
@@ -114,7 +116,14 @@ def _runs(arrays: Arrays) -> int:
     """The largest array's rows, or its columns if only they match a vector of outputs."""
     shape = max(arrays.values(), key=lambda array: array.size).shape
     vectors = {len(a) for name, a in arrays.items() if a.ndim == 1 and not _BOUNDS.fullmatch(name)}
-    turned = shape[-1] > shape[0] and shape[-1] in vectors and shape[0] not in vectors
+    upright = shape[0] in vectors or any(
+        a.ndim > 1
+        and len(a) == shape[0]
+        and shape[-1] not in a.shape
+        and not _BOUNDS.fullmatch(name)
+        for name, a in arrays.items()
+    )
+    turned = shape[-1] > shape[0] and shape[-1] in vectors and not upright
     return shape[-1] if turned else shape[0]
 
 
@@ -128,8 +137,8 @@ def _nearly_fits(array: np.ndarray, n_runs: int, arrays: Arrays) -> bool:
 
 
 def _per_input(length: int, arrays: Arrays) -> bool:
-    """Whether an array of this length has an entry for each column of a taller matrix."""
-    return any(array.shape[1:] == (length,) and len(array) > length for array in arrays.values())
+    """Whether an array of this length has an entry for each column of one of the matrices."""
+    return any(array.shape[1:] == (length,) for array in arrays.values())
 
 
 def _columns(source: str, name: str, array: np.ndarray, remarks: list[str]) -> Iterator[Column]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from ridge_explorer.data.formats import ansys
 from ridge_explorer.data.formats.layout import Layout, Row, are_units, bare_units
@@ -14,7 +15,6 @@ _SUMMARY = re.compile(
     r"|var|sd|std|st(an)?d(ard)?(dev(iation)?|err(or)?)|stdev[ps]?|(25|50|75)%"
     r"|summe|gesamt|mittelwert|standardabweichung|somme|moyenne"
 )
-_MOST_SUMMARIES = 12
 
 
 @dataclass
@@ -74,10 +74,11 @@ class Sorter:
                 self._notes += notes
         totals = [number for block in self._blocks for number in self._take_totals(block)]
         blocks = [block for block in self._blocks if block.runs]
+        self._notes += [b.header for b in self._blocks if not b.runs and self._is_foreign(b)]
         if not blocks:
             raise InputError("There are no rows of numbers.")
         for block in blocks:
-            if block.header and not any(map(self._find, filter(None, block.layout.names))):
+            if self._is_foreign(block):
                 raise InputError(
                     f"{self._rows([block.header])} begins another table "
                     f"({listing(block.layout.names)}). Give each table a file or sheet of its own."
@@ -105,6 +106,9 @@ class Sorter:
             return 3 * known >= 2 * max(len(cells), len(self._first.names))
         return 2 * known > len(cells) and 2 * len(cells) >= len(self._first.numeric)
 
+    def _is_foreign(self, block: Block) -> bool:
+        return bool(block.header) and not any(map(self._find, filter(None, block.layout.names)))
+
     def _is_units(self, row: Row) -> bool:
         return are_units(row) or (any(self._first.units) and bare_units(row) == self._first.units)
 
@@ -114,14 +118,13 @@ class Sorter:
         return len(words) == len(self._first.numeric) > 1 and not row.prose and not are_units(row)
 
     def _take_totals(self, block: Block) -> list[int]:
+        """Remove the summaries that end a block, and any earlier ones under the same labels."""
         if block.layout.of_bounds:
             return []  # There, "mean" or "total" is the name of an input.
-        totals: list[int] = []
-        while block.runs and len(totals) < _MOST_SUMMARIES:
-            label = re.sub(r"[.:]", "", loose(_label(self._row_at(block.runs[-1]))))
-            if not _SUMMARY.fullmatch(label):
-                break
-            totals.insert(0, block.runs.pop())
+        from_end = (_label(self._row_at(number)) for number in reversed(block.runs))
+        labels = set(takewhile(_is_summary, from_end))
+        totals = [n for n in block.runs if _label(self._row_at(n)) in labels] if labels else []
+        block.runs = sorted(set(block.runs) - set(totals)) if totals else block.runs
         return totals
 
     def _take_outdated(self, blocks: list[Block]) -> list[str]:
@@ -144,6 +147,10 @@ class Sorter:
 
     def _rows(self, numbers: list[int]) -> str:
         return f"{self._word.capitalize()}{'s' * (len(numbers) > 1)} {listing(numbers)}"
+
+
+def _is_summary(label: str) -> bool:
+    return bool(_SUMMARY.fullmatch(re.sub(r"[.:]|values?", "", loose(label))))
 
 
 def _label(row: Row) -> str:

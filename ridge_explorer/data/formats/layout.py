@@ -84,8 +84,7 @@ class Layout:
         values = [filled[k] for k in self.numeric & filled.keys()]
         if not values:
             return len(filled) > 1 and any(column == first for column, _ in self.labels)
-        quantities = sum(bool(_QUANTITY.match(cell)) for cell in values)
-        return len(filled) > 1 and 2 * quantities > len(values) and not are_units(row)
+        return len(filled) > 1 and all(map(_QUANTITY.match, values)) and not are_units(row)
 
 
 def first_run(rows: Sequence[Row]) -> int:
@@ -210,7 +209,7 @@ def are_units(row: Row) -> bool:
 def _units(names: Sequence[str], after: Sequence[Row]) -> tuple[str, ...]:
     """From a row under the names."""
     fitting = (r for r in after if are_units(r) or (not r.comment and 1 < r.width <= len(names)))
-    return next(map(bare_units, fitting), ())
+    return max(map(bare_units, fitting), key=any, default=())
 
 
 def _counts_columns(row: Row, data: Sequence[Row]) -> bool:
