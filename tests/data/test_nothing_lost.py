@@ -216,13 +216,17 @@ def test_merged_text_fills_downwards_but_a_merged_header_gives_no_unit():
     assert table["y"].values.tolist() == [2, 4, 5]
 
 
-def with_saved_values(content, value):
+def edited(content, pattern, replacement):
     def rewrite(file):
         with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(file, "w") as new:
             for name in old.namelist():
-                new.writestr(name, re.sub(rb"<v ?/>|<v></v>", b"<v>%d</v>" % value, old.read(name)))
+                new.writestr(name, re.sub(pattern, replacement, old.read(name)))
 
     return saved(rewrite)
+
+
+def with_saved_values(content, value):
+    return edited(content, rb"<v ?/>|<v></v>", b"<v>%d</v>" % value)
 
 
 def test_formulas_need_saved_values_only_in_the_runs():
@@ -232,4 +236,6 @@ def test_formulas_need_saved_values_only_in_the_runs():
         with pytest.raises(InputError, match="formulas in y have no saved values"):
             read_table("f", unsaved)
     assert read_table("f", with_saved_values(content, 7))["y"].values.tolist() == [7, 7]
+    calculated = edited(with_saved_values(content, 0), rb'fullCalcOnLoad="1"', b"")
+    assert read_table("f", calculated)["y"].values.tolist() == [0, 0]
     assert read_table("f", workbook(Runs=[*inputs, ["Average", "=AVERAGE(B2:B3)"]])).n_rows == 2

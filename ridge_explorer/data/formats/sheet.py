@@ -20,10 +20,13 @@ class Unsaved(float):
 
 
 class Sheet:
-    """Rows count from 1, as the spreadsheet shows them, and columns from 0."""
+    """Rows count from 1, as the spreadsheet shows them, and columns from 0.
 
-    def __init__(self, sheet: Any) -> None:
-        self._sheet = sheet
+    `uncalculated` says that the workbook asks to have its formulas calculated when it is opened.
+    """
+
+    def __init__(self, sheet: Any, uncalculated: bool) -> None:
+        self._sheet, self._uncalculated = sheet, uncalculated
         self.hidden: bool = sheet.sheet_state != "visible"
 
     def rows(self, fill_from: int | None = None) -> Iterator[tuple[int, list]]:
@@ -74,7 +77,7 @@ class Sheet:
         if not _FORMULA.search(self._xml):
             return {}
         values = dict(self._formulas())
-        zeros = len(values) > 1 and set(values.values()) == {"0"}
+        zeros = self._uncalculated and set(values.values()) == {"0"}
         unsaved: dict[int, list[int]] = {}
         for reference, value in values.items():
             if zeros or value is None:

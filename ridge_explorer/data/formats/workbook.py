@@ -1,7 +1,9 @@
 """Tables in the sheets of an .xlsx workbook."""
 
 import io
+import re
 import warnings
+import zipfile
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -30,7 +32,8 @@ def sheets(content: bytes) -> dict[str, Sheet]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # About styles and features that go unread.
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-    found = [(sheet.title, Sheet(sheet)) for sheet in book.worksheets]
+    uncalculated = _asks_for_calculation(content)
+    found = [(sheet.title, Sheet(sheet, uncalculated)) for sheet in book.worksheets]
     return dict(sorted(found, key=lambda item: item[1].hidden))
 
 
@@ -52,6 +55,13 @@ def read_workbook(source: str, content: bytes, title: str | None) -> Table:
         return table
     which = f"The runs are from the sheet{'s' * (len(read) > 1)} {listing(read)}."
     return table.remarking(which + f" Not read: {listing(unread)}." * bool(unread))
+
+
+def _asks_for_calculation(content: bytes) -> bool:
+    """openpyxl reports this setting as on even where the file does not have it."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = (archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml"))
+        return any(re.search(rb'fullCalcOnLoad="(1|true)"', part) for part in parts)
 
 
 def _from_sheet(table: Table, title: str) -> Table:
