@@ -32,6 +32,8 @@ def looks_log_uniform(values: Array) -> bool:
 
 def is_lopsided(values: Array) -> bool:
     """Whether the Jarque–Bera test firmly rejects both a normal and a lognormal density."""
+    levels, counts = np.unique(values, return_counts=True)
+    values = np.repeat(levels, counts // counts.min())  # Repeating every value adds no evidence.
     for log in _scales(values):
         z = standardised(np.log(values) if log else values)
         skew, kurtosis = np.mean(z * z * z), np.mean((z * z) ** 2)
@@ -65,8 +67,11 @@ def _gains(z: Array, designed: bool) -> Array:
     unexplained = cholesky(correlation, lower=True).diagonal() ** 2
     partner = np.tril(correlation**2, -1).max(axis=1)
     tolerated = 0.25 if designed else partner.clip(0.7, 0.95)
-    spare = n_runs - 1 - np.arange(n_terms)
-    return -spare / 2 * np.log(unexplained * n_runs / spare / (1 - tolerated)) - 1
+    # Rows that agree in all the columns so far, as in a sweep of a later one, count once.
+    digests = np.sort(np.cumsum(z * np.random.default_rng(0).random(n_terms), axis=1), axis=0)
+    distinct = 1 + np.count_nonzero(np.diff(digests, axis=0), axis=0)
+    spare = np.maximum(distinct - 1 - np.arange(n_terms), 1e-9)
+    return -spare / 2 * np.log(unexplained * distinct / spare / (1 - tolerated)) - 1
 
 
 def explained(columns: Array, k: int) -> float:

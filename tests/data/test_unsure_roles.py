@@ -110,3 +110,10 @@ def test_inputs_that_are_correlated_in_pairs_stay_inputs():
 def test_an_output_with_no_slope_is_no_input():
     bowl = ((DESIGN - 1.5) ** 2).sum(axis=1)
     assert guessed(DESIGN.assign(bowl=bowl, heat=HEAT))[:2] == (INPUTS, ["bowl", "heat"])
+
+
+def test_chance_correlation_among_a_few_swept_shapes_raises_no_doubt():
+    frame = pd.DataFrame(np.random.default_rng(4).random((12, 5)), columns=[*INPUTS, "a", "b"])
+    frame = frame.loc[np.repeat(range(12), 10)].assign(time=np.tile(np.linspace(0, 1, 10), 12))
+    inputs, _, doubts = guessed(frame.assign(output=frame.span * np.exp(frame.time)))
+    assert (inputs, doubts) == ([*frame], "")
