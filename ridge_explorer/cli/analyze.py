@@ -51,6 +51,7 @@ def _remarks(study: Study) -> Iterator[str]:
     """How the table was understood."""
     analysis = study.analysis()
     yield describe_roles(study.dataset.roles)
+    yield from (f"Note: {remark}" for remark in study.dataset.table.remarks)
     yield from (f"Unsure: {warning.message}" for warning in study.dataset.warnings)
     yield from (f"Note: {f.message}{_remedy(f, study)}" for f in analysis.findings())
     if check := analysis.runs.check:

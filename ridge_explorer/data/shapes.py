@@ -32,29 +32,56 @@ def looks_log_uniform(values: Array) -> bool:
 
 def is_lopsided(values: Array) -> bool:
     """Whether the Jarque–Bera test firmly rejects both a normal and a lognormal density."""
+    levels, counts = np.unique(values, return_counts=True)
+    values = np.repeat(levels, counts // counts.min())  # Repeating every value adds no evidence.
     for log in _scales(values):
-        z = _standardised(np.log(values) if log else values)
+        z = standardised(np.log(values) if log else values)
         skew, kurtosis = np.mean(z * z * z), np.mean((z * z) ** 2)
         if len(z) / 6 * (skew**2 + (kurtosis - 3) ** 2 / 4) < 10:
             return False
     return True
 
 
-def dependence(columns: Array, tolerated: float) -> Array:
+def dependence(columns: Array, designed: bool) -> Array:
     """For each column, the log-likelihood gained by a fit of its ranks to the ranks before it.
 
-    The gain is net of what chance gives, and of the R² that is `tolerated` among inputs.
+    The fit is linear, or has their squares too if that gains more.
+    The gain is net of what chance gives, and of the R² that is usual among inputs. Inputs that
+    were not `designed` may be well correlated, and with one partner even more so.
     """
     n_runs, gains = len(columns), np.zeros(columns.shape[1])
-    reach = max(0, min(columns.shape[1], n_runs - 3))
-    if reach:
-        z = _standardised(DataFrame(columns[:, :reach]).rank().to_numpy())
-        correlation = z.T @ z / n_runs
-        np.fill_diagonal(correlation, 1 + 1e-6)
-        unexplained = cholesky(correlation, lower=True).diagonal() ** 2
-        spare = n_runs - 1 - np.arange(reach)
-        gains[:reach] = -spare / 2 * np.log(unexplained * n_runs / spare / (1 - tolerated)) - 1
-    return gains.clip(0)
+    z = standardised(DataFrame(columns[:, : max(n_runs - 3, 1)]).rank().to_numpy())
+    with_squares = np.stack([z, standardised(z * z)], axis=2).reshape(n_runs, -1)
+    for terms, step in (z, 1), (with_squares, 2):
+        found = _gains(terms[:, : max(n_runs - 3, 0)], designed)[::step]
+        gains[: len(found)] = np.maximum(gains[: len(found)], found)
+    return gains
+
+
+def _gains(z: Array, designed: bool) -> Array:
+    n_runs, n_terms = z.shape
+    if not n_terms:
+        return np.zeros(0)
+    correlation = z.T @ z / n_runs
+    np.fill_diagonal(correlation, 1 + 1e-6)
+    unexplained = cholesky(correlation, lower=True).diagonal() ** 2
+    partner = np.tril(correlation**2, -1).max(axis=1)
+    tolerated = 0.25 if designed else partner.clip(0.7, 0.95)
+    # Rows that agree in all the columns so far, as in a sweep of a later one, count once.
+    digests = np.sort(np.cumsum(z * np.random.default_rng(0).random(n_terms), axis=1), axis=0)
+    distinct = 1 + np.count_nonzero(np.diff(digests, axis=0), axis=0)
+    spare = np.maximum(distinct - 1 - np.arange(n_terms), 1e-9)
+    return -spare / 2 * np.log(unexplained * distinct / spare / (1 - tolerated)) - 1
+
+
+def explained(columns: Array, k: int) -> float:
+    """The adjusted R² of a linear fit of one column's ranks to the ranks of the others."""
+    z = standardised(DataFrame(columns).rank().to_numpy())
+    others, spare = np.delete(z, k, axis=1), len(z) - z.shape[1]
+    if spare < 3:
+        return 0.0
+    residuals = z[:, k] - others @ np.linalg.lstsq(others, z[:, k])[0]
+    return float(1 - residuals @ residuals / spare)
 
 
 def wild(columns: Array) -> Mask:
@@ -64,7 +91,7 @@ def wild(columns: Array) -> Mask:
     return (columns < lower - reach) | (columns > upper + reach)
 
 
-def _standardised(columns: Array) -> Array:
+def standardised(columns: Array) -> Array:
     return (columns - columns.mean(axis=0)) / spread(columns)
 
 

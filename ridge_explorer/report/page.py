@@ -89,6 +89,7 @@ def _provenance(study: Study) -> Iterator[str]:
     yield _text(
         f"{len(runs.rows):,} of {table.n_rows:,} runs used.\n{describe_roles(study.dataset.roles)}"
     )
+    yield from map(_text, table.remarks)
     yield from (_text(finding.message) for finding in analysis.findings())
     if runs.check:
         yield _text(f"Gradient check: {runs.check.units}. {' '.join(runs.check.evidence)}")

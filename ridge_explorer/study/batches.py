@@ -65,7 +65,7 @@ def runs_beyond(dataset: Dataset, upload: Dataset) -> Table | None:
     new = ~_among(theirs, ours)
     if not new.any() or not _among(ours[: len(first.ids)], theirs).all():
         return None
-    return replace(table, columns=tuple(c.take(np.flatnonzero(new)) for c in table.columns))
+    return Table(tuple(column.take(np.flatnonzero(new)) for column in table.columns))
 
 
 def stacked(tables: Sequence[Table]) -> list[Table]:
@@ -109,7 +109,8 @@ def _aligned(more: Table, table: Table, former_names: Mapping[str, str]) -> Tabl
     found = matched(more, table, former_names)
     check_units(found, table)
     blank = replace(more.columns[0], values=np.full(more.n_rows, np.nan), text=None)
-    return Table(tuple(replace(found.get(name, blank), name=name) for name in table.names))
+    columns = (replace(found.get(name, blank), name=name) for name in table.names)
+    return Table(tuple(columns), more.remarks)
 
 
 def _check_complete(dataset: Dataset, found: Mapping[str, Column]) -> None:
@@ -156,4 +157,5 @@ def _under(top: Table, bottom: Table) -> Table:
         text = upper.cells() + lower.cells() if words else None
         return replace(upper, values=np.concatenate([upper.values, lower.values]), text=text)
 
-    return replace(top, columns=tuple(map(longer, top.columns, bottom.columns)))
+    remarks = dict.fromkeys(top.remarks + bottom.remarks)
+    return Table(tuple(map(longer, top.columns, bottom.columns)), tuple(remarks))

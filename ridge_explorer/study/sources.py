@@ -112,10 +112,11 @@ def from_tables(
     ranges = next(filter(is_bounds, tables), None) if bounds is None else _bounds_table(bounds)
     if not (runs := [table for table in tables if table is not ranges]):
         raise InputError("That is a bounds file. Give the table of runs with it.")
-    table = join(runs)
+    table = join(runs).remarking(*(ranges.remarks if ranges else ()))
     guess = guess_roles(
         table,
         inputs=_listed(inputs, table),
+        outputs=_listed(outputs, table),
         output=output,
         gradients=_listed(gradients, table),
         bounds=ranges,

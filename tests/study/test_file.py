@@ -109,7 +109,8 @@ def test_a_version_2_file_keeps_its_polynomial_its_logarithm_and_its_text():
 
 def test_the_format_is_the_published_schema():
     """If this fails, the format has changed, and needs a new version and a migration."""
-    assert json_schema() == json.loads((HERE.parents[1] / "docs" / "study.schema.json").read_text())
+    published = (HERE.parents[1] / "docs" / "study.schema.json").read_text()
+    assert json.loads(json.dumps(json_schema())) == json.loads(published)
 
 
 def test_newer_damaged_pickled_and_oversized_files_are_refused(monkeypatch):

@@ -1,5 +1,7 @@
 """The pages without a browser. Bokeh's models are built, so an error in a view shows in the log."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import panel as pn
@@ -57,7 +59,7 @@ def test_degenerate_tables_on_every_page(app, caplog):
             app.settle()
             session.look(started=name == "explore", iterations=2)
             app.settle()
-            assert "…<" not in words(page)
+            assert re.findall(r"[^>]*…<", words(page)) == []
     assert not caplog.records
 
 

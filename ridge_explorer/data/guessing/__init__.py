@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ridge_explorer.data.compound import IMAGINARY
 from ridge_explorer.data.domain.bounds import bounded_names
 from ridge_explorer.data.guessing.arrangement import Known, arrange, unnamed_blocks
 from ridge_explorer.data.guessing.bookkeeping import set_aside
@@ -28,12 +29,13 @@ def guess_roles(
     table: Table,
     *,
     inputs: str | None = None,
+    outputs: str | None = None,
     output: str | None = None,
     gradients: str | None = None,
     bounds: Table | None = None,
 ) -> Guess:
     """The options are lists of columns as `select_columns` takes them."""
-    known = _stated(table, inputs, output, gradients)
+    known = _stated(table, inputs, outputs, output, gradients)
     bounded = _bounded(table, bounds)
     aside, doubts = set_aside(table, {*known.inputs, *known.outputs, *known.gradients, *bounded})
     roles = dict.fromkeys(table.names, Role("ignored")) | aside
@@ -50,15 +52,23 @@ def guess_roles(
         known = replace(known, inputs=by_name if bounded_names(bounds) else free[: bounds.n_rows])
     split, families = arrange(table, names, known)
     roles |= _split_roles(table, split, known)
-    doubts += [split.doubt] if split.doubt else []
+    if outputs and (others := [n for n in having(roles, "output") if n not in known.outputs]):
+        roles |= dict.fromkeys(others, Role("ignored"))
+        if not inputs:
+            doubts.append(f"Ignored, as outputs that were not asked for: {listing(others)}.")
+    doubts += split.doubts
     for family in families:
         roles = _pair(table, roles, family, known, doubts)
     return Guess(roles, tuple(doubts), _chosen(roles, known))
 
 
-def _stated(table: Table, by: str | None, output: str | None, slopes: str | None) -> Known:
+def _stated(
+    table: Table, by: str | None, of: str | None, output: str | None, slopes: str | None
+) -> Known:
+    """The chosen output comes last."""
     inputs, gradients = ([] if o is None else select_columns(table, o) for o in (by, slopes))
-    outputs = [] if output is None else [select_output(table, output)]
+    chosen = [] if output is None else [select_output(table, output)]
+    outputs = [n for n in (select_columns(table, of) if of else ()) if n not in chosen] + chosen
     others = {*outputs, *gradients}
     if "*" in (by or ""):  # A glob may catch more than was meant.
         inputs = [name for name in inputs if name not in others]
@@ -100,7 +110,9 @@ def _split_roles(table: Table, split: Split, known: Known) -> dict[str, Role]:
 
 def _chosen(roles: dict[str, Role], known: Known) -> str | None:
     outputs, graded = having(roles, "output"), {role.output for role in roles.values()}
-    return next(reversed(known.outputs or [n for n in outputs if n in graded] or outputs), None)
+    real = [name for name in outputs if not name.startswith(IMAGINARY)]
+    likeliest = known.outputs or [name for name in outputs if name in graded] or real or outputs
+    return next(reversed(likeliest), None)
 
 
 def _pair(

@@ -87,6 +87,7 @@ def _runs_record(dataset: Dataset) -> schema.Runs:
     ]
     return schema.Runs(
         columns=columns,
+        remarks=dataset.table.remarks,
         batches=[schema.Batch(batch.source, batch.ids) for batch in dataset.batches],
         bounds={name: schema.Density(**vars(d)) for name, d in dataset.bounds.items()},
         **_fields(dataset, _DATASET),
@@ -105,7 +106,7 @@ def _dataset(runs: schema.Runs) -> Dataset:
         described = _fields(column, ("name", "named", "unit", "source"))
         columns.append(Column(values=values, text=text, **described))
     dataset = Dataset(
-        Table(tuple(columns)),
+        Table(tuple(columns), runs.remarks),
         {column.name: Role(**asdict(column.role)) for column in runs.columns},
         {name: Density(**asdict(density)) for name, density in runs.bounds.items()},
         tuple(Batch(b.source, b.ids.astype(np.intp, casting="same_kind")) for b in runs.batches),

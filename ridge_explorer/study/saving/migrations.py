@@ -74,6 +74,7 @@ def _runs_from_2(dataset: Json, excluded: list[int], arrays: Arrays) -> Json:
     arrays["ids"] = np.arange(1, len(arrays[columns[0]["values"][0]]) + 1)
     return {
         "columns": columns,
+        "remarks": [],
         "batches": [{"source": dataset["title"], "ids": "ids"}],
         "bounds": dataset["bounds"],
         "left_out": [row + 1 for row in excluded],

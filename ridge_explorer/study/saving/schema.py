@@ -52,6 +52,7 @@ class Batch(Struct):
 
 class Runs(Struct):
     columns: list[Column]
+    remarks: tuple[str, ...]
     batches: list[Batch]
     bounds: dict[str, Density]
     left_out: tuple[int, ...]

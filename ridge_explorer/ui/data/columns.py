@@ -104,7 +104,8 @@ class ColumnsCard:
         if len(columns) > _MOST_LISTED:
             size += f" The first {_MOST_LISTED} are listed; select others by name or range."
         waiting = " Not loaded yet: correct the roles or bounds." if draft else ""
-        self._status.say(" ".join([size + waiting, *(f"⚠ {w.message}" for w in dataset.warnings)]))
+        warnings = (f"⚠ {warning.message}" for warning in dataset.warnings)
+        self._status.say(" ".join([size + waiting, *dataset.table.remarks, *warnings]))
         self._confirm.visible = bool(dataset.warnings)
 
     def _pick(self, row: int, extend: bool) -> None:

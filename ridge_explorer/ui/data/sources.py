@@ -24,7 +24,7 @@ class SourceControls:
         self._session = session
         self._files: list[File] = []
         self._sheet = Control(
-            mui.Select(label="Sheet", width=150, visible=False, **SMALL), self._read
+            mui.Select(label="Sheet or arrays", width=150, visible=False, **SMALL), self._read
         )
         demos = {title: name for name, title in sources.DEMOS.items()}
         self._demo = Control(
