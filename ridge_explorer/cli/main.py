@@ -110,9 +110,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("study", type=Path, metavar="STUDY")
     predict.add_argument("table", type=Path, metavar="TABLE")
     add.add_argument("tables", nargs="+", type=Path, metavar="TABLE")
-    add.add_argument(
-        "--sheet", metavar="NAME", help="a workbook's sheet, or arrays of an .npz or .mat"
-    )
+    add.add_argument("--sheet", metavar="NAME", help="a sheet, or arrays of an .npz or .mat")
     designs.add_argument("--target", type=float, required=True, metavar="VALUE")
     designs.add_argument("--count", type=int, default=5, metavar="N")
 
@@ -134,7 +132,7 @@ def _add_study_options(command: argparse.ArgumentParser) -> None:
     add("--outputs", metavar="COLS", help="all the output columns")
     add("--gradients", metavar="COLS", help="the output's derivatives, one for each input")
     add("--bounds", type=Path, metavar="FILE", help="a row per input with lower and upper")
-    add("--sheet", metavar="NAME", help="a workbook's sheet, or arrays of an .npz or .mat")
+    add("--sheet", metavar="NAME", help="a sheet, or arrays of an .npz or .mat")
     add("--failed", type=float, metavar="VALUE", help="the output value that marks a failed run")
     add("--exclude", metavar="ROWS", help="data rows to leave out, from 1, such as 15:16,40")
     add("--log", action="store_true", default=None, help="analyse the output's logarithm")

@@ -1,7 +1,7 @@
 """Linear least squares with the terms in rows: fast when it can be, stable when it must be."""
 
 import numpy as np
-from scipy.linalg import lapack, svd
+from scipy.linalg import lapack
 
 from ridge_explorer.numerics.arrays import Array
 
@@ -19,8 +19,9 @@ def whitener(terms: Array) -> Array:
         if not failed and np.vdot(factor, factor * squares) < _WORST_CONDITION**2:
             return factor
     norms = np.sqrt(np.where(squares > 0, squares, 1.0))
-    factor = np.asfortranarray(np.linalg.qr(terms.T / norms, mode="r"))
-    singular, right = svd(factor, full_matrices=False, overwrite_a=True)[1:]
+    factor = np.linalg.qr(terms.T / norms, mode="r")
+    # SciPy's SVD would keep every other thread, and so every visitor, waiting until it ends.
+    singular, right = np.linalg.svd(factor, full_matrices=False)[1:]
     kept = singular > 1e-11 * singular[0]
     return right[kept] / singular[kept, None] / norms
 

@@ -24,8 +24,9 @@ class Result(param.Parameterized):
 
     @property
     def message(self) -> str:
-        """What to say in place of a missing value."""
-        return f"{self.label}…" if self.status == "waiting" else self.error
+        """Why there is no value, or why it is incomplete."""
+        waiting = self.status == "waiting" and self.value is None
+        return f"{self.label}…" if waiting else self.error
 
     def watch(self, callback: Callable[[], None]) -> None:
         """Call back now, and whenever the value or the reason for having none changes."""

@@ -74,14 +74,6 @@ class Bridge(Talking):
         const draft = JSON.parse(localStorage.getItem(model.draft_key))
         if (draft) model.send_msg(["recover", draft.base, draft.text])
       })
-      // A plot can miss a resize when a layout around it is measured first, and then overflows.
-      setInterval(() => {
-        for (const view of Bokeh.index.all_views()) {
-          const {bbox} = view, drawn = view.model.type == "Figure" && view.canvas_view.bbox
-          const off = drawn && Math.hypot(bbox.width - drawn.width, bbox.height - drawn.height)
-          if (off > 2 && bbox.height) return view.compute_layout()
-        }
-      }, 400)
       addEventListener("keydown", ({key}) => { if (key == "Escape") model.send_msg(["escape"]) })
       model.on("msg:custom", ({filename, content, reload}) => {
         if (reload) location.reload()

@@ -1,6 +1,6 @@
 """How background jobs and other visitors get something done on a page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import Context
 from functools import partial
 
@@ -9,6 +9,8 @@ from bokeh.document import Document
 from panel.io.state import set_curdoc
 
 from ridge_explorer.ui.updates import together
+
+_PAUSE = 0.015
 
 
 class PageThread:
@@ -29,6 +31,17 @@ class PageThread:
         # would inherit that job's progress watcher.
         self.pending.append(function)
         self._loop.call_soon_threadsafe(self._add, function, context=Context())
+
+    def in_steps(self, steps: Iterator[None]) -> None:
+        """Run a generator, and serve other visitors at each of its yields."""
+
+        def step() -> None:
+            for _ in steps:
+                self.pending.append(step)
+                self._loop.call_later(_PAUSE, self._add, step, context=Context())
+                return
+
+        step()
 
     def _add(self, function: Callable[[], None]) -> None:
         if self._document.session_context:

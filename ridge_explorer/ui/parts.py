@@ -83,7 +83,9 @@ def _term(meaning: str) -> str:
 def box(*content: Any, **options: Any) -> pn.Column:
     """A framed column that fills its cell of a `grid`."""
     styles = _FRAME | options.pop("styles", {})
-    return pn.Column(*content, styles=styles, **({"sizing_mode": "stretch_both"} | options))
+    options = {"sizing_mode": "stretch_both"} | options
+    options["css_classes"] = ["card", *options.get("css_classes", ())]
+    return pn.Column(*content, styles=styles, **options)
 
 
 def grid(*cells: Any, columns: str, rows: str = "minmax(0, 1fr)", **options: Any) -> pn.Column:

@@ -32,7 +32,7 @@ from ridge_explorer.ui.parts import SHRINKS
 from ridge_explorer.ui.process import set_up
 from ridge_explorer.ui.status import banners, progress
 from ridge_explorer.ui.wiring import Control, follow
-from ridge_explorer.ui.workarounds import QuietPage, Tabs
+from ridge_explorer.ui.workarounds import LocalLayout, QuietPage, Tabs
 
 _HEADER_TABS = {
     "& .MuiTab-root, & .MuiTab-root.Mui-selected": {
@@ -69,7 +69,12 @@ class Shell:
         self.app = QuietPage(
             title="Ridge Explorer",
             header=[self._header],
-            main=[self._body, self._floating, self._bridge],
+            main=[
+                self._body,
+                self._floating,
+                self._bridge,
+                LocalLayout(height=0, width=0, margin=0),
+            ],
             theme_config=theme.WIDGETS,
             dark_theme=pn.state.session_args.get("theme") == [b"dark"],
             sx={"& .MuiAppBar-root": {"background": theme.HEADER}},
@@ -129,10 +134,12 @@ class Shell:
         page = self.session.page
         if page not in self._pages:
             module = import_module(f"ridge_explorer.ui.{page}.page")
-            layout = getattr(module, f"{page.capitalize()}Page")(self.session).layout
-            layout.styles = layout.styles | SHRINKS
+            built = getattr(module, f"{page.capitalize()}Page")(self.session)
+            layout = built.layout
+            layout.param.update(styles=layout.styles | SHRINKS, css_classes=["page"])
             self._pages[page] = layout
             self._body.append(layout)
+            self._schedule.in_steps(getattr(built, "steps", iter(())))
         for name, layout in self._pages.items():
             layout.visible = name == page
 

@@ -1,9 +1,51 @@
-"""What works around Panel through its private parts. Each can go when Panel no longer needs it."""
+"""What works around Panel and Bokeh through their private parts. Each can go when they mend it."""
 
 import panel_material_ui as mui
 import param
 from bokeh.document import Document
+from panel.custom import JSComponent
 from panel.io import document as panel_document
+
+
+class LocalLayout(JSComponent):
+    """Bokeh lays out every plot of every page again whenever any text or plot changes.
+
+    CSS decides where each "card" is, so a change inside one need go no further, and a hidden "page"
+    need not be laid out at all.
+    """
+
+    _esm = """
+    export function render({view}) {
+      let base = view
+      while (!Object.hasOwn(base, "layoutable_views")) base = Object.getPrototypeOf(base)
+      const is = ({model}, kind) => model.css_classes.includes(kind)
+      const {compute_layout, invalidate_layout} = base
+      const {get} = Object.getOwnPropertyDescriptor(base, "layoutable_views")
+      Object.defineProperty(base, "layoutable_views", {
+        get() { return get.call(this).filter((child) => child.model.visible || !is(child, "page")) },
+      })
+      base.compute_layout = function () {
+        if (!is(this, "card") || !this.bbox.height) return compute_layout.call(this)
+        this.measure_layout()
+        this.update_bbox()
+        this._compute_layout()
+        this.after_layout()
+      }
+      base.invalidate_layout = function () {
+        if (!is(this, "card") || !this.bbox.height) return invalidate_layout.call(this)
+        this.update_layout()
+        this.compute_layout()
+      }
+      // A plot can miss a resize when a layout around it is measured first, and then overflows.
+      setInterval(() => {
+        for (const view of Bokeh.index.all_views()) {
+          const {bbox} = view, drawn = view.model.type == "Figure" && view.canvas_view.bbox
+          const off = drawn && Math.hypot(bbox.width - drawn.width, bbox.height - drawn.height)
+          if (off > 2 && bbox.height && view.el.offsetParent) view.compute_layout()
+        }
+      }, 400)
+    }
+    """
 
 
 class QuietPage(mui.Page):

@@ -51,6 +51,7 @@ def test_degenerate_tables_on_every_page(app, caplog):
         "design": DesignPage,
     }
     pages = {name: kind(session) for name, kind in kinds.items()}
+    list(pages["explore"].steps)
     for title, frame in degenerate_frames().items():
         app.upload(frame, f"{title}.csv", session)
         assert session.study.title == f"{title}.csv"

@@ -1,5 +1,7 @@
 """Explore: six linked views of one output."""
 
+from collections.abc import Iterator
+
 import panel as pn
 
 from ridge_explorer.state.explore import Exploration
@@ -15,22 +17,31 @@ class ExplorePage:
     def __init__(self, session: Session) -> None:
         exploration = self._exploration = Exploration(session)
         follow(session, "explore", exploration.refresh, "analysis", "view", "start", "iteration")
-        subspace, shadows = SubspaceCards(exploration), ShadowCards(exploration)
-        cards = (
-            *(subspace.spectrum, subspace.distance, subspace.weights),
-            *(CurvesCard(exploration).card, shadows.line, shadows.plane),
-        )
         self._verdict = Text(meaning=VERDICT_MEANING, min_height=18, margin=(0, 12, 5, 12))
         exploration.validation.watch(self._judge)
         follow(session, "explore", self._judge, "study")
+        self._grid = grid(columns="1fr 1fr 1fr")
+        self._grid.styles = self._grid.styles | {"grid-template-rows": "minmax(240px, 1fr) " * 2}
+        self.steps = self._add_cards()
         self.layout = pn.Column(
             Controls(exploration).layout,
             self._verdict.pane,
-            grid(
-                *(card.layout for card in cards), columns="1fr 1fr 1fr", rows="minmax(240px, 1fr)"
-            ),
+            self._grid,
             sizing_mode="stretch_both",
         )
+
+    def _add_cards(self) -> Iterator[None]:
+        """Six figures take long enough to build that other visitors would notice."""
+        yield
+        subspace = SubspaceCards(self._exploration)
+        yield
+        curves, shadows = CurvesCard(self._exploration), ShadowCards(self._exploration)
+        yield
+        self._grid.extend(
+            c.layout for c in (subspace.spectrum, subspace.distance, subspace.weights)
+        )
+        yield
+        self._grid.extend(c.layout for c in (curves.card, shadows.line, shadows.plane))
 
     def _judge(self) -> None:
         exploration = self._exploration
