@@ -44,6 +44,11 @@ def spread(data: Array) -> Array:
     return np.where(size > 0, size * shifted.std(axis=0), 1.0)
 
 
+def rms(errors: Array) -> float:
+    """The root mean square, without overflow or underflow."""
+    return float(np.hypot.reduce(errors, initial=0) / np.sqrt(len(errors)))
+
+
 def r_squared(values: Array, predicted: Array) -> float:
     """1 − SSE/SST. A constant output has nothing to explain, and scores 0."""
     if not np.ptp(values):

@@ -1,72 +1,91 @@
-"""A fitted surrogate: a ridge function, and the held-out errors that say how far to trust it."""
+"""A fitted surrogate: a ridge function, its intervals, and how it did on held-out runs."""
 
-from dataclasses import dataclass
-from math import ceil
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, Mask, rms
 from ridge_explorer.ridge.polynomial import PolynomialRidge
-from ridge_explorer.surrogate.gaussian import GaussianRidge
+from ridge_explorer.surrogate.intervals import ErrorModel, error_quantile
+from ridge_explorer.surrogate.transform import TransformedRidge
+from ridge_explorer.surrogate.verdict import Validation
+
+__all__ = ["Surrogate", "rms"]
 
 
 @dataclass(frozen=True, eq=False)
-class Surrogate:
-    """`errors` are value minus prediction, in the output's units, each with its run left out."""
+class Surrogate(TransformedRidge):
+    """`errors` are value minus prediction for held-out runs, in the output's units.
 
-    function: PolynomialRidge | GaussianRidge
+    Without an `error_model`, intervals have one width. `validation` is None for a provisional
+    model, for one saved by version 0.2, and where there are under three different runs.
+    """
+
     errors: Array
+    _: KW_ONLY
+    error_model: ErrorModel | None = None
+    validation: Validation | None = None
 
     @property
     def profile(self) -> Literal["polynomial", "gaussian-process"]:
         return "gaussian-process" if self.degree is None else "polynomial"
 
     @property
-    def dimension(self) -> int:
-        return self.function.dimension
-
-    @property
     def degree(self) -> int | None:
         return self.function.degree if isinstance(self.function, PolynomialRidge) else None
 
     @property
-    def basis(self) -> Array:
-        """(m, n), orthonormal, in order of gradient energy. Only x @ basis affects predictions."""
-        return self.function.basis
+    def logged_inputs(self) -> Mask:
+        return np.isin(np.arange(len(self.function.centre)), self.transform.logged)
 
-    def predict(self, points: ArrayLike) -> Array:
-        """The value at each row of `points`, shape (runs,)."""
-        return self.function.predict(points)
-
-    def gradient(self, points: ArrayLike) -> Array:
-        """The gradient at each row of `points`, shape (runs, m)."""
-        return self.function.gradient(points)
+    @property
+    def logged_output(self) -> bool:
+        return self.transform.logged_output
 
     def interval(self, points: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
-        """Lower and upper ends that hold the share `level` of unseen runs like the training runs.
+        """Lower and upper ends that hold the share `level` of unseen runs."""
+        quantile = self.quantile(level)
+        levels, scales = self._levels_and_scales(points)
+        widths = quantile * scales
+        return self.transform.values(levels - widths), self.transform.values(levels + widths)
 
-        The half-width is the conformal quantile of the held-out errors' sizes.
-        """
+    def quantile(self, level: float) -> float:
+        """How many local error scales an interval at this level reaches to each side."""
         if not 0 < level < 1:
             raise InputError(f"The level must be between 0 and 1, not {level}.")
-        rank = min(len(self.errors), ceil(level * (len(self.errors) + 1))) - 1
-        width = np.partition(np.abs(self.errors), rank)[rank]
-        predicted = self.predict(points)
-        return predicted - width, predicted + width
+        if self.error_model:
+            return error_quantile(self._scores, level, self.error_model.n_groups)
+        return error_quantile(self._scores, level, len(self.errors), trusted_level=0.9)
+
+    def std(self, points: ArrayLike) -> Array:
+        """The standard deviation of the error at each row of `points`, in the output's units."""
+        levels, scales = self._levels_and_scales(points)
+        deviations = rms(self._scores) * scales
+        return deviations * self.transform.values(levels) if self.logged_output else deviations
+
+    def draw(self, points: ArrayLike, rng: np.random.Generator) -> Array:
+        """A plausible true value at each row: the prediction with a held-out error, rescaled."""
+        levels, scales = self._levels_and_scales(points)
+        return self.transform.values(levels + scales * rng.choice(self._scores, len(levels)))
 
     def describe(self) -> str:
         kind = "Gaussian process" if self.degree is None else f"Polynomial of degree {self.degree}"
-        return f"{kind} on {self.dimension} direction{'s' * (self.dimension > 1)}"
+        count = len(self.transform.logged)
+        logged = [f"{count} input{'s' * (count > 1)}"] * bool(count)
+        logged += ["the output"] * self.logged_output
+        suffix = f", in the logarithm of {' and '.join(logged)}" if logged else ""
+        return f"{kind} on {self.dimension} direction{'s' * (self.dimension > 1)}{suffix}"
 
+    @property
+    def _scores(self) -> Array:
+        return self.error_model.scores if self.error_model else self.errors
 
-def rms(errors: Array) -> float:
-    """The root mean square, without overflow or underflow."""
-    return float(np.hypot.reduce(errors) / np.sqrt(len(errors)))
-
-
-def loss(errors: Array) -> float:
-    """What candidates are compared by: between the RMS and the mean size, so no one run decides."""
-    return float(np.sqrt(rms(errors) * np.abs(errors).mean()))
+    def _levels_and_scales(self, points: ArrayLike) -> tuple[Array, Array]:
+        coordinates = self.coordinates(points)
+        levels = self.function.predict(coordinates)
+        if self.error_model is None:
+            return levels, np.ones(len(levels))
+        return levels, self.error_model.scales(coordinates, levels)

@@ -1,16 +1,23 @@
 """Choose a surrogate's profile, dimension and degree from the training runs alone."""
 
+from concurrent.futures import Executor
+from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError
+from ridge_explorer.numerics.arrays import r_squared
+from ridge_explorer.numerics.groups import find_groups
 from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.numerics.splits import folds
 from ridge_explorer.progress import track
 from ridge_explorer.ridge.problem import check_form
+from ridge_explorer.surrogate.candidate import loss
 from ridge_explorer.surrogate.linear import shrunk_linear
-from ridge_explorer.surrogate.model import Surrogate, loss, rms
+from ridge_explorer.surrogate.model import Surrogate, rms
 from ridge_explorer.surrogate.plain import plain_errors, plain_ridge
 from ridge_explorer.surrogate.polynomials import PolynomialSearch
 from ridge_explorer.surrogate.process.fitted import Process
@@ -21,6 +28,8 @@ from ridge_explorer.surrogate.process.search import (
 )
 from ridge_explorer.surrogate.sample import Sample, as_sample
 from ridge_explorer.surrogate.standard import Standardised
+from ridge_explorer.surrogate.transform import TransformedRidge
+from ridge_explorer.surrogate.verdict import Fold, Validation
 
 _WORTH_IT, _NEGLIGIBLE = 0.97, 1e-6
 _FEWEST_FOR_PROCESS, _FEW_RUNS = 8, 750
@@ -37,6 +46,9 @@ def fit_surrogate(
     degree: int | None = None,
     max_dimension: int | None = None,
     seed: int = 0,
+    zeros: ArrayLike | None = None,
+    log_output: bool = True,
+    executor: Executor | None = None,
 ) -> Surrogate:
     """Fit `values` (runs,) at `points` (runs, m), in any units, and estimate the error.
 
@@ -46,9 +58,56 @@ def fit_surrogate(
     """
     sample = as_sample(points, values, gradients, seed)
     check_request(sample, dimension, degree, max_dimension)
-    if dimension and degree:
-        return _plain(sample, dimension, degree, seed)
-    return Selection(sample, dimension, degree, seed).best(max_dimension)
+
+    def fit(runs: Sample) -> Surrogate:
+        if dimension and degree:
+            return _plain(runs, dimension, degree, seed)
+        return Selection(runs, dimension, degree, seed).best(max_dimension)
+
+    model, groups = fit(sample), find_groups(sample.points)
+    if groups.count < 3:
+        return model
+    predicted, found = np.empty((3 + min(sample.n_inputs, 6), len(sample))), []
+    for kept, held in folds(groups.labels, 5, seed):
+        runs, x = sample.take(kept), sample.points[held]
+        fold = TransformedRidge(fit(runs).function)
+        found.append(Fold(fold, held))
+        linear = plain_ridge(runs, 1, 1, seed, quick=True).predict(x)
+        predicted[:3, held] = fold.predict(x), linear, np.full(len(x), runs.values.mean())
+        for n in range(1, len(predicted) - 2):
+            basis, centre = fold.basis[:, :n], runs.points.mean(axis=0)
+            predicted[2 + n, held] = fold.predict(centre + (x - centre) @ basis @ basis.T)
+    errors, scores = sample.values - predicted, [r_squared(sample.values, p) for p in predicted]
+    validation = Validation(
+        np.arange(len(sample)),
+        predicted[0],
+        scores[0],
+        rms(errors[0]),
+        rms(errors[2]),
+        rms(errors[1]),
+        np.maximum.accumulate(scores[3:]),
+        None,
+        None,
+        groups.description,
+        groups.count,
+        sample.n_inputs,
+        tuple(found),
+    )
+    return replace(model, errors=errors[0], validation=validation)
+
+
+@one_blas_thread
+def quick_surrogate(
+    points: ArrayLike,
+    values: ArrayLike,
+    gradients: ArrayLike | None = None,
+    *,
+    seed: int = 0,
+    zeros: ArrayLike | None = None,
+    log_output: bool = True,
+) -> Surrogate:
+    """A provisional model for a first picture. It has no validation."""
+    return Selection(as_sample(points, values, gradients, seed), None, 2, seed).best(2)
 
 
 def check_request(

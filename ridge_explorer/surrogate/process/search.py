@@ -7,7 +7,8 @@ import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, spread
 from ridge_explorer.numerics.subspaces import leading_directions
-from ridge_explorer.surrogate.model import loss, rms
+from ridge_explorer.surrogate.candidate import loss
+from ridge_explorer.surrogate.model import rms
 from ridge_explorer.surrogate.process.covariance import Covariance, Observations, Prior
 from ridge_explorer.surrogate.process.fitted import Process
 from ridge_explorer.surrogate.process.from_gradients import learn_from_gradients

@@ -1,0 +1,129 @@
+"""Find the runs that belong together, from their points alone, so that they are held out together.
+
+A model can predict one speed of a swept design from its other speeds, and yet know nothing of a
+new design. The same goes for the rows of a Saltelli sample, which share all but one coordinate.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.numerics.splits import duplicate_groups
+
+_FEWEST_GROUPS, _FEWEST_DESIGNS, _LARGEST_SHARE = 3, 5, 0.5
+_LEAST_MERGED, _PAIRS_TO_CHECK, _RUNS_TO_CHECK = 0.1, 200, 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """A label per run, from 0. `related` says that some groups hold different points."""
+
+    labels: Indices
+    description: str
+    related: bool = False
+
+    @property
+    def count(self) -> int:
+        return int(self.labels.max()) + 1
+
+
+def find_groups(points: Array) -> Groups:
+    """Sweeps, one-at-a-time and Saltelli samples, or else just the repeats of each point."""
+    repeats = duplicate_groups(points)
+    distinct = points[np.unique(repeats, return_index=True)[1]]
+    some = np.sort(distinct[:_RUNS_TO_CHECK], axis=0)
+    tied = (some[1:] == some[:-1]).any(axis=0) & (np.ptp(distinct, axis=0) > 0)
+    plain = "repeats of a point are held out together"
+    if len(distinct) == len(points):
+        plain = "runs are held out at random"
+    if not tied.any() and len(distinct) <= _RUNS_TO_CHECK:
+        return Groups(repeats, plain)
+    varying = distinct[:, np.ptp(distinct, axis=0) > 0]
+    codes = np.column_stack([_dense(column) for column in varying.T])
+    if found := _arms(codes) or _sweeps(codes) or _neighbours(codes):
+        return Groups(found.labels[repeats], found.description, related=True)
+    if codes.shape[1] > 1 and np.log(codes.max(axis=0) + 1).sum() < np.log(1.25 * len(codes)):
+        plain += "; they form a grid, and errors between its levels can be larger"
+    return Groups(repeats, plain)
+
+
+def _arms(codes: Indices) -> Groups | None:
+    """Runs that each change one input of a single base design. A group is one input's runs."""
+    moved = codes != [np.bincount(column).argmax() for column in codes.T]
+    if codes.shape[1] < 2 or moved.sum(axis=1).max() > 1 or len(codes) < 4:
+        return None
+    labels = _dense(np.where(moved.any(axis=1), moved.argmax(axis=1), -1))
+    if labels.max() + 1 < _FEWEST_GROUPS:
+        return None
+    return Groups(labels, "the runs that change the same input of one design are held out together")
+
+
+def _sweeps(codes: Indices) -> Groups | None:
+    """The levels of a column that fix at least half of the columns, as a design's number would."""
+    n_runs, m = codes.shape
+    levels = codes.max(axis=0) + 1
+    for column in np.argsort(-levels, kind="stable"):
+        if not _FEWEST_DESIGNS <= levels[column] <= 0.75 * n_runs:
+            continue
+        labels = codes[:, column]
+        order = np.argsort(labels, kind="stable")
+        pairs = np.flatnonzero(np.diff(labels[order]) == 0)
+        pairs = pairs[:: -(-len(pairs) // _PAIRS_TO_CHECK)]
+        fixed = (codes[order[pairs]] == codes[order[pairs + 1]]).all(axis=0)
+        if fixed.sum() >= max(2, m / 2) and _balanced(labels):
+            text = f"the runs of each of {levels[column]} swept designs are held out together"
+            return Groups(labels, text)
+    return None
+
+
+def _neighbours(codes: Indices) -> Groups | None:
+    """Chains of runs that differ in one input, if there are many more than chance would give."""
+    n_runs, levels = len(codes), codes.max(axis=0) + 1
+    if len(levels) < 3 or levels.max() <= 3:
+        return None
+    keys = _keys_without_each(codes)
+    labels = _components(keys)
+    merged = n_runs - 1 - labels.max()
+    if merged < _LEAST_MERGED * n_runs or not _balanced(labels):
+        return None
+    shuffled = np.random.default_rng(0).permuted(codes, axis=0)
+    if merged < 1.25 * (n_runs - 1 - _components(_keys_without_each(shuffled)).max()):
+        return None
+    # The two base points of a Saltelli block are only linked through single coordinates.
+    wider = _components([labels, *codes.T[levels > labels.max() / 2]])
+    if _balanced(wider) and 3 * (wider.max() + 1) >= labels.max() + 1:
+        labels = wider
+    count = labels.max() + 1
+    return Groups(labels, f"runs that share most inputs are held out together, in {count} groups")
+
+
+def _keys_without_each(codes: Indices) -> list[Indices]:
+    """For each column, labels that are equal for runs which agree in all the other columns."""
+    words = np.random.default_rng(0).integers(1 << 63, size=codes.shape, dtype=np.uint64)
+    parts = np.take_along_axis(words, codes, axis=0)
+    total = parts.sum(axis=1)
+    return [_dense(total - part) for part in parts.T]
+
+
+def _components(keys: list[Indices]) -> Indices:
+    """The connected groups, where runs with the same label in any of `keys` are linked."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    runs = np.arange(len(keys[0]))
+    firsts = np.concatenate([np.unique(key, return_index=True)[1][key] for key in keys])
+    others = np.tile(runs, len(keys))
+    linked = firsts != others
+    links = np.ones(linked.sum(), dtype=bool), (firsts[linked], others[linked])
+    graph = coo_array(links, shape=(len(runs), len(runs)))
+    return np.asarray(connected_components(graph, directed=False)[1], dtype=np.intp)
+
+
+def _balanced(labels: Indices) -> bool:
+    sizes = np.bincount(labels)
+    return len(sizes) >= _FEWEST_GROUPS and sizes.max() <= _LARGEST_SHARE * len(labels)
+
+
+def _dense(column: np.ndarray) -> Indices:
+    return np.unique(column, return_inverse=True)[1]

@@ -1,0 +1,38 @@
+"""One form of model fitted to standardised runs, and how such candidates are compared."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array, Indices, rms
+from ridge_explorer.surrogate.process.covariance import Prior
+from ridge_explorer.surrogate.transform import Ridge
+
+Refit = Callable[[Indices, int], Ridge]
+"""From the positions of the training runs, and the number of the fold left out, to a new fit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """`errors` estimate the held-out errors of the first runs cheaply, to choose between forms.
+
+    A Gaussian process also has its `prior`, which is in the coordinates x @ `frame`.
+    """
+
+    function: Ridge
+    errors: Array
+    refit: Refit
+    prior: Prior | None = None
+    frame: Array | None = None
+
+
+def loss(errors: Array) -> float:
+    """What candidates are compared by: between the RMS and the mean size, so no one run decides."""
+    return float(np.sqrt(rms(errors)) * np.sqrt(np.abs(errors).mean()))
+
+
+def beats(errors: Array, others: Array, factor: float) -> bool:
+    """Whether the loss is under `factor` times the other's, on the runs that both cover."""
+    shared = min(len(errors), len(others))
+    return loss(errors[:shared]) < factor * loss(others[:shared])
