@@ -1,71 +1,27 @@
-"""Which inputs matter, and what it costs to hold the others at their centres."""
+"""Which inputs can be held at their centres, and what that costs on held-out runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, r_squared
-from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.numerics.arrays import Array, Indices, r_squared, rms
 from ridge_explorer.progress import track
-from ridge_explorer.subspace.fitted import affordable
-from ridge_explorer.subspace.gradients import resampling_counts
-from ridge_explorer.surrogate.estimators import fit_estimator
-from ridge_explorer.surrogate.model import Surrogate, rms
-from ridge_explorer.surrogate.sample import as_sample
-from ridge_explorer.surrogate.selection import fit_surrogate
+from ridge_explorer.sensitivity.result import NEGLIGIBLE, Sensitivity
+from ridge_explorer.surrogate.transform import TransformedRidge
+from ridge_explorer.surrogate.verdict import Validation
 
-_ENOUGH_HELD_OUT = 100
-_MOST_HELD_OUT = 1000
-
-
-@dataclass(frozen=True, eq=False)
-class Activity:
-    """Each input's share of Σⱼ λⱼ wᵢⱼ² over all directions, and its bootstrap min and max."""
-
-    scores: Array
-    ranges: Array
-
-
-@one_blas_thread
-def activity_scores(
-    points: Array,
-    values: Array,
-    gradients: Array | None,
-    variances: Array,
-    *,
-    n_boot: int = 200,
-    seed: int = 0,
-) -> Activity:
-    """From the gradients, or without them from the best gradient-free estimator."""
-    known = as_sample(points, values, gradients, seed).known_gradients
-    if len(known):
-        squares = (known / (np.abs(known).max() or 1.0)) ** 2
-        return _bootstrap(lambda counts: counts @ squares, len(known), n_boot, seed)
-    *_, model = fit_estimator(points, values, variances, "auto", seed)
-    return _bootstrap(
-        lambda counts: np.sum(model.factor(counts) ** 2, axis=0),
-        len(points),
-        affordable(model, n_boot),
-        seed,
-    )
-
-
-def _bootstrap(energies: Callable[[Array], Array], n_runs: int, n_boot: int, seed: int) -> Activity:
-    rng, found = np.random.default_rng(seed), [energies(np.ones(n_runs))]
-    for _ in track(range(n_boot), "Activity scores"):
-        found.append(energies(resampling_counts(n_runs, 1, rng)[0].astype(float)))
-    shares = np.array([energy / (energy.sum() or 1.0) for energy in found])
-    return Activity(shares[0], np.column_stack([shares.min(axis=0), shares.max(axis=0)]))
+_MOST_HELD_OUT, _STEPS = 1_000, 30
+_MOST_DOUBT, _MOST_LOSS = 0.05, 0.02
 
 
 @dataclass(frozen=True, eq=False)
 class FreezingTest:
-    """Surrogates, each with the points and values of runs that it has not seen."""
+    """Fold models, each with the points and values of runs that it has not seen."""
 
-    folds: tuple[tuple[Surrogate, Array, Array], ...]
+    folds: tuple[tuple[TransformedRidge, Array, Array], ...]
 
-    def cost(self, frozen: Sequence[int]) -> tuple[float, float]:
+    def cost(self, frozen: Sequence[int] | Indices) -> tuple[float, float]:
         """The held-out RMSE and R² when the inputs at these positions are taken to be zero."""
         predictions = []
         for model, points, _ in self.folds:
@@ -76,23 +32,40 @@ class FreezingTest:
         predicted = np.concatenate(predictions)
         return rms(actual - predicted), r_squared(actual, predicted)
 
+    def curve(self, found: Sensitivity) -> Array:
+        """Rows of a count and the held-out RMSE with that many of `freezing_order` frozen."""
+        order, counts = freezing_order(found), _whole_counts(found)
+        counts = counts[np.unique(np.linspace(0, len(counts) - 1, _STEPS + 1).round().astype(int))]
+        return np.array([(k, self.cost(order[:k])[0]) for k in track(counts, "Freezing")])
 
-def freezing_test(
-    points: Array,
-    values: Array,
-    gradients: Array | None,
-    *,
-    dimension: int | None = None,
-    degree: int | None = None,
-    seed: int = 0,
-) -> FreezingTest:
-    """Refit without some runs, so that any choice of frozen inputs can be judged on them."""
-    sample = as_sample(points, values, gradients, seed)
-    folds = []
-    for kept, held in track(sample.few_splits(seed, _ENOUGH_HELD_OUT), "Holding out"):
-        seen, unseen = sample.take(kept), sample.take(held).at_most(_MOST_HELD_OUT, seed)
-        model = fit_surrogate(
-            seen.points, seen.values, seen.gradients, dimension=dimension, degree=degree, seed=seed
-        )
-        folds.append((model, unseen.points, unseen.values))
-    return FreezingTest(tuple(folds))
+
+def freezing_test(validation: Validation, points: Array, values: Array) -> FreezingTest:
+    """Judge any choice of frozen inputs on the validation's own folds, with no further fit."""
+    step = -(-len(validation.rows) // _MOST_HELD_OUT)
+    held = ((fold.model, fold.held[::step]) for fold in validation.folds)
+    return FreezingTest(tuple((model, points[rows], values[rows]) for model, rows in held))
+
+
+def freezing_order(found: Sensitivity) -> Indices:
+    """Every input's position by rising total index, with each group's inputs side by side."""
+    return np.concatenate([found.group_of(k) for k in found.ranking[::-1]])
+
+
+def freezable(found: Sensitivity, test: FreezingTest) -> Indices:
+    """The inputs that can be frozen together, as the start of `freezing_order`.
+
+    Their total indices sum to under 1%, none of their ranges reaches 5%, and freezing them lowers
+    the held-out R² by at most 0.02. A poor model supports freezing none.
+    """
+    rising, order, counts = found.ranking[::-1], freezing_order(found), _whole_counts(found)
+    small = np.cumsum(found.total[rising]) < NEGLIGIBLE
+    sure = np.maximum.accumulate(found.total_range[rising, 1]) < _MOST_DOUBT
+    count, least = 0 if found.poor else int(np.sum(small & sure)), test.cost([])[1] - _MOST_LOSS
+    while count and test.cost(order[: counts[count]])[1] < least:
+        count = count * 9 // 10
+    return order[: counts[count]]
+
+
+def _whole_counts(found: Sensitivity) -> Indices:
+    """The lengths of the starts of `freezing_order` that split no group."""
+    return np.cumsum([0, *(len(found.group_of(k)) for k in found.ranking[::-1])])

@@ -7,7 +7,7 @@ from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import BLUE, GREEN, new_figure
 from ridge_explorer.plots.divider import Divider
 from ridge_explorer.plots.sources import clear, empty_source
-from ridge_explorer.subspace.dimension import by_gap, energy_shares
+from ridge_explorer.subspace.dimension import Suggestion, by_gap, energy_shares
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 
 _SOURCES = {
@@ -60,6 +60,8 @@ class BandPlot:
 
 
 class SpectrumPlot(BandPlot):
+    """`suggested` is the validation's n. Only where there is none is the widest gap suggested."""
+
     def __init__(self, name: str = "spectrum") -> None:
         super().__init__(name, "Index", "Eigenvalue")
         self._suggested = Label(x=0, y=1, text="", text_color=GREEN, text_font_size="12px")
@@ -68,34 +70,44 @@ class SpectrumPlot(BandPlot):
         self.figure.add_layout(self._suggested)
         self.figure.add_layout(self._place)
 
-    def show(self, estimate: SubspaceEstimate) -> None:
+    def show(self, estimate: SubspaceEstimate, suggested: int | None = None) -> None:
         lower, upper = estimate.eigenvalue_range.T
         self.draw(estimate.eigenvalues[: len(lower)], lower, upper, estimate.n_meaningful)
-        n = by_gap(estimate).dimension
-        self._place.update(location=n + 0.5, visible=True)
-        gap = np.sqrt(self.source.data["value"][n - 1 : n + 1])
+        n = _suggestion(estimate, suggested).dimension
+        at = min(n, len(lower))
+        self._place.update(location=at + 0.5, visible=at == n)
+        gap, leftwards = np.sqrt(self.source.data["value"][at - 1 : at + 1]), at > 0.7 * len(lower)
         self._suggested.update(
-            x=n + 0.5, y=gap[0] ** 1.6 * gap[-1] ** 0.4, text=f"suggested n = {n}"
+            x=at + 0.5,
+            y=self.source.data["value"][0] if leftwards else gap[0] ** 1.6 * gap[-1] ** 0.4,
+            text=f"suggested n = {n}",
+            text_align="right" if leftwards else "left",
+            x_offset=-4 if leftwards else 4,
         )
 
     def clear(self) -> None:
         super().clear()
         self._suggested.text, self._place.visible = "", False
 
-    def mark(self, estimate: SubspaceEstimate, dimension: int) -> str:
+    def mark(self, estimate: SubspaceEstimate, dimension: int, suggested: int | None = None) -> str:
         """Put the divider after `dimension`, and say what the plot shows."""
         self.divider.place(dimension, 1, len(estimate.eigenvalue_range))
-        share, suggestion = energy_shares(estimate)[:dimension].sum(), by_gap(estimate)
+        share, m = energy_shares(estimate)[:dimension].sum(), len(estimate.eigenvalues)
+        suggestion = _suggestion(estimate, suggested)
         carry = "1 direction carries" if dimension == 1 else f"{dimension} directions carry"
-        meaningful = ""
-        if estimate.estimator != "gradients" or estimate.n_meaningful < len(estimate.eigenvalues):
-            m = len(estimate.eigenvalues)
-            meaningful = f"; {estimate.n_meaningful} of {m} eigenvalues are meaningful"
+        source = f"the model of {estimate.n_runs:,} runs"
+        if estimate.estimator in _SOURCES:
+            source = f"{estimate.n_runs:,} {_SOURCES[estimate.estimator]}"
+        if estimate.estimator not in {"gradients", "surrogate"} or estimate.n_meaningful < m:
+            source += f"; {estimate.n_meaningful} of {m} eigenvalues are meaningful"
         return (
             f"{carry} {percent(share)} of the gradient energy. "
-            f"Suggested n = {suggestion.dimension}: {suggestion.reason}. "
-            f"From {estimate.n_runs:,} {_SOURCES[estimate.estimator]}{meaningful}."
+            f"Suggested n = {suggestion.dimension}: {suggestion.reason}. From {source}."
         )
+
+
+def _suggestion(estimate: SubspaceEstimate, suggested: int | None) -> Suggestion:
+    return Suggestion(suggested, "judged on held-out runs") if suggested else by_gap(estimate)
 
 
 class DistancePlot(BandPlot):
@@ -108,14 +120,20 @@ class DistancePlot(BandPlot):
 
     def mark(self, estimate: SubspaceEstimate, dimension: int) -> str:
         self.divider.place(dimension, 1, max(1, len(estimate.distance_range)))
+        modelled = estimate.estimator == "surrogate"
+        if not estimate.n_boot and modelled:
+            return "There is no band until the model has been validated on held-out runs."
         if not estimate.n_boot:
             return "There are no bootstrap replicates yet."
         if dimension > len(estimate.distance_range):
             return f"No distance is computed for n = {dimension}."
         _, mean, most = np.degrees(np.arcsin(estimate.distance_range[dimension - 1])).round(3)
+        if modelled and dimension > estimate.n_meaningful:
+            return f"The model says nothing about directions past n = {estimate.n_meaningful}."
+        cause = f"Resampling the runs {estimate.n_boot} times"
         return (
-            f"Resampling the runs {estimate.n_boot} times turns the {dimension}-dimensional "
-            f"subspace by {mean:.3g}° on average, and {most:.3g}° at most."
+            f"{'Uncertainty in the model' if modelled else cause} turns the "
+            f"{dimension}-dimensional subspace by {mean:.3g}° on average, and {most:.3g}° at most."
         )
 
 

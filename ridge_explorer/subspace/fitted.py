@@ -17,6 +17,7 @@ _FLOPS = 5e10
 _FEWEST_REPLICATES = 20
 _BATCHES = 4
 _FAINT = 1e-13
+_MOST_FOR_CURVATURE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,14 +59,9 @@ def fitted_subspace(
         n_meaningful=model.rank,
     )
     yield estimate
-    n_boot = affordable(model, n_boot)
+    n_boot = min(n_boot, max(_FEWEST_REPLICATES, int(_FLOPS / model.flops)))
     if n_boot and estimate.eigenvalues[0] > 0:
         yield from refine(estimate, spectrum.replicates(n_boot, np.random.default_rng(seed)))
-
-
-def affordable(model: Fitted, n_boot: int) -> int:
-    """How many of `n_boot` replicates fit in a second or two."""
-    return min(n_boot, max(_FEWEST_REPLICATES, int(_FLOPS / model.flops)))
 
 
 def in_units(estimate: SubspaceEstimate, scale: float) -> SubspaceEstimate:
@@ -101,7 +97,9 @@ class _Spectrum:
         eigenvalues, eigenvectors = principal_directions(factor)
         eigenvalues[rank:] = 0.0
         if rank < len(eigenvalues):
-            errors = self._sample.values - self._model.predict(points)
+            step = -(-len(points) // _MOST_FOR_CURVATURE)
+            points, values = points[::step], self._sample.values[::step]
+            errors = values - self._model.predict(points)
             rest = curved_directions(points, errors, eigenvectors[:, :rank], len(eigenvalues))
             eigenvectors[:, rank:] = fix_signs(rest)
         return eigenvalues * len(factor), eigenvectors

@@ -1,22 +1,24 @@
-"""Every way to estimate an active subspace, behind one function, and the choice among them."""
+"""Every way to estimate an active subspace, behind one function."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError, TooFewRuns
 from ridge_explorer.numerics.arrays import Array, as_matrix, as_values, spread
-from ridge_explorer.numerics.parallel import one_blas_thread
-from ridge_explorer.numerics.splits import duplicate_groups, folds
 from ridge_explorer.progress import track
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.subspace.fitted import Fitted, Sample, fitted_subspace, in_units
 from ridge_explorer.subspace.gradients import refining_subspace
 from ridge_explorer.subspace.linear import Linear
 from ridge_explorer.subspace.local_linear import LocalLinear
+from ridge_explorer.subspace.model_gradients import ModelGradients
 from ridge_explorer.subspace.quadratic import Quadratic
-from ridge_explorer.surrogate.ridge_estimator import Ridge, fewest_runs
+from ridge_explorer.surrogate.ridge_estimator import Ridge
+from ridge_explorer.surrogate.selection import fit_surrogate
+from ridge_explorer.surrogate.transform import TransformedRidge
+from ridge_explorer.surrogate.verdict import Fold
 
 _MODELS: dict[str, Callable[[Sample], Fitted]] = {
     "linear": Linear,
@@ -24,13 +26,9 @@ _MODELS: dict[str, Callable[[Sample], Fitted]] = {
     "local-linear": LocalLinear,
     "ridge": Ridge,
 }
-ESTIMATORS = ("auto", "gradients", *_MODELS)
+ESTIMATORS = ("auto", "gradients", "surrogate", *_MODELS)
 
-_FEWEST_TO_COMPARE = 8
-_MOST_TO_COMPARE = 5000
-_MOST_INPUTS_TO_COMPARE = 500
-_ENOUGH_HELD_OUT = 300
-_WORTHWHILE = 0.9
+_MOST_GRADIENTS = 2_000
 
 
 def estimate_subspace(
@@ -47,7 +45,9 @@ def estimate_subspace(
     """The point estimate, then ranges from ever more replicates, in normalised inputs.
 
     `variances` is each input's E z². Runs whose gradient is not finite are left out of the
-    "gradients" estimator. The others refit for each replicate, and may stop short of `n_boot`.
+    "gradients" estimator. The others may stop short of `n_boot`. "auto" is "gradients" if any run
+    has one, and otherwise "surrogate", which fits the default model and takes its gradients at
+    the runs. For a model that is already fitted, see `sensitivity.spectrum.model_subspace`.
     """
     if estimator not in ESTIMATORS:
         raise InputError(
@@ -65,51 +65,45 @@ def estimate_subspace(
         raise InputError(f"The estimator {estimator!r} needs the runs' inputs and an output.")
     limits.whole_number(n_boot, 0, limits.REPLICATES, "The number of bootstrap replicates")
     limits.whole_number(max_dimension, 1, limits.INPUTS, "max_dimension")
-    name, sample, model = fit_estimator(points, values, variances, estimator, seed)
-    for estimate in fitted_subspace(model, sample, name, n_boot, seed, max_dimension):
-        yield in_units(estimate, float(spread(values)))
-
-
-def fit_estimator(
-    points: Array, values: Array, variances: Array, estimator: str, seed: int
-) -> tuple[str, Sample, Fitted]:
-    """A gradient-free estimator's name, the runs with standardised values, and its model."""
     points = as_matrix(points, "points")
     values = as_values(values, len(points))
     if len(points) < 2:
         raise TooFewRuns("Without gradients, a direction needs at least 2 runs, and there is 1.")
-    name = choose_estimator(points, values, seed=seed) if estimator == "auto" else estimator
-    sample = Sample(points, _standardised(values), variances)
-    return name, sample, _MODELS[name](sample)
+    if estimator in _MODELS:
+        sample = Sample(points, _standardised(values, values), variances)
+        fitted = _MODELS[estimator](sample)
+        for estimate in fitted_subspace(fitted, sample, estimator, n_boot, seed, max_dimension):
+            yield in_units(estimate, float(spread(values)))
+        return
+    model = fit_surrogate(points, values, gradients, seed=seed)
+    folds = model.validation.folds if model.validation else ()
+    at = points[np.random.default_rng(seed).permutation(len(points))[:_MOST_GRADIENTS]]
+    yield from surrogate_stages(model, folds, at, points, values, n_boot, seed, max_dimension)
 
 
-@one_blas_thread
-def choose_estimator(points: Array, values: Array, *, seed: int = 0) -> str:
-    """The gradient-free estimator whose model best predicts runs that it has not seen.
-
-    A later one in `ESTIMATORS` must cut the squared error by a tenth to displace an earlier one.
-    """
-    rows = np.random.default_rng(seed).permutation(len(points))[:_MOST_TO_COMPARE]
-    groups, m = duplicate_groups(points[rows]), points.shape[1]
-    if groups.max() + 1 < _FEWEST_TO_COMPARE or not np.ptp(values):
-        return "linear"
-    if m > _MOST_INPUTS_TO_COMPARE:  # A plane through barely enough runs needs the penalty.
-        return "linear" if len(points) > 5 * m else "quadratic"
-    points, values = points[rows], _standardised(values[rows])
-    splits = folds(groups, 5, seed)[: -(-5 * _ENOUGH_HELD_OUT // len(rows))]
-    fewest = min(len(train) for train, _ in splits)
-    names = [name for name in _MODELS if name != "ridge" or fewest >= fewest_runs(m)]
-    best, least = "linear", np.inf
-    for name in track(names, "Choosing an estimator"):
-        error = 1e-12 * len(rows)
-        for train, test in splits:
-            model = _MODELS[name](Sample(points[train], values[train], np.ones(m)))
-            error += float(np.sum((model.predict(points[test]) - values[test]) ** 2))
-        if error < _WORTHWHILE * least:
-            best, least = name, error
-    return best
+def surrogate_stages(
+    model: TransformedRidge,
+    folds: Sequence[Fold],
+    at: Array,
+    points: Array,
+    values: Array,
+    n_boot: int,
+    seed: int,
+    max_dimension: int,
+) -> Iterator[SubspaceEstimate]:
+    """From the gradients `at` some points of a model of these runs. Ranges need its `folds`."""
+    scale, folds = float(spread(values)), folds if n_boot else ()
+    fitted = ModelGradients(
+        lambda x: _standardised(model.predict(x), values),
+        model.gradient(at) / scale,
+        ((fold.held, fold.model.gradient(at) / scale) for fold in track(folds, "Bootstrap")),
+    )
+    sample = Sample(points, _standardised(values, values), np.mean(at**2, axis=0))
+    n_boot = n_boot if folds else 0
+    for estimate in fitted_subspace(fitted, sample, "surrogate", n_boot, seed, max_dimension):
+        yield in_units(estimate, scale)
 
 
-def _standardised(values: Array) -> Array:
-    shifted = values - values[0]
-    return (shifted - shifted.mean()) / spread(values)
+def _standardised(values: Array, reference: Array) -> Array:
+    """In the units in which `reference` has zero mean and unit spread."""
+    return (values - reference[0] - np.mean(reference - reference[0])) / spread(reference)

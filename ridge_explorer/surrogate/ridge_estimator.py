@@ -17,7 +17,7 @@ _ITERATIONS = 12
 _CAUTION = 1.5
 
 
-def fewest_runs(n_inputs: int) -> int:
+def _fewest_runs(n_inputs: int) -> int:
     """How many runs the smallest ridge needs."""
     return int(_CAUTION * _unknowns(n_inputs, 1, _DEGREES[0])) + 1
 
@@ -30,9 +30,9 @@ class Ridge:
 
     def __init__(self, sample: Sample) -> None:
         n_runs, m = sample.points.shape
-        if n_runs < fewest_runs(m):
+        if n_runs < _fewest_runs(m):
             raise TooFewRuns(
-                f"The ridge estimator needs at least {fewest_runs(m):,} runs for {m:,} inputs, "
+                f"The ridge estimator needs at least {_fewest_runs(m):,} runs for {m:,} inputs, "
                 f"and there are {n_runs:,}. Use the linear estimator."
             )
         self._rows = np.linspace(0, n_runs - 1, min(n_runs, _MOST_RUNS)).astype(np.intp)

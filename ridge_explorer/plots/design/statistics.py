@@ -1,11 +1,9 @@
-"""A histogram, the inputs' activity, the cost of freezing, and predicted against actual."""
-
-from collections.abc import Sequence
+"""A histogram, the cost of freezing, and predicted against actual."""
 
 import numpy as np
-from bokeh.models import FactorRange, HoverTool, NumeralTickFormatter, Slope
+from bokeh.models import NumeralTickFormatter, Slope
 
-from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import (
     BLUE,
     GREY,
@@ -17,10 +15,7 @@ from ridge_explorer.plots.canvas import (
     short_ticks,
 )
 from ridge_explorer.plots.design.maps import star
-from ridge_explorer.plots.sources import clear, empty_source, write_rows
-from ridge_explorer.plots.weights import short_names
-
-_MOST_INPUTS = 30
+from ridge_explorer.plots.sources import empty_source, write_rows
 
 
 class HistogramPlot:
@@ -59,49 +54,9 @@ class HistogramPlot:
         label_axes(self.figure, label)
 
 
-class ActivityPlot:
-    """The most active inputs, with frozen ones grey and hatched."""
-
-    def __init__(self, name: str = "activity") -> None:
-        plot = self.figure = new_figure(name, "Activity score", "Input", y_range=FactorRange())
-        plot.xaxis.formatter, plot.x_range.start = NumeralTickFormatter(format="0%"), 0
-        plot.ygrid.visible = False
-        self._source = empty_source("tick", "input", "score", "min", "max", "colour", "hatch")
-        bars = plot.hbar(
-            "tick",
-            0.7,
-            "score",
-            source=self._source,
-            color="colour",
-            hatch_pattern="hatch",
-            hatch_color="white",
-        )
-        plot.segment("min", "tick", "max", "tick", source=self._source, line_width=2, **INK)
-        tips = [("Input", "@input"), ("Score", "@score{0.0%} (@min{0.0%} to @max{0.0%})")]
-        plot.add_tools(HoverTool(renderers=[bars], tooltips=tips, visible=False))
-
-    def show(self, names: Sequence[str], scores: Array, ranges: Array, frozen: Mask) -> Indices:
-        """Returns the inputs that are drawn, from the bottom up."""
-        inputs = np.argsort(scores, kind="stable")[-_MOST_INPUTS:]
-        ticks = self.figure.y_range.factors = short_names(names, inputs)
-        self._source.data = {
-            "tick": ticks,
-            "input": [names[i] for i in inputs],
-            "score": scores[inputs],
-            "min": ranges[inputs, 0],
-            "max": ranges[inputs, 1],
-            "colour": [GREY if frozen[i] else BLUE for i in inputs],
-            "hatch": ["/" if frozen[i] else " " for i in inputs],
-        }
-        return inputs
-
-    def clear(self) -> None:
-        clear(self._source)
-
-
 class FreezingPlot:
     def __init__(self, name: str = "freezing") -> None:
-        plot = self.figure = new_figure(name, "Inputs frozen, least active first")
+        plot = self.figure = new_figure(name, "Inputs frozen, least important first")
         short_ticks(plot.yaxis[0])
         plot.y_range.start, plot.xaxis.ticker.min_interval = 0, 1
         self._curve, self._chosen = (empty_source("frozen", "error") for _ in range(2))

@@ -1,0 +1,130 @@
+"""Main-effect curves side by side, each over its own input's physical range."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from bokeh.models import FixedTicker, HoverTool, LinearAxis, NoOverlap, PlainText, Range1d
+
+from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.plots.canvas import BLUE, GREY, label_axes, new_figure, short_ticks
+from ridge_explorer.plots.sources import clear, empty_source
+from ridge_explorer.plots.weights import short_names
+from ridge_explorer.sensitivity.result import LEVEL, MainEffect, Sensitivity
+
+_MARGIN, _TICKS, _SLACK = 0.07, (0.2, 0.8), 0.08
+
+
+class MainEffectsPlot:
+    """Up to `most` panels that share the output's axis, so that their heights compare."""
+
+    def __init__(self, name: str = "main-effects", most: int = 4) -> None:
+        plot = self.figure = new_figure(name, x_range=Range1d(0, 1))
+        self._most = most
+        self._curves = empty_source("place", "mean", "colour")
+        self._bands = empty_source("place", "ends", "colour")
+        self.source = empty_source(
+            "input", "x", "mean", "lower", "upper", "place", "size", "colour"
+        )
+        plot.patches("place", "ends", source=self._bands, color="colour", alpha=0.25, line_width=0)
+        plot.multi_line("place", "mean", source=self._curves, color="colour", line_width=2)
+        dots = plot.scatter("place", "mean", source=self.source, size="size", color="colour")
+        tips = [
+            ("Input", "@input = @x{%.6g}"),
+            ("Mean output", "@mean{%.4g} (@lower{%.4g} to @upper{%.4g})"),
+        ]
+        formats = dict.fromkeys(("@x", "@mean", "@lower", "@upper"), "printf")
+        hover = {"tooltips": tips, "formatters": formats, "mode": "vline", "visible": False}
+        plot.add_tools(HoverTool(renderers=[dots], **hover))
+        short_ticks(plot.yaxis[0])
+        self._values, self._names = plot.xaxis[0], LinearAxis(major_tick_out=0, axis_line_alpha=0)
+        plot.add_layout(self._names, "above")
+        for part in (self._values, self._names, plot.xgrid[0]):
+            part.ticker = FixedTicker(ticks=[])
+        self._values.major_label_policy = NoOverlap(min_distance=2)
+        plot.xgrid.grid_line_width = 3
+
+    def show(self, found: Sensitivity, label: str, inputs: Sequence[int] | None = None) -> str:
+        """Draw these inputs, or else those that matter most, for an output called `label`."""
+        chosen = np.array(found.ranking if inputs is None else inputs, np.intp)[: self._most]
+        effects = [found.effects[k] for k in chosen]
+        places = [panel + _across(effect, effect.x) for panel, effect in enumerate(effects)]
+        colour, sizes = GREY if found.poor else BLUE, [len(effect.x) for effect in effects]
+        self._curves.data = {
+            "place": places,
+            "mean": [effect.mean for effect in effects],
+            "colour": [colour] * len(effects),
+        }
+        self._bands.data = {
+            "place": [np.r_[place, place[::-1]] for place in places],
+            "ends": [np.r_[effect.lower, effect.upper[::-1]] for effect in effects],
+            "colour": [colour] * len(effects),
+        }
+        self.source.data = {
+            key: np.concatenate([getattr(effect, key) for effect in effects])
+            for key in ("x", "mean", "lower", "upper")
+        } | {
+            "input": np.repeat([found.names[k] for k in chosen], sizes).tolist(),
+            "place": np.concatenate(places),
+            "size": np.repeat([6 if effect.discrete else 1 for effect in effects], sizes),
+            "colour": [colour] * sum(sizes),
+        }
+        values = {
+            panel + float(_across(effect, np.array(x))): f"{x:.12g}".replace("-", "−")
+            for panel, effect in enumerate(effects)
+            for x in _round_values(effect)
+        }
+        self._write_axes(short_names(found.names, chosen), values)
+        label_axes(self.figure, y_label=f"Mean {label}")
+        return _sentence(found, label, int(chosen[0]))
+
+    def clear(self) -> None:
+        clear(self.source, self._curves, self._bands)
+        self._write_axes([], {})
+
+    def _write_axes(self, names: list[str], values: dict[float, str]) -> None:
+        titles = {panel + 0.5: name for panel, name in enumerate(names)}
+        for axis, labels in ((self._names, titles), (self._values, values)):
+            axis.ticker.ticks = list(labels)
+            axis.major_label_overrides = {at: PlainText(text=text) for at, text in labels.items()}
+        self.figure.xgrid[0].ticker.ticks = list(range(1, len(names)))
+        self.figure.x_range.end = max(1, len(names))
+
+
+def _scale(effect: MainEffect, x: Array) -> Array:
+    return np.log(x) if effect.logarithmic else x
+
+
+def _across(effect: MainEffect, x: Array) -> Array:
+    """Where physical values lie in their panel, from 0 to 1."""
+    low, high = _scale(effect, effect.x[[0, -1]])
+    shares = (_scale(effect, x) - low) / (high - low) if high > low else np.full_like(x, 0.5)
+    return _MARGIN + (1 - 2 * _MARGIN) * shares
+
+
+def _round_values(effect: MainEffect) -> list[float]:
+    """The values with the fewest digits near each of `_TICKS`, or the ends of a few levels."""
+    if len(effect.x) <= 3:
+        return [float(f"{x:.6g}") for x in effect.x[[0, -1]]]
+    low, high = _scale(effect, effect.x[[0, -1]])
+    wanted = low + (high - low) * np.array(_TICKS)
+    values = []
+    for x in np.exp(wanted) if effect.logarithmic else wanted:
+        zero = [0.0] * (not effect.logarithmic)
+        options = np.array(zero + [float(f"{x:.{digits}e}") for digits in range(17)])
+        near = np.abs(_across(effect, options) - _across(effect, x)) < _SLACK
+        values.append(float(options[near.argmax()]))
+    return values
+
+
+def _sentence(found: Sensitivity, label: str, position: int) -> str:
+    if not found.ranked:
+        return found.summary()
+    mean = found.effects[position].mean
+    digits = int(
+        np.clip(2 + np.ceil(np.log10(np.abs(mean).max() / (np.ptp(mean) or 1) + 1)), 3, 12)
+    )
+    return (
+        f"On average over the other inputs, {found.label(position)} moves {label} between "
+        f"{mean.min():.{digits}g} and {mean.max():.{digits}g}. Bands are {LEVEL:.0%} ranges."
+        f"{found.warning}"
+    )

@@ -1,0 +1,117 @@
+"""Which inputs matter: their Sobol indices, and the strongest pairs."""
+
+import numpy as np
+from bokeh.models import FactorRange, HoverTool, Legend, NumeralTickFormatter, Range1d
+
+from ridge_explorer.numerics.arrays import Indices, Mask
+from ridge_explorer.plots.canvas import BLUE, GREY, INK, Figure, new_figure
+from ridge_explorer.plots.sources import clear, empty_source
+from ridge_explorer.plots.weights import short_names
+from ridge_explorer.sensitivity.result import LEVEL, Sensitivity, share
+
+_FEWEST_ROWS = 4
+_INDICES = ("first", "first_lower", "first_upper", "total", "total_lower", "total_upper")
+
+
+class SobolPlot:
+    """The `most` largest total indices as pale bars, each with its first-order index inside.
+
+    `drawn` holds the inputs' positions from the bottom up, so a click at height y is on
+    `drawn[int(y)]`. A group's first input stands for it.
+    """
+
+    def __init__(self, name: str = "sobol", most: int = 10) -> None:
+        plot = self.figure = _bar_figure(name, "Share of the variance")
+        self._most = most
+        self.drawn: Indices = np.arange(0)
+        self.source = empty_source("tick", "above", "below", "input", *_INDICES, "colour", "hatch")
+        common = {"source": self.source, "color": "colour", "hatch_pattern": "hatch"}
+        total = plot.hbar("tick", 0.8, "total", fill_alpha=0.3, hatch_color=GREY, **common)
+        first = plot.hbar("below", 0.4, "first", hatch_color="white", **common)
+        ranges = [
+            plot.segment(f"{kind}_lower", y, f"{kind}_upper", y, source=self.source, **INK)
+            for kind, y in (("total", "above"), ("first", "below"))
+        ]
+        items = [("total", [total]), ("first-order", [first]), (f"{LEVEL:.0%} range", ranges)]
+        look = {"padding": 0, "margin": 0, "spacing": 10, "glyph_height": 12, "label_height": 12}
+        legend = Legend(items=items, orientation="horizontal", location="right", **look)
+        plot.add_layout(legend, "above")
+        tips = [("Input", "@input")] + [
+            (title, f"@{kind}{{0.0%}} (@{kind}_lower{{0.0%}} to @{kind}_upper{{0.0%}})")
+            for title, kind in (("Total", "total"), ("First-order", "first"))
+        ]
+        plot.add_tools(HoverTool(renderers=[total], tooltips=tips, visible=False))
+
+    def show(self, found: Sensitivity, frozen: Mask | None = None) -> str:
+        """Draw the bars, and rank the inputs in words. Those of `frozen` (m,) are hatched."""
+        ranking = found.ranking
+        inputs = self.drawn = ranking[: self._most][::-1]
+        held = [frozen is not None and frozen[list(found.group_of(k))].all() for k in inputs]
+        ticks = self.figure.y_range.factors = input_ticks(found, inputs)
+        numbers = np.column_stack([found.first, found.first_range, found.total, found.total_range])
+        self.source.data = dict(zip(_INDICES, numbers[inputs].T.copy(), strict=True)) | {
+            "tick": ticks,
+            "above": [(tick, 0.2) for tick in ticks],
+            "below": [(tick, -0.2) for tick in ticks],
+            "input": [found.label(k) for k in inputs],
+            "colour": [GREY if is_held or found.poor else BLUE for is_held in held],
+            "hatch": ["/" if is_held else " " for is_held in held],
+        }
+        self.figure.x_range.end = 1.03 * numbers[inputs].max() or 1.0
+        cut = f" The {len(inputs)} largest of {len(ranking):,} are drawn."
+        return found.summary(3) + cut * (len(inputs) < len(ranking))
+
+    def clear(self) -> None:
+        clear(self.source)
+        self.figure.y_range.factors, self.drawn = [], np.arange(0)
+
+
+class PairsPlot:
+    """Second-order indices: what two inputs do together, beyond what each does on its own."""
+
+    def __init__(self, name: str = "pairs") -> None:
+        plot = self.figure = _bar_figure(name, "Share of the variance")
+        self.source = empty_source("tick", "pair", "index", "colour")
+        bars = plot.hbar("tick", 0.7, "index", source=self.source, color="colour")
+        tips = [("Pair", "@pair"), ("Second-order index", "@index{0.0%}")]
+        plot.add_tools(HoverTool(renderers=[bars], tooltips=tips, visible=False))
+
+    def show(self, found: Sensitivity) -> str:
+        pairs = found.pairs[::-1] if found.ranked else ()
+        inputs = np.unique([pair.inputs for pair in pairs]).astype(np.intp)
+        short = dict(zip(inputs, input_ticks(found, inputs), strict=True))
+        ticks = [" × ".join(short[k] for k in pair.inputs) for pair in pairs]
+        blank = [" " * k for k in range(_FEWEST_ROWS - len(ticks))]  # A lone bar stays slim.
+        self.figure.y_range.factors = blank + ticks
+        self.source.data = {
+            "tick": ticks,
+            "pair": [" × ".join(map(found.label, pair.inputs)) for pair in pairs],
+            "index": [pair.index for pair in pairs],
+            "colour": [GREY if found.poor else BLUE] * len(pairs),
+        }
+        self.figure.x_range.end = max(1.05 * pairs[-1].index if pairs else 0.0, 0.05)
+        if not found.ranked:
+            return found.summary()
+        sentence = f"Interactions cause {share(found.interaction)} of the variance"
+        if not pairs:
+            return f"{sentence}, and no pair stands out.{found.warning}"
+        strongest = f"{self.source.data['pair'][-1]}, with {share(pairs[-1].index)}"
+        return f"{sentence}. The strongest pair is {strongest}.{found.warning}"
+
+    def clear(self) -> None:
+        clear(self.source)
+        self.figure.y_range.factors = []
+
+
+def input_ticks(found: Sensitivity, inputs: Indices) -> list[str]:
+    """Short names for an axis. A group is its first input and a count."""
+    others = [len(found.group_of(k)) - 1 for k in inputs]
+    names = zip(short_names(found.names, inputs), others, strict=True)
+    return [f"{name} + {count} more" if count else name for name, count in names]
+
+
+def _bar_figure(name: str, x_label: str) -> Figure:
+    plot = new_figure(name, x_label, x_range=Range1d(0, 1), y_range=FactorRange())
+    plot.xaxis.formatter, plot.ygrid.visible = NumeralTickFormatter(format="0.[0]%"), False
+    plot.xaxis.ticker.desired_num_ticks, plot.yaxis.major_tick_out = 4, 0
+    return plot

@@ -1,0 +1,1 @@
+"""Which inputs matter: Sobol indices, pairs, main effects and the subspace of a fitted model."""

@@ -1,0 +1,100 @@
+"""Which inputs matter to a fitted model, in one call."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ridge_explorer.data.domain import Domain
+from ridge_explorer.numerics.arrays import Array, rms, spread
+from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.sensitivity.anova import allot, decompose
+from ridge_explorer.sensitivity.effects import main_effects
+from ridge_explorer.sensitivity.factors import Factor
+from ridge_explorer.sensitivity.pairs import strongest_pairs
+from ridge_explorer.sensitivity.probes import BLOCKS, Probes, probe
+from ridge_explorer.sensitivity.result import Sensitivity
+from ridge_explorer.sensitivity.sampling import draw
+from ridge_explorer.sensitivity.uncertainty import Uncertainty
+from ridge_explorer.surrogate.model import Surrogate
+from ridge_explorer.surrogate.verdict import ROUGH, Validation
+
+_MOST_FOLDS, _FEWEST_EVALUATIONS, _WORK = 5, 16_000, 7e6
+
+
+@one_blas_thread
+def sensitivity(
+    model: Surrogate,
+    domain: Domain,
+    points: Array,
+    values: Array,
+    gradients: Array | None = None,
+    *,
+    validation: Validation | None = None,
+    seed: int = 0,
+) -> Sensitivity:
+    """Sobol indices, pairs, main effects and activity of a model of these normalised runs.
+
+    `validation` replaces the model's own. With neither, ranges rest on the model's errors alone.
+    Activity comes from the runs' `gradients` if any run has one, and otherwise from the model's.
+    """
+    validation, scale = validation or model.validation, float(spread(values))
+    draws = draw(model, domain, points, seed)
+    own = probe([model] * BLOCKS, draws, scale)
+    # A prediction costs about as much as there are runs, so small tables can afford more.
+    evaluations = max(_FEWEST_EVALUATIONS, int(_WORK / (len(points) + 2 * points.shape[1])))
+    counts = allot(decompose(own), evaluations)
+    folds = validation.folds[:_MOST_FOLDS] if validation else ()
+    error = (validation.rmse if validation else rms(model.errors)) / scale
+    noise = (validation and validation.noise) or 0.0
+    uncertainty = Uncertainty(
+        own.redrawn(counts),
+        probe([fold.model for fold in folds], draws, scale).redrawn(counts) if folds else None,
+        np.array([len(fold.held) for fold in folds]) / len(points),
+        error=error,
+        noise=noise / scale,
+        n_runs=len(points),
+    )
+    indices, ranges = (part[:, _owners(draws.factors)] for part in uncertainty.indices())
+    poor = validation.trust == "poor" if validation else 1 - error**2 < ROUGH
+    return Sensitivity(
+        names=domain.names,
+        groups=tuple(sorted(tuple(f.inputs.tolist()) for f in draws.factors if len(f.inputs) > 1)),
+        first=indices[0],
+        total=indices[1],
+        first_range=ranges[0],
+        total_range=ranges[1],
+        activity=_activity(gradients, _along_runs(own)),
+        pairs=strongest_pairs(uncertainty.anova),
+        effects=main_effects(uncertainty, domain, scale),
+        poor=poor and bool(np.ptp(values)),
+    )
+
+
+def _owners(factors: Sequence[Factor]) -> np.ndarray:
+    """For each input, the position of its factor."""
+    owners = np.repeat(np.arange(len(factors)), [len(factor.inputs) for factor in factors])
+    return owners[np.argsort(np.concatenate([factor.inputs for factor in factors]))]
+
+
+def _along_runs(probes: Probes) -> Array:
+    """The model's gradients, with each group's weighted by how far its runs spread that way.
+
+    Across a direction in which the runs do not vary, the model's slope is arbitrary.
+    """
+    gradients = np.concatenate(probes.gradients)
+    for factor in probes.draws.factors:
+        if len(factor.inputs) > 1:
+            levels = factor.centred(factor.levels.T) * np.sqrt(factor.weights)
+            levels /= np.linalg.norm(levels, axis=1, keepdims=True).clip(1e-300)
+            axes, spreads, _ = np.linalg.svd(levels, full_matrices=False)
+            gradients[:, factor.inputs] = gradients[:, factor.inputs] @ axes * spreads @ axes.T
+    return gradients
+
+
+def _activity(given: Array | None, modelled: Array) -> Array:
+    """The diagonal of C over its trace, which is Σⱼ λⱼ wᵢⱼ² over Σⱼ λⱼ."""
+    known = modelled[:0] if given is None else given[np.isfinite(given).all(axis=1)]
+    gradients = known if len(known) else modelled
+    gradients = gradients / (max(gradients.max(), -gradients.min()) or 1.0)
+    energies = np.einsum("ij,ij->j", gradients, gradients)
+    return energies / (energies.sum() or 1.0)
