@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import FixedTicker, HoverTool, LinearAxis, NoOverlap, PlainText, Range1d
+from bokeh.models import FixedTicker, HoverTool, LinearAxis, PlainText, Range1d
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import BLUE, GREY, label_axes, new_figure, short_ticks
@@ -11,7 +11,7 @@ from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.plots.weights import short_names
 from ridge_explorer.sensitivity.result import LEVEL, MainEffect, Sensitivity
 
-_MARGIN, _TICKS, _SLACK = 0.07, (0.2, 0.8), 0.08
+_MARGIN, _TICKS, _SLACK, _CHARACTERS = 0.07, (0.2, 0.8), 0.08, 40
 
 
 class MainEffectsPlot:
@@ -35,12 +35,11 @@ class MainEffectsPlot:
         formats = dict.fromkeys(("@x", "@mean", "@lower", "@upper"), "printf")
         hover = {"tooltips": tips, "formatters": formats, "mode": "vline", "visible": False}
         plot.add_tools(HoverTool(renderers=[dots], **hover))
-        short_ticks(plot.yaxis[0])
+        short_ticks(plot.yaxis[0], digits=12)
         self._values, self._names = plot.xaxis[0], LinearAxis(major_tick_out=0, axis_line_alpha=0)
         plot.add_layout(self._names, "above")
         for part in (self._values, self._names, plot.xgrid[0]):
             part.ticker = FixedTicker(ticks=[])
-        self._values.major_label_policy = NoOverlap(min_distance=2)
         plot.xgrid.grid_line_width = 3
 
     def show(self, found: Sensitivity, label: str, inputs: Sequence[int] | None = None) -> str:
@@ -82,7 +81,16 @@ class MainEffectsPlot:
         self._write_axes([], {})
 
     def _write_axes(self, names: list[str], values: dict[float, str]) -> None:
-        titles = {panel + 0.5: name for panel, name in enumerate(names)}
+        """Long names take two lines, and long values take turns between two lines."""
+        width = _CHARACTERS // max(1, len(names))
+        titles = {
+            panel + 0.5: name
+            if len(name) <= width
+            else f"{name[: len(name) // 2]}\n{name[len(name) // 2 :]}"
+            for panel, name in enumerate(names)
+        }
+        if max(map(len, values.values()), default=0) > width // 2:
+            values = {at: "\n" * (at % 1 > 0.5) + text for at, text in values.items()}
         for axis, labels in ((self._names, titles), (self._values, values)):
             axis.ticker.ticks = list(labels)
             axis.major_label_overrides = {at: PlainText(text=text) for at, text in labels.items()}

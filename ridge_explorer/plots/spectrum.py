@@ -45,6 +45,8 @@ class BandPlot:
         top = max(values.max(initial=0), upper.max(initial=0)) or 1.0
         least = min(values[:meaningful].min(initial=top), top)
         floor = max(lower[lower > least / 1000].min(initial=least / 10), top * 1e-17)
+        if meaningful < len(values):  # Zeros must look far smaller than the rest.
+            floor = min(floor, top / 1000)
         values, lower, upper = (np.maximum(part, floor) for part in (values, lower, upper))
         k = np.arange(1, len(values) + 1)
         solid = (k <= meaningful).astype(float)
