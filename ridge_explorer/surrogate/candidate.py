@@ -9,6 +9,9 @@ from ridge_explorer.numerics.arrays import Array, Indices, rms
 from ridge_explorer.surrogate.process.covariance import Prior
 from ridge_explorer.surrogate.transform import Ridge
 
+# The share of a simpler candidate's loss that a more flexible one must get below.
+WORTH_IT = 0.97
+
 Refit = Callable[[Indices, int], Ridge]
 """From the positions of the training runs, and the number of the fold left out, to a new fit."""
 

@@ -9,16 +9,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array, as_matrix, spread
+from ridge_explorer.numerics.arrays import Array, as_matrix, rms, spread
 from ridge_explorer.numerics.parallel import one_blas_thread, run_tasks
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.subspaces import subspace_distance
 from ridge_explorer.ridge.fit import fit_ridge
 from ridge_explorer.ridge.polynomial import PolynomialRidge
-from ridge_explorer.surrogate.model import Surrogate, rms
+from ridge_explorer.surrogate.options import Options, as_zeros
 from ridge_explorer.surrogate.plain import plain_ridge
 from ridge_explorer.surrogate.sample import Sample, Split, as_sample
-from ridge_explorer.surrogate.selection import fit_surrogate
+from ridge_explorer.surrogate.selection import chosen_function
+from ridge_explorer.surrogate.transform import TransformedRidge
 
 _DIMENSIONS, _DEGREES = range(1, 7), range(1, 6)
 _ADEQUATE, _NEGLIGIBLE = 1.1, 1e-3
@@ -74,15 +75,22 @@ def learning_curve(
     gradients: ArrayLike | None = None,
     *,
     seed: int = 0,
+    zeros: ArrayLike | None = None,
+    log_output: bool = True,
     executor: Executor | None = None,
 ) -> Iterator[CurvePoint]:
-    """The error on the same held-out runs as the training runs double, up to all of them."""
+    """The error on the same held-out runs as the training runs double, up to all of them.
+
+    Runs that belong together are added together. The options are those of `fit_surrogate`.
+    """
     sample = as_sample(points, values, gradients, seed)
-    rng = np.random.default_rng(seed)
-    splits = [(rng.permutation(kept), held) for kept, held in sample.few_splits(seed)]
+    ranks = np.random.default_rng(seed).permutation(sample.groups.count)[sample.groups.labels]
+    splits = [(kept[np.argsort(ranks[kept])], held) for kept, held in sample.few_splits(seed)]
     most = min(len(kept) for kept, _ in splits)
     sizes = [most >> k for k in range(4, 0, -1) if most >> k >= 5] + [most]
-    return run_tasks(partial(_curve_point, sample, splits, seed), sizes, "Learning curve", executor)
+    options = Options(seed=seed, zeros=as_zeros(zeros, sample.n_inputs), log_output=log_output)
+    task = partial(_curve_point, sample, splits, options)
+    return run_tasks(task, sizes, "Learning curve", executor)
 
 
 def more_runs_advice(curve: Iterable[CurvePoint]) -> str:
@@ -135,7 +143,7 @@ def start_warning(
     distance = subspace_distance(ours.basis, other.basis)
     if before < _NEGLIGIBLE or 2 * after**2 > before**2 or distance < 0.2:
         return None
-    if sample.groups.max() < 2 * count_terms(dimension, degree):
+    if sample.groups.count - 1 < 2 * count_terms(dimension, degree):
         return None
     held_out = _cell(sample, sample.few_splits(seed), seed, (dimension, degree)).error
     if held_out > 0.8 * min(before, 1):
@@ -153,14 +161,14 @@ def _cell(sample: Sample, splits: list[Split], seed: int, form: tuple[int, int])
     return Cell(*form, _held_out_error(sample, splits, fits))
 
 
-def _curve_point(sample: Sample, splits: list[Split], seed: int, n_runs: int) -> CurvePoint:
+def _curve_point(sample: Sample, splits: list[Split], options: Options, n_runs: int) -> CurvePoint:
     parts = (sample.take(kept[:n_runs]) for kept, _ in splits)
-    fits = (fit_surrogate(p.points, p.values, p.gradients, seed=seed) for p in parts)
+    fits = (chosen_function(part, options) for part in parts)
     return CurvePoint(n_runs, _held_out_error(sample, splits, fits))
 
 
 def _held_out_error(
-    sample: Sample, splits: list[Split], fits: Iterable[PolynomialRidge | Surrogate]
+    sample: Sample, splits: list[Split], fits: Iterable[PolynomialRidge | TransformedRidge]
 ) -> float:
     actual = np.concatenate([sample.values[held] for _, held in splits])
     pairs = zip(fits, splits, strict=True)

@@ -6,9 +6,11 @@ from math import ceil
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array
-from ridge_explorer.surrogate.variance import PolynomialVariance, ProcessVariance
+from ridge_explorer.surrogate.variance import PolynomialVariance, ProcessVariance, Variance
 
 _TAIL_FREEDOM = 4
+_KNOTS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
+_ROUGHNESSES = (0.05, 0.15, 0.4, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,41 @@ class ErrorModel:
     def scales(self, coordinates: Array, levels: Array) -> Array:
         factors = np.exp(np.interp(levels, self.knots, self.log_factors))
         return factors * np.sqrt(self.variance.at(coordinates))
+
+
+def fit_error_model(
+    variance: Variance, levels: Array, errors: Array, *, expected: Array, n_groups: int
+) -> ErrorModel:
+    """From held-out predictions `levels`, and their `errors` over the root of the variance.
+
+    The factor's logarithm is `expected` plus a random walk over the knots, under which the errors
+    follow Laplace distributions. Walks of several roughnesses are averaged by their evidence.
+    """
+    knots = np.unique(np.quantile(levels, _KNOTS))
+    order = np.argsort(levels)
+    log_factors = np.interp(knots, levels[order], expected[order])
+    hats = np.array([np.interp(levels, knots, unit) for unit in np.eye(len(knots))])
+    sizes = np.abs(errors) * np.exp(-log_factors @ hats)
+    if sizes.any():
+        log_factors += np.log(sizes.mean())
+        sizes = np.maximum(sizes / sizes.mean(), 1e-6)
+        weight = np.sqrt(n_groups / len(levels))
+        walks, evidence = zip(*(_walk(hats, sizes, weight, r) for r in _ROUGHNESSES), strict=True)
+        log_factors += np.average(walks, axis=0, weights=np.exp(evidence - np.max(evidence)))
+    return ErrorModel(variance, knots, log_factors, errors * np.exp(-log_factors @ hats), n_groups)
+
+
+def _walk(hats: Array, sizes: Array, weight: float, roughness: float) -> tuple[Array, float]:
+    """The likeliest walk by Newton's method, and its log evidence by Laplace's approximation."""
+    steps = np.diff(np.eye(len(hats)), axis=0) / roughness
+    penalty, walk = steps.T @ steps, np.zeros(len(hats))
+    for _ in range(30):
+        ratios = sizes * np.exp(-walk @ hats)
+        curvature = weight * (hats * ratios) @ hats.T + penalty
+        move = np.linalg.solve(curvature, weight * hats @ (ratios - 1) - penalty @ walk)
+        walk += move / max(1.0, np.abs(move).max())
+    cost = weight * np.sum(walk @ hats + ratios) + walk @ penalty @ walk / 2
+    return walk, float(-cost - np.linalg.slogdet(curvature)[1] / 2 - len(steps) * np.log(roughness))
 
 
 def error_quantile(scores: Array, level: float, n_groups: int, trusted_level: float = 0.0) -> float:

@@ -1,13 +1,11 @@
 """The paper's least-squares polynomial ridge, from the best of several starts."""
 
-from collections import deque
 from itertools import islice
 
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.subspaces import leading_directions
-from ridge_explorer.progress import track
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.problem import Problem, Step
 from ridge_explorer.ridge.starts import starts_from_values
@@ -17,9 +15,20 @@ from ridge_explorer.surrogate.sample import Sample
 _MOST_RUNS_FOR_STARTS = 10_000
 
 
-def converge(problem: Problem, start: Array, degree: int, iterations: int = 100) -> Step:
-    """The last iterate of variable projection from `start`, in the problem's coordinates."""
-    return deque(varpro_steps(problem, start, degree, iterations), maxlen=1)[0]
+def converge(
+    problem: Problem, start: Array, degree: int, iterations: int = 100, tolerance: float = 0.0
+) -> Step:
+    """The last iterate of variable projection from `start`, in the problem's coordinates.
+
+    It stops early at a step that lowers the residual by less than the share `tolerance`.
+    """
+    steps = varpro_steps(problem, start, degree, iterations)
+    last = next(steps)
+    for step in steps:
+        gain, last = last.residual - step.residual, step
+        if gain < tolerance * step.residual:
+            break
+    return last
 
 
 def active_directions(sample: Sample, count: int) -> Array | None:
@@ -52,15 +61,3 @@ def plain_ridge(
         return best
     problem = Problem(sample.points, sample.values)
     return converge(problem, problem.standardise(best.weights), degree, iterations=15).ridge
-
-
-def plain_errors(sample: Sample, dimension: int, degree: int, seed: int) -> Array:
-    """The errors of `plain_ridge` refitted without each held-out share of the runs."""
-    sample = sample.at_most(_MOST_RUNS_FOR_STARTS, seed)
-    if sample.groups.max() < 2:
-        return sample.values - sample.values.mean()
-    errors = []
-    for kept, held in track(sample.splits(seed), "Holding runs out"):
-        ridge = plain_ridge(sample.take(kept), dimension, degree, seed)
-        errors.append(sample.values[held] - ridge.predict(sample.points[held]))
-    return np.concatenate(errors)

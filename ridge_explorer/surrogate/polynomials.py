@@ -1,30 +1,34 @@
 """Search over dimension and degree for the polynomial ridge that the runs support best."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.least_squares import whitener
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.subspaces import orthonormalise
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.problem import Problem, Step
 from ridge_explorer.ridge.starts import starts_from_values
-from ridge_explorer.surrogate.model import Surrogate
-from ridge_explorer.surrogate.plain import active_directions, converge
+from ridge_explorer.surrogate.candidate import Candidate
+from ridge_explorer.surrogate.folds import Folds
+from ridge_explorer.surrogate.plain import active_directions, converge, plain_ridge
 from ridge_explorer.surrogate.sample import Sample
 
 _EXACT = 1e-9
+# A step that lowers the criterion by less than this cannot change which form wins.
+_SETTLED = 1.0
+_RUNS_PER_UNKNOWN = 2.5
 _MOST_DIMENSIONS, _DEGREES = 5, range(1, 9)
 _MOST_UNKNOWNS, _MOST_ERRORS = 1_000, 4_000
 
 
 @dataclass(frozen=True, eq=False)
-class _Trial:
+class _Fit:
     """`moved` counts the unknowns of the subspace that were fitted to the values."""
 
     ridge: PolynomialRidge
@@ -37,25 +41,25 @@ class PolynomialSearch:
     """Forms are compared by the Bayesian information criterion, on the first standardised runs."""
 
     def __init__(
-        self, sample: Sample, dimension: int | None, degree: int | None, seed: int
+        self, sample: Sample, folds: Folds, dimension: int | None, degree: int | None, seed: int
     ) -> None:
-        self._sample, self._seed = sample, seed
+        self._sample, self._folds, self._seed = sample, folds, seed
         self._degrees = _DEGREES if degree is None else [degree]
         wanted = max(500, 15 * sample.n_inputs, 4 * count_terms(3, degree or 1))
         self._some = sample.take(slice(min(wanted, 4_000)))
         self._problem = Problem(self._some.points, self._some.values)
         self._room = min(0.8 * len(self._some), len(self._some) - 3, _MOST_UNKNOWNS)
         self._active = active_directions(self._some, dimension or _MOST_DIMENSIONS)
-        self._found: dict[int, _Trial | None] = {}
+        self._found: dict[int, _Fit | None] = {}
 
-    def best(self, dimensions: Sequence[int]) -> Surrogate | None:
+    def best(self, dimensions: Sequence[int]) -> Candidate | None:
         """The best with one of these dimensions, or None if the runs are too few for any."""
         trials = [t for t in self._climb(dimensions) if t.ridge.dimension in dimensions]
         return self._on_all_runs(min(trials, key=lambda trial: trial.score)) if trials else None
 
-    def _climb(self, dimensions: Sequence[int]) -> Iterator[_Trial]:
-        """Add directions until two more have not helped, then see if the last was needed."""
-        best: _Trial | None = None
+    def _climb(self, dimensions: Sequence[int]) -> Iterator[_Fit]:
+        """Add directions while they help, with a second try up to four; then drop the last."""
+        best: _Fit | None = None
         for n in dimensions[:_MOST_DIMENSIONS]:
             if n not in self._found:
                 self._found[n] = self._with_dimension(n)
@@ -64,19 +68,19 @@ class PolynomialSearch:
             yield trial
             if best is None or trial.score < best.score:
                 best = trial
-            if trial.exact or n >= best.ridge.dimension + 2:
+            if trial.exact or n >= best.ridge.dimension + 1 + (n < 4):
                 break
         if best and best.moved and best.ridge.dimension - 1 in dimensions:
             yield from self._sweep(self._problem.standardise(best.ridge.basis[:, :-1]), free=True)
         if not (best and best.exact) and self._quadratic:
             yield self._quadratic
 
-    def _with_dimension(self, n: int) -> _Trial | None:
+    def _with_dimension(self, n: int) -> _Fit | None:
         trials = [] if self._active is None else list(self._sweep(self._active[:, :n], free=False))
         degrees = [p for p in self._degrees if self._fits(n, p, free=True)]
         if degrees and not any(trial.exact for trial in trials):
             degree = min(degrees, key=lambda p: abs(p - 3))
-            fits = [converge(self._problem, start, degree, 8) for start in self._starts(n, degree)]
+            fits = [self._converge(start, degree, 8) for start in self._starts(n, degree)]
             start = min(fits, key=lambda step: step.residual).ridge.weights
             trials += self._sweep(self._problem.standardise(start), free=True)
         return min(trials, key=lambda trial: trial.score, default=None)
@@ -89,7 +93,7 @@ class PolynomialSearch:
         count = 1 if n > 2 and self._active is not None else 2
         yield from islice(starts_from_values(self._problem, n, degree, self._seed), count)
 
-    def _sweep(self, start: Array, free: bool) -> Iterator[_Trial]:
+    def _sweep(self, start: Array, free: bool) -> Iterator[_Fit]:
         """Raise the degree until two more have not helped. `free` lets the subspace move."""
         (m, n), best = start.shape, None
         for degree in self._degrees:
@@ -97,9 +101,9 @@ class PolynomialSearch:
                 return
             if degree == 1 and n > 1 and free and len(self._degrees) > 1:
                 continue
-            step = converge(self._problem, start, degree, iterations=6 * free)
+            step = self._converge(start, degree, 6 * free)
             if free and step.residual < 1e-3 * len(self._some):
-                step = converge(self._problem, self._start(step), degree, iterations=15)
+                step = self._converge(self._start(step), degree, 15)
             yield (trial := self._trial(step, moved=n * (m - n) * free))
             if best is None or trial.score < best.score:
                 best, start = trial, self._start(step) if degree > 2 else start
@@ -107,7 +111,7 @@ class PolynomialSearch:
                 return
 
     @cached_property
-    def _quadratic(self) -> _Trial | None:
+    def _quadratic(self) -> _Fit | None:
         """A quadratic in all inputs needs no start. Directions that it does not use are dropped."""
         m = self._some.n_inputs
         if 2 not in self._degrees or not self._fits(m, 2, free=False):
@@ -118,19 +122,22 @@ class PolynomialSearch:
         step = converge(self._problem, self._problem.standardise(ridge.basis[:, :n]), 2, 0)
         return self._trial(step, moved=n * (m - n))
 
+    def _converge(self, start: Array, degree: int, iterations: int) -> Step:
+        return converge(self._problem, start, degree, iterations, _SETTLED / len(self._some))
+
     def _start(self, step: Step) -> Array:
         return self._problem.standardise(step.ridge.weights)
 
     def _fits(self, n: int, degree: int, free: bool) -> bool:
         return count_terms(n, degree) + free * n * (self._some.n_inputs - n) <= self._room
 
-    def _trial(self, step: Step, moved: int) -> _Trial:
+    def _trial(self, step: Step, moved: int) -> _Fit:
         n_runs, unknowns = len(self._some), len(step.ridge.coefficients) + moved
         variance = max(step.residual / (n_runs - unknowns), _EXACT**2)
         score = n_runs * np.log(variance) + unknowns * np.log(n_runs)
-        return _Trial(step.ridge, moved, score, exact=variance <= _EXACT**2)
+        return _Fit(step.ridge, moved, score, exact=variance <= _EXACT**2)
 
-    def _on_all_runs(self, trial: _Trial) -> Surrogate:
+    def _on_all_runs(self, trial: _Fit) -> Candidate:
         """Leave-one-out errors come from the fit linearised in its coefficients and subspace."""
         problem, degree = Problem(self._sample.points, self._sample.values), trial.ridge.degree
         start = problem.standardise(trial.ridge.weights)
@@ -147,4 +154,29 @@ class PolynomialSearch:
         some = self._sample.take(slice(_MOST_ERRORS))
         errors = (some.values - ridge.predict(some.points)) / np.maximum(1 - leverage, 1e-3)
         # Linearising cannot see that the start and the form were chosen on these runs too.
-        return Surrogate(ridge, errors * (1 + trial.moved / n_runs))
+        errors *= 1 + trial.moved / n_runs
+        refit = partial(_refit, self._sample, self._folds, replace(trial, ridge=ridge), self._seed)
+        return Candidate(ridge, errors, refit)
+
+
+def _refit(
+    sample: Sample, folds: Folds, fit: _Fit, seed: int, rows: Indices, fold: int
+) -> PolynomialRidge:
+    """The same form, with its subspace and coefficients fitted to these rows alone.
+
+    With few runs per unknown, the local minimum found on all the runs remembers the held-out
+    ones. The search then starts afresh, and that minimum counts only if it is 100 times lower.
+    """
+    training, (m, n), degree = sample.take(rows), fit.ridge.weights.shape, fit.ridge.degree
+    problem = Problem(training.points, training.values)
+    if not fit.moved:
+        active = active_directions(training, n) if n < m else np.eye(m)
+        if active is not None:
+            return converge(problem, active, degree, 0).ridge
+    start = problem.standardise(fit.ridge.weights)
+    warm = converge(problem, start, degree, 15, 0.1 * _SETTLED / len(rows))
+    if folds.n_groups >= _RUNS_PER_UNKNOWN * (len(fit.ridge.coefficients) + fit.moved):
+        return warm.ridge
+    cold = plain_ridge(training, n, degree, seed, quick=True)
+    residual = np.sum((training.values - cold.predict(training.points)) ** 2)
+    return warm.ridge if residual > 100 * warm.residual and not folds.related else cold

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError, TooFewRuns
 from ridge_explorer.numerics.arrays import Array, Indices, Mask, as_matrix, as_values
+from ridge_explorer.numerics.groups import Groups, find_groups
 from ridge_explorer.numerics.splits import duplicate_groups, folds, hold_out
 
 Split = tuple[Indices, Indices]
@@ -33,8 +34,14 @@ class Sample:
         return self.points.shape[1]
 
     @cached_property
-    def groups(self) -> Indices:
+    def repeats(self) -> Indices:
+        """A label per run, equal for identical points."""
         return duplicate_groups(self.points)
+
+    @cached_property
+    def groups(self) -> Groups:
+        """The runs that belong together, and so are held out together."""
+        return find_groups(self.points)
 
     @cached_property
     def has_gradient(self) -> Mask:
@@ -55,20 +62,24 @@ class Sample:
 
     def at_most(self, n_runs: int, seed: int) -> "Sample":
         """These runs, or a random `n_runs` of them."""
+        return self if len(self) <= n_runs else self.take(self.some_rows(n_runs, seed))
+
+    def some_rows(self, n_runs: int, seed: int) -> Indices:
+        """The positions of the runs that `at_most` takes."""
         if len(self) <= n_runs:
-            return self
-        return self.take(np.random.default_rng(seed).permutation(len(self))[:n_runs])
+            return np.arange(len(self))
+        return np.random.default_rng(seed).permutation(len(self))[:n_runs]
 
     def splits(self, seed: int) -> list[Split]:
         """Training and held-out positions: five folds, or one hold-out if that is large enough."""
-        distinct = int(self.groups.max()) + 1
-        if distinct < 3:
+        labels, count = self.groups.labels, self.groups.count
+        if count < 3:
             raise TooFewRuns(
-                f"Holding runs out needs at least 3 different runs, and there are {distinct}."
+                f"Holding runs out needs at least 3 different runs, and there are {count}."
             )
-        if distinct < 5 * _ENOUGH_HELD_OUT:
-            return folds(self.groups, 5 if distinct >= 30 else 10, seed)
-        return [hold_out(self.groups, max(0.8, 1 - _MOST_HELD_OUT / distinct), seed)]
+        if count < 5 * _ENOUGH_HELD_OUT:
+            return folds(labels, 5 if self.repeats.max() + 1 >= 30 else 10, seed)
+        return [hold_out(labels, max(0.8, 1 - _MOST_HELD_OUT / len(self)), seed)]
 
     def few_splits(self, seed: int, n_held_out: int = _ENOUGH_HELD_OUT) -> list[Split]:
         """As many of `splits` as hold out about this many runs, for work that each one repeats."""

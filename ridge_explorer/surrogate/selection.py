@@ -1,5 +1,6 @@
-"""Choose a surrogate's profile, dimension and degree from the training runs alone."""
+"""Fit a surrogate: choose its logarithms and its form from the runs, and validate it."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import cached_property
@@ -7,33 +8,27 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ridge_explorer import limits
-from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import r_squared
-from ridge_explorer.numerics.groups import find_groups
+from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
-from ridge_explorer.numerics.splits import folds
 from ridge_explorer.progress import track
-from ridge_explorer.ridge.problem import check_form
-from ridge_explorer.surrogate.candidate import loss
-from ridge_explorer.surrogate.linear import shrunk_linear
-from ridge_explorer.surrogate.model import Surrogate, rms
-from ridge_explorer.surrogate.plain import plain_errors, plain_ridge
-from ridge_explorer.surrogate.polynomials import PolynomialSearch
-from ridge_explorer.surrogate.process.fitted import Process
-from ridge_explorer.surrogate.process.search import (
-    process_from_gradients,
-    process_from_values,
-    process_on,
-)
+from ridge_explorer.surrogate.assessment import error_model, validation
+from ridge_explorer.surrogate.candidate import WORTH_IT, beats, loss
+from ridge_explorer.surrogate.dimension_curve import r2_by_dimension
+from ridge_explorer.surrogate.fixed import fixed_candidate
+from ridge_explorer.surrogate.folds import Folds
+from ridge_explorer.surrogate.linear import linear_candidate
+from ridge_explorer.surrogate.logarithms import transforms_to_try
+from ridge_explorer.surrogate.model import Surrogate
+from ridge_explorer.surrogate.options import Options, as_zeros
+from ridge_explorer.surrogate.output_limits import output_limits
 from ridge_explorer.surrogate.sample import Sample, as_sample
-from ridge_explorer.surrogate.standard import Standardised
-from ridge_explorer.surrogate.transform import TransformedRidge
-from ridge_explorer.surrogate.verdict import Fold, Validation
+from ridge_explorer.surrogate.search import Search
+from ridge_explorer.surrogate.transform import Transform, TransformedRidge
+from ridge_explorer.surrogate.trial import Setting, Trial
 
-_WORTH_IT, _NEGLIGIBLE = 0.97, 1e-6
-_FEWEST_FOR_PROCESS, _FEW_RUNS = 8, 750
-_MOST_PROCESS_DIRECTIONS = 256
+_MOST_RUNS, _MOST_CELLS = 40_000, 10_000_000
+_NEGLIGIBLE, _WORTH_LOGARITHMS = 1e-6, 0.9
+_CLEARLY_WORSE, _DISAPPOINTING = 1.03, 2.0
 
 
 @one_blas_thread
@@ -48,52 +43,38 @@ def fit_surrogate(
     seed: int = 0,
     zeros: ArrayLike | None = None,
     log_output: bool = True,
+    compare: bool = True,
     executor: Executor | None = None,
 ) -> Surrogate:
-    """Fit `values` (runs,) at `points` (runs, m), in any units, and estimate the error.
+    """Fit `values` (runs,) at `points` (runs, m), in any units, and validate the fit.
 
     `gradients` (runs, m) are in the same units, NaN where unknown, and used only if they help.
     With both `dimension` and `degree` the result is the least-squares polynomial ridge. Otherwise
-    it is the simplest form whose held-out error no other clearly beats.
+    it is the simplest form whose held-out error no other clearly beats, in logarithms if they help.
+
+    `zeros` (m,) says where each input's physical zero lies in `points`, by default at 0; an input
+    with NaN is never logged. Without `log_output` the output is never logged, nor is zero taken
+    for its floor. If the form is restricted, `compare` also fits the unrestricted one, from which
+    `r2_by_dimension` then comes. The folds are refitted on `executor`.
     """
     sample = as_sample(points, values, gradients, seed)
-    check_request(sample, dimension, degree, max_dimension)
-
-    def fit(runs: Sample) -> Surrogate:
-        if dimension and degree:
-            return _plain(runs, dimension, degree, seed)
-        return Selection(runs, dimension, degree, seed).best(max_dimension)
-
-    model, groups = fit(sample), find_groups(sample.points)
-    if groups.count < 3:
+    free = Options(seed=seed, zeros=as_zeros(zeros, sample.n_inputs), log_output=log_output)
+    options = replace(free, dimension=dimension, degree=degree, max_dimension=max_dimension)
+    options.check(sample)
+    selection = _Selection(sample, options, executor)
+    restricted = compare and bool(dimension or degree or max_dimension)
+    requests = [selection, _Selection(sample, free, executor)] if restricted else [selection]
+    trials = [request.best() for request in track(requests, "Fitting")]
+    model = selection.surrogate(trials[0])
+    if not selection.folds.n_checked:
         return model
-    predicted, found = np.empty((3 + min(sample.n_inputs, 6), len(sample))), []
-    for kept, held in folds(groups.labels, 5, seed):
-        runs, x = sample.take(kept), sample.points[held]
-        fold = TransformedRidge(fit(runs).function)
-        found.append(Fold(fold, held))
-        linear = plain_ridge(runs, 1, 1, seed, quick=True).predict(x)
-        predicted[:3, held] = fold.predict(x), linear, np.full(len(x), runs.values.mean())
-        for n in range(1, len(predicted) - 2):
-            basis, centre = fold.basis[:, :n], runs.points.mean(axis=0)
-            predicted[2 + n, held] = fold.predict(centre + (x - centre) @ basis @ basis.T)
-    errors, scores = sample.values - predicted, [r_squared(sample.values, p) for p in predicted]
-    validation = Validation(
-        np.arange(len(sample)),
-        predicted[0],
-        scores[0],
-        rms(errors[0]),
-        rms(errors[2]),
-        rms(errors[1]),
-        np.maximum.accumulate(scores[3:]),
-        None,
-        None,
-        groups.description,
-        groups.count,
-        sample.n_inputs,
-        tuple(found),
-    )
-    return replace(model, errors=errors[0], validation=validation)
+    mean, linear = selection.baselines
+    curve = r2_by_dimension(trials[-1], linear)
+    if restricted:
+        own = r2_by_dimension(trials[0], linear)
+        length = max(len(curve), len(own))
+        curve = np.maximum(*(np.pad(c, (0, length - len(c)), "edge") for c in (curve, own)))
+    return replace(model, validation=validation(trials[0], mean, linear, curve, selection.rows))
 
 
 @one_blas_thread
@@ -106,98 +87,116 @@ def quick_surrogate(
     zeros: ArrayLike | None = None,
     log_output: bool = True,
 ) -> Surrogate:
-    """A provisional model for a first picture. It has no validation."""
-    return Selection(as_sample(points, values, gradients, seed), None, 2, seed).best(2)
+    """A provisional polynomial of one or two directions, never clearly worse than a linear fit.
+
+    It has held-out errors and intervals, but no `validation`.
+    """
+    sample = as_sample(points, values, gradients, seed)
+    zeros = as_zeros(zeros, sample.n_inputs)
+    options = Options(seed=seed, zeros=zeros, log_output=log_output, max_dimension=2, quick=True)
+    selection = _Selection(sample.at_most(min(2_000, 200_000 // sample.n_inputs), seed), options)
+    return selection.surrogate(selection.best())
 
 
-def check_request(
-    sample: Sample, dimension: int | None, degree: int | None, max_dimension: int | None = None
-) -> None:
-    if max_dimension is not None:
-        limits.whole_number(max_dimension, 1, limits.INPUTS, "max_dimension")
-    if dimension is not None:
-        limits.whole_number(dimension, 1, sample.n_inputs, "The dimension")
-        if max_dimension and dimension > max_dimension:
-            raise InputError(f"The dimension, {dimension}, is over max_dimension, {max_dimension}.")
-    if degree is not None:
-        check_form(len(sample), sample.n_inputs, dimension or 1, degree)
+def chosen_function(sample: Sample, options: Options) -> TransformedRidge:
+    """What `fit_surrogate` would predict with, without the cost of its intervals and verdict."""
+    selection = _Selection(sample, options)
+    return selection.function(selection.best())
 
 
-class Selection:
-    """The candidates for one set of runs, fitted once however many caps on n are asked about."""
+class _Selection:
+    """The choice of one model. Of a very large table it uses the random runs at `rows`."""
 
-    def __init__(self, given: Sample, dimension: int | None, degree: int | None, seed: int) -> None:
-        self._given, self._dimension, self._degree, self._seed = given, dimension, degree, seed
-        self._standard = Standardised(given, dimension or 1, seed)
-        self._sample = self._standard.sample
-        self._polynomials = PolynomialSearch(self._sample, dimension, degree, seed)
-        self._full: Process | None = None
-
-    def best(self, max_dimension: int | None = None) -> Surrogate:
-        most = min(max_dimension or limits.INPUTS, self._sample.n_inputs)
-        best = None
-        for candidate in track([self._linear, self._polynomial, self._process], "Fitting"):
-            model = candidate(most, best)
-            if model and (best is None or _beats(model, best, _WORTH_IT)):
-                best = model
-            if best and rms(best.errors) < _NEGLIGIBLE:
-                break
-        if best is None:
-            return _plain(self._given, 1, self._degree or 1, self._seed)
-        return self._standard.restore(best)
-
-    def _linear(self, most: int, best: Surrogate | None) -> Surrogate | None:
-        return self._shrunk if self._degree in {None, 1} else None
+    def __init__(self, given: Sample, options: Options, executor: Executor | None = None) -> None:
+        self._given, self._options, self._executor = given, options, executor
+        most = min(_MOST_RUNS, _MOST_CELLS // given.n_inputs)
+        self.rows: Indices = given.some_rows(most, options.seed)
+        self._sample = given.at_most(most, options.seed)
+        self.folds = Folds.of(self._sample.groups, options.seed)
 
     @cached_property
-    def _shrunk(self) -> Surrogate:
-        return shrunk_linear(self._sample, self._dimension or 1)
+    def baselines(self) -> tuple[Trial, Trial]:
+        """The mean, and the least-squares linear fit."""
+        setting, dimension = self._setting(Transform()), self._options.dimension or 1
+        mean, linear = (linear_candidate(setting.sample, dimension, p) for p in (np.inf, 0.0))
+        return Trial(setting, mean), Trial(setting, linear)
 
-    def _polynomial(self, most: int, best: Surrogate | None) -> Surrogate | None:
-        return self._polynomials.best([self._dimension] if self._dimension else range(1, most + 1))
+    def best(self) -> Trial:
+        """Estimated errors choose. The folds overrule them where they prove to be misleading."""
+        options = self._options
+        trials = [] if options.dimension and options.degree else self._search()
+        if not trials:
+            setting = self._setting(Transform())
+            form = options.dimension or 1, options.degree or 1, options.seed
+            return Trial(setting, fixed_candidate(self._given, setting, *form))
+        best = _simplest_best(trials, [self._errors(trial) for trial in trials])
+        if not self.folds.n_checked or self._is_exact(best.errors):
+            return best
+        baselines = list(self.baselines) if options.degree in {None, 1} else []
+        allowed = _CLEARLY_WORSE * min((rms(trial.errors) for trial in baselines), default=np.inf)
+        expected = _DISAPPOINTING * loss(self._errors(best))
+        if rms(best.errors) <= allowed and loss(best.errors) <= expected:
+            return best
+        trials = [trial for trial in trials if rms(trial.errors) <= allowed]
+        if not trials:
+            return min(map(self._limited, baselines), key=lambda trial: rms(trial.errors))
+        return _simplest_best(trials, [trial.errors for trial in trials])
 
-    def _process(self, most: int, best: Surrogate | None) -> Surrogate | None:
-        sample, dimension = self._sample, self._dimension
-        too_little = (
-            len(sample) < _FEWEST_FOR_PROCESS or not sample.values.min() < 0 < sample.values.max()
+    def function(self, trial: Trial) -> TransformedRidge:
+        return trial.setting.model(trial.candidate.function)
+
+    def surrogate(self, trial: Trial) -> Surrogate:
+        model, values = self.function(trial), self._sample.values
+        if not self.folds.n_checked:
+            return Surrogate(model.function, values - values.mean(), transform=model.transform)
+        return Surrogate(
+            model.function, trial.errors, transform=model.transform, error_model=error_model(trial)
         )
-        if (
-            best is None
-            or self._degree
-            or too_little
-            or (dimension or 1) > _MOST_PROCESS_DIRECTIONS
-        ):
-            return None
-        self._full = self._full or self._full_process(best)
-        return self._full.on(dimension) if dimension else self._full.smallest(most)
 
-    def _full_process(self, rival: Surrogate) -> Process:
-        """Gradients must earn their place against a fit that ignores them."""
-        sample, at_least, seed = self._sample, self._dimension or 1, self._seed
-        informed = process_from_gradients(sample, at_least) if sample.has_gradient.any() else None
-        if informed and len(sample) > _FEW_RUNS and _plainly_helped(informed, rival, sample):
-            return informed
-        best = process_from_values(sample, at_least, seed)
-        if informed and _beats(informed, best, 1.0):
-            best = informed
-        if (rival.degree or 0) > 3 and not _beats(best, rival, _WORTH_IT):
-            # The polynomial found the subspace, but its high degree hints at another profile.
-            return process_on(sample, rival.basis, seed)
-        return best
+    def _search(self) -> list[Trial]:
+        """Every candidate under each promising transform, up to the first that is exact."""
+        trials = []
+        transforms = transforms_to_try(self._sample, self._limits, self._options)
+        for transform in track(transforms, "Fitting"):
+            setting = self._setting(transform)
+            for candidate in Search(setting.sample, setting.folds, self._options).candidates():
+                trials.append(Trial(setting, candidate))
+                if self._is_exact(self._errors(trials[-1])):
+                    return trials
+        return trials
+
+    def _errors(self, trial: Trial) -> Array:
+        """Leave-one-out estimates say nothing where a run's relatives stay in the fit."""
+        return trial.errors if self.folds.related else trial.estimated_errors
+
+    def _is_exact(self, errors: Array) -> bool:
+        return rms(errors) < _NEGLIGIBLE * float(spread(self._sample.values))
+
+    @cached_property
+    def _limits(self) -> Transform:
+        distinct = np.unique(self._sample.repeats, return_index=True)[1]
+        values = self._sample.values
+        floor, ceiling = output_limits(values[distinct], zero_counts=self._options.log_output)
+        return Transform(
+            floor=floor if floor is not None and floor <= values.min() else None,
+            ceiling=ceiling if ceiling is not None and ceiling >= values.max() else None,
+        )
+
+    def _limited(self, baseline: Trial) -> Trial:
+        return Trial(replace(baseline.setting, transform=self._limits), baseline.candidate)
+
+    def _setting(self, transform: Transform) -> Setting:
+        at_least, seed = self._options.dimension or 1, self._options.seed
+        return Setting.of(self._sample, self.folds, transform, at_least, seed, self._executor)
 
 
-def _plainly_helped(informed: Process, rival: Surrogate, sample: Sample) -> bool:
-    """With many runs, the second fit is skipped if the gradients are no noisier than the fit."""
-    mismatch = informed.gradient_mismatch(sample)
-    return _beats(informed, rival, 0.8) and mismatch < min(0.35, 6 * rms(informed.errors))
-
-
-def _beats(model: Surrogate | Process, other: Surrogate | Process, factor: float) -> bool:
-    """Compared on the runs for which both have errors."""
-    shared = min(len(model.errors), len(other.errors))
-    return loss(model.errors[:shared]) < factor * loss(other.errors[:shared])
-
-
-def _plain(sample: Sample, dimension: int, degree: int, seed: int) -> Surrogate:
-    form = dimension, degree, seed
-    return Surrogate(plain_ridge(sample, *form), plain_errors(sample, *form))
+def _simplest_best(trials: Sequence[Trial], errors: Sequence[Array]) -> Trial:
+    """A more flexible form must beat a simpler one by 3%, and logarithms beat none by 10%."""
+    winners: dict[bool, int] = {}
+    for k, trial in enumerate(trials):
+        logged = trial.setting.transform.has_logarithms
+        if logged not in winners or beats(errors[k], errors[winners[logged]], WORTH_IT):
+            winners[logged] = k
+    if len(winners) == 1:
+        return trials[winners.popitem()[1]]
+    return trials[winners[beats(errors[winners[True]], errors[winners[False]], _WORTH_LOGARITHMS)]]

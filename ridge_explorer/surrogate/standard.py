@@ -7,63 +7,76 @@ import numpy as np
 from ridge_explorer.data.gradient_check import gradients_agree
 from ridge_explorer.numerics.arrays import Array, spread
 from ridge_explorer.ridge.polynomial import PolynomialRidge
-from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.sample import Sample
+from ridge_explorer.surrogate.transform import Ridge
 
-_MOST_RUNS, _MOST_CELLS = 40_000, 10_000_000
 _STEEPEST = 1e6
 
 
 class Standardised:
     """`sample` has zero means, unit spreads, no constant inputs and one run per point.
 
-    Its gradients agree with its values. It is shuffled, with the runs that have gradients first,
-    so that its first rows serve as a subsample and a model may give errors for just those.
+    Its gradients agree with its values. It is shuffled, so that its first rows serve as a
+    subsample and a model may give errors for just those. Its runs are the given ones at positions
+    `kept`, and the given runs are its own at positions `places`.
     """
 
     def __init__(self, given: Sample, at_least: int, seed: int) -> None:
-        given = given.at_most(min(_MOST_RUNS, _MOST_CELLS // given.n_inputs), seed)
         varies = np.ptp(given.points, axis=0) > 0
         self._used = np.flatnonzero(varies | (varies.sum() < at_least))
-        self._centre, self._scale = mean_of(given.points), spread(given.points)
-        self._mean, self._spread = float(mean_of(given.values)), float(spread(given.values))
-        points = ((given.points - self._centre) / self._scale)[:, self._used]
-        self._values = (given.values - self._mean) / self._spread
-        runs = Sample(points, self._values, self._gradients(given, points))
+        self.centre, self._scale = mean_of(given.points), spread(given.points)
+        self._mean, self.spread = float(mean_of(given.values)), float(spread(given.values))
+        runs = self.apply(given)
+        runs = replace(runs, gradients=_usable_gradients(runs))
 
         order = np.random.default_rng(seed).permutation(len(runs))
-        order = order[np.argsort(~runs.has_gradient[order], kind="stable")]
-        kept = order[np.sort(np.unique(given.groups[order], return_index=True)[1])]
-        self._places = np.argsort(given.groups[kept])[given.groups]
-        means = np.bincount(self._places, self._values) / np.bincount(self._places)
-        self.sample = replace(runs.take(kept), values=means)
+        firsts = np.sort(np.unique(given.repeats[order], return_index=True)[1])
+        self.kept = order[firsts]
+        self.places = np.argsort(given.repeats[self.kept])[given.repeats]
+        # A repeat that has a gradient stands for its point.
+        self.kept[self.places[runs.has_gradient]] = np.flatnonzero(runs.has_gradient)
+        means = np.bincount(self.places, runs.values) / np.bincount(self.places)
+        self.sample = replace(runs.take(self.kept), values=means)
 
-    def restore(self, model: Surrogate) -> Surrogate:
-        """A model of `sample` as one of the given runs, with an error for each repeat too."""
-        function, scale = model.function, self._scale[self._used]
-        centre, weights = self._centre.copy(), np.zeros((len(self._centre), model.dimension))
-        centre[self._used] += scale * function.centre
-        weights[self._used] = function.weights / scale[:, None]
+    def apply(self, runs: Sample) -> Sample:
+        """Runs in the given units, in those of `sample`."""
+        points = ((runs.points - self.centre) / self._scale)[:, self._used]
+        values = (runs.values - self._mean) / self.spread
+        if runs.gradients is None:
+            return Sample(points, values, None)
+        with np.errstate(all="ignore"):
+            gradients = (runs.gradients * (self._scale / self.spread))[:, self._used]
+        gradients[~(np.abs(gradients).max(axis=1) < _STEEPEST)] = np.nan
+        return Sample(points, values, gradients)
+
+    def values(self, standardised: Array) -> Array:
+        """Values of `sample`, or predictions of them, in the given units."""
+        return self._mean + self.spread * standardised
+
+    def weights(self, directions: Array) -> Array:
+        """The same linear combinations, of the given inputs less `centre`."""
+        weights = np.zeros((len(self.centre), directions.shape[1]))
+        weights[self._used] = directions / self._scale[self._used, None]
+        return weights
+
+    def restore(self, function: Ridge) -> Ridge:
+        """A function of `sample`'s points as one of the given points, in the given units."""
+        centre = self.centre.copy()
+        centre[self._used] += self._scale[self._used] * function.centre
         if isinstance(function, PolynomialRidge):
-            coefficients = self._spread * function.coefficients
+            coefficients = self.spread * function.coefficients
             coefficients[0] += self._mean
             function = replace(function, coefficients=coefficients)
         else:
-            function = replace(function, mean=self._mean, spread=self._spread)
-        judged = self._places < len(model.errors)
-        places = self._places[judged]
-        errors = model.errors[places] + (self._values[judged] - self.sample.values[places])
-        return Surrogate(replace(function, centre=centre, weights=weights), self._spread * errors)
+            function = replace(function, mean=self._mean, spread=self.spread)
+        return replace(function, centre=centre, weights=self.weights(function.weights))
 
-    def _gradients(self, given: Sample, points: Array) -> Array | None:
-        if given.gradients is None:
-            return None
-        with np.errstate(all="ignore"):
-            gradients = (given.gradients * (self._scale / self._spread))[:, self._used]
-        sizes = np.abs(gradients).max(axis=1)
-        gradients[~(sizes < _STEEPEST)] = np.nan
-        usable = np.any((sizes > 1 / _STEEPEST) & (sizes < _STEEPEST))
-        return gradients if usable and gradients_agree(points, self._values, gradients) else None
+
+def _usable_gradients(runs: Sample) -> Array | None:
+    """None if they are all zero or missing, or if the values contradict them."""
+    if runs.gradients is None or not np.any(np.abs(runs.known_gradients) > 1 / _STEEPEST):
+        return None
+    return runs.gradients if gradients_agree(runs.points, runs.values, runs.gradients) else None
 
 
 def mean_of(data: Array) -> Array:

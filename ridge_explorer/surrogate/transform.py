@@ -32,6 +32,10 @@ class Transform:
     ceiling: float | None = None
 
     @property
+    def has_logarithms(self) -> bool:
+        return self.logged_output or bool(len(self.logged))
+
+    @property
     def limits(self) -> tuple[float, float]:
         """The floor and the ceiling, infinite where there is none."""
         return (

@@ -17,7 +17,7 @@ THRESHOLDS = (
     "poor below that. A ridge is judged by the same figures, with at most half as many directions "
     "as inputs. Where repeats show noise, R² is measured against the most that the noise allows."
 )
-_ENOUGH, _COMPLETE = 0.95, 0.1
+_ENOUGH, _COMPLETE, _LEAST_EXPLAINED = 0.95, 0.1, 0.1
 _FEWEST_GROUPS, _LEAST_SIGNAL = 10, 0.25
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -87,11 +87,11 @@ class Validation:
         A few more are taken if the last of them removes nine tenths of the remaining error.
         """
         curve = self.r2_by_dimension
-        if self._grade(curve.max()) == "poor" and curve.max() < _LEAST_SIGNAL:
+        if curve.max() < _LEAST_EXPLAINED:
             return 1
         n = 1 + int(np.argmax(curve >= _ENOUGH * curve.max()))
         left = np.maximum(1 - curve, 1e-4)
-        steps = [k for k in range(n + 1, min(n + 2, self._half, len(curve)) + 1)]
+        steps = range(n + 1, min(n + 2, self._half, len(curve)) + 1)
         return max((k for k in steps if left[k - 1] < _COMPLETE * left[k - 2]), default=n)
 
     def trust_sentence(self, label: str) -> str:
@@ -101,7 +101,8 @@ class Validation:
         sentence = (
             f"Predictions are {self.trust}: the model explains {_percent(self.r2)} of the "
             f"variation in {label} on held-out runs. It typically misses by {self.rmse:.3g}, "
-            f"against {self.rmse_linear:.3g} for a linear fit and {self.rmse_mean:.3g} for the mean."
+            f"against {self.rmse_linear:.3g} for a linear fit and {self.rmse_mean:.3g} for "
+            "the mean."
         )
         if self.noise and self.noise_r2 is not None:
             sentence += (

@@ -14,6 +14,8 @@ from scipy.linalg import lapack
 
 from ridge_explorer.numerics.arrays import Array
 
+_BLOCK = 40
+
 
 @dataclass(frozen=True, eq=False)
 class Observations:
@@ -70,6 +72,27 @@ def value_covariance(left: Array, right: Array, prior: Prior) -> Array:
     return matrix
 
 
+def fill_triangle(
+    points: Array, prior: Prior, bases: Array, logs: Array, kernel: Array, matrix: Array
+) -> None:
+    """Write 1 + s/2α, its logarithm, φ and the values' covariance into (runs, runs) arrays.
+
+    Only the upper triangles are sure to be filled, which nearly halves the work. The first three
+    may be one array.
+    """
+    pulled = points @ (prior.metric / (2 * prior.shape))
+    sizes, ones = np.vecdot(pulled, points), np.ones(len(points))
+    left = np.column_stack([-2 * pulled, sizes + 1, ones])
+    right = np.column_stack([points, ones, sizes])
+    np.maximum(np.matmul(left, right.T, out=bases), 1, out=bases)
+    for start in range(0, len(points), _BLOCK):
+        block = np.s_[start : start + _BLOCK, start:]
+        np.exp(-prior.shape * np.log(bases[block], out=logs[block]), out=kernel[block])
+    np.matmul(np.column_stack([points @ prior.linear, ones]), right[:, :-1].T, out=matrix)
+    matrix += kernel
+    matrix.flat[:: len(points) + 1] += prior.noise
+
+
 def cholesky(matrix: Array) -> Array:
     """The lower factor, from the lower triangle, with as little jitter as rounding allows."""
     diagonal, jitter = matrix.diagonal().copy(), 1e-13
@@ -120,8 +143,8 @@ class Covariance:
     def _matrix(self) -> Array:
         """Filled on and below the diagonal."""
         seen, prior, n = self.seen, self.prior, len(self.seen.values)
-        values = value_covariance(seen.points, seen.points, prior)
-        values.flat[:: n + 1] += prior.noise
+        values, scratch = np.empty((n, n)), np.empty((n, n))
+        fill_triangle(seen.points, prior, scratch, scratch, scratch, values)
         if not seen.slopes.size:
             return values.T
         sloped, k = seen.slopes.shape

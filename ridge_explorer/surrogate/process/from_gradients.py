@@ -8,14 +8,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.subspaces import principal_directions
 from ridge_explorer.surrogate.process.covariance import Observations, Prior
 from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
+from ridge_explorer.surrogate.process.posterior import MOST_EXACT
 from ridge_explorer.surrogate.process.tuning import COMMON_START, COMMON_STEPS, Common, descend
+from ridge_explorer.surrogate.sample import Sample
 
 _TUNING_VALUES, _TUNING_SLOPES, _TUNING_DIRECTIONS, _ITERATIONS = 200, 360, 9, 18
-_MOST_OBSERVATIONS, _FEWEST_DIRECTIONS = 2_500, 8
+_FEWEST_DIRECTIONS = 8
 
 # Logarithms of the metric's size, two sizes of trend, the slopes' noise and their bias; then the
 # powers of the eigenvalues in the metric and in the noise. Rows: start, prior spread, first step.
@@ -29,25 +31,32 @@ _START, _SPREAD, _STEPS = np.array(
 _EIGENVALUE_SPREAD = 0.5
 
 
-def learn_from_gradients(
-    points: Array, values: Array, gradients: Array, common: Common
-) -> tuple[Observations, Prior]:
-    """What to condition on, and the prior. `gradients` belong to the first of the runs."""
-    family = _Family(gradients, common)
-
-    def observe(n_values: int, n_slopes: int, k: int) -> Observations:
-        directions = family.vectors[:, :k]
-        slopes = gradients[: min(n_values, n_slopes // k)] @ directions
-        return Observations(points[:n_values], values[:n_values], directions, slopes)
-
-    m = points.shape[1]
-    some = observe(_TUNING_VALUES, _TUNING_SLOPES, min(family.rank, _TUNING_DIRECTIONS))
+def learn_from_gradients(sample: Sample, common: Common) -> Array:
+    """The likeliest settings for `observed_with_gradients`."""
+    family, m = _Family(sample.known_gradients, common), sample.n_inputs
+    some = family.observe(
+        sample.take(gradients_first(sample)[:_TUNING_VALUES]),
+        _TUNING_SLOPES,
+        min(family.rank, _TUNING_DIRECTIONS),
+    )
     start = np.concatenate([COMMON_START, _START, np.zeros(m)])
     steps = np.concatenate([COMMON_STEPS, _STEPS, np.where(np.arange(m) < family.rank, 0.15, 0)])
-    settings = descend(lambda trial: family.gradient(trial, some), start, steps, _ITERATIONS)
-    room = max(0, _MOST_OBSERVATIONS - len(values))
-    k = min(family.rank, max(_FEWEST_DIRECTIONS, room // len(gradients)))
-    return observe(len(values), room, k), family.prior(settings, k)
+    return descend(lambda trial: family.gradient(trial, some), start, steps, _ITERATIONS)
+
+
+def observed_with_gradients(
+    sample: Sample, common: Common, settings: Array
+) -> tuple[Observations, Prior]:
+    """What to condition on, in the order of `gradients_first`, and the prior."""
+    family = _Family(sample.known_gradients, common)
+    room = max(0, MOST_EXACT - len(sample))
+    k = min(family.rank, max(_FEWEST_DIRECTIONS, room // len(sample.known_gradients)))
+    runs = sample.take(gradients_first(sample)) if room else sample
+    return family.observe(runs, room, k), family.prior(settings, k)
+
+
+def gradients_first(sample: Sample) -> Indices:
+    return np.argsort(~sample.has_gradient, kind="stable")
 
 
 class _Family:
@@ -62,6 +71,12 @@ class _Family:
         relative = eigenvalues / (eigenvalues[0] or 1.0)
         self.rank = max(1, int(np.sum(relative > 1e-14)))
         self._logs = np.log(np.maximum(relative, 1e-14))
+
+    def observe(self, runs: Sample, n_slopes: int, k: int) -> Observations:
+        """All the values, and up to `n_slopes` slopes of the first runs along k directions."""
+        directions = self.vectors[:, :k]
+        slopes = runs.known_gradients[: n_slopes // k] @ directions
+        return Observations(runs.points, runs.values, directions, slopes)
 
     def prior(self, settings: Array, k: int) -> Prior:
         along, across, noise, bias = np.exp(settings[4:8])

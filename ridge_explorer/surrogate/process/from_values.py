@@ -9,11 +9,11 @@ import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.subspaces import fix_signs
+from ridge_explorer.surrogate.folds import Folds
 from ridge_explorer.surrogate.process.covariance import Observations, Prior
 from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
 from ridge_explorer.surrogate.process.tuning import COMMON_START, Common
 
-N_FOLDS = 8
 _WARM_UP, _STEPS_PER_FOLD, _FORGETTING = 60, 40, 15
 _BATCH, _RANK = 200, 10
 _STEP, _MOMENTUM, _RELEVANCE_SPREAD = 0.4, 0.8, 1.7
@@ -23,20 +23,27 @@ _NOISE, _TREND, _SIZE, _BLUR, _PLAIN, _TUNED = 0, 3, 4, 5, 6, 7
 
 
 def learn_from_values(
-    points: Array, values: Array, common: Common, seed: int
+    points: Array, values: Array, folds: Folds, common: Common, seed: int, effort: float = 1.0
 ) -> tuple[Prior, list[Prior]]:
-    """The mean prior, and for each k one learned without runs k, k + N_FOLDS, and so on."""
-    chain = _Chain(points, values, common, seed)
-    fold = np.arange(len(values)) % N_FOLDS
-    for _ in range(_WARM_UP):
-        chain.advance(np.flatnonzero(fold != 0))
-        chain.keep_curved()
-    by_fold = [
-        [chain.advance(np.flatnonzero(fold != k)) for _ in range(_STEPS_PER_FOLD)]
-        for k in range(N_FOLDS)
-    ]
-    settled = [prior for visited in by_fold[1:] for prior in visited]
-    return _mean(settled), [_mean(visited[_FORGETTING:]) for visited in by_fold]
+    """The mean prior, and for each fold one learned without its runs.
+
+    The chain leaves out each fold in turn, and forgets the runs that it has just dropped before
+    that fold's mean is taken. Related runs pin it too tightly for that, so each of their folds
+    gets a chain of its own. `effort` scales the steps spent on a fold.
+    """
+    steps, forgetting = round(effort * _STEPS_PER_FOLD), round(effort * _FORGETTING)
+    by_fold: list[list[Prior]] = []
+    for fold in range(int(folds.labels.max()) + 1):
+        rows = folds.training(fold)
+        if not fold or (folds.related and fold < folds.n_checked):
+            chain = _Chain(points, values, rows, common, seed)
+            for _ in range(_WARM_UP):
+                chain.advance(rows)
+                chain.keep_curved()
+        by_fold.append([chain.advance(rows) for _ in range(steps)])
+    means = [_mean(visited[forgetting:]) for visited in by_fold]
+    settled = means if folds.related else [prior for visited in by_fold[1:] for prior in visited]
+    return _mean(settled), means
 
 
 def _mean(priors: list[Prior]) -> Prior:
@@ -49,12 +56,16 @@ def _mean(priors: list[Prior]) -> Prior:
 class _Chain:
     """Underdamped Langevin steps, each setting's scaled by the usual size of its gradient."""
 
-    def __init__(self, points: Array, values: Array, common: Common, seed: int) -> None:
+    def __init__(
+        self, points: Array, values: Array, first: Indices, common: Common, seed: int
+    ) -> None:
         self._points, self._values, self._common = points, values, common
         self._rng, m = np.random.default_rng(seed), points.shape[1]
         self._apart = np.abs(np.arange(m)[:, None] - np.arange(m))
         self._tuned = np.array([*COMMON_START, -1.0, -np.log(2 * m), 0.0, -1.0])
-        self.settings = np.concatenate([self._tuned, np.zeros(m), self._first_mixing().ravel()])
+        self.settings = np.concatenate(
+            [self._tuned, np.zeros(m), self._first_mixing(first).ravel()]
+        )
         self._velocity, self._power = np.zeros(len(self.settings)), np.zeros(len(self.settings))
         self._count = 0
 
@@ -79,9 +90,8 @@ class _Chain:
             self.settings[place] = min(self.settings[place], self._tuned[place])
         self.settings[_SIZE] = max(self.settings[_SIZE], self._tuned[_SIZE] - 1)
 
-    def _first_mixing(self) -> Array:
+    def _first_mixing(self, kept: Indices) -> Array:
         """Random columns, led by the linear trend and the directions of most curvature."""
-        kept = np.arange(len(self._values)) % N_FOLDS != 0
         x, y, m = self._points[kept], self._values[kept], len(self._apart)
         slope = np.linalg.solve(x.T @ x + 5 * np.eye(m), x.T @ y)
         curvatures, directions = np.linalg.eigh((x.T * (y - x @ slope)) @ x)

@@ -3,42 +3,59 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.progress import checkpoint
-from ridge_explorer.surrogate.process.covariance import Covariance, Observations, Prior
+from ridge_explorer.surrogate.process.covariance import (
+    Covariance,
+    Observations,
+    Prior,
+    cholesky,
+    fill_triangle,
+    warped,
+)
 
 
 def likelihood_gradient(seen: Observations, prior: Prior) -> Prior:
     """The derivative with respect to each field of `prior`, in that field's place."""
     checkpoint()
-    covariance = Covariance(seen, prior)
-    x, n, shape = seen.points, len(seen.values), prior.shape
-    precision = len(covariance.targets) / float(covariance.targets @ covariance.solution + 1e-200)
-    weights = _sensitivity(covariance, precision)
-    values, ratio = weights[:n, :n], covariance.ratio
-    logs, damping = np.log1p(ratio), 1 / (1 + ratio)
-    kernel = values * np.exp(-shape * logs)
-    damped = kernel * damping
+    x, n = seen.points, len(seen.values)
+    # One allocation, since fresh memory for each temporary would take as long as the arithmetic.
+    bases, logs, kernel, weights = np.zeros((4, n, n))
+    fill_triangle(x, prior, bases, logs, kernel, weights)
+    if seen.slopes.size:
+        covariance = Covariance(seen, prior)
+        targets, solution = covariance.targets, covariance.solution
+        factor = covariance.factor
+    else:
+        targets, factor = warped(seen.values, prior.warp), cholesky(weights.T)
+        solution = lapack.dpotrs(factor, targets, lower=True)[0]
+    precision = len(targets) / float(targets @ solution + 1e-200)
+    triangle = _sensitivity(factor, solution, precision)
+    weights = triangle[:n, :n]
+    linear = x.T @ (weights @ x)
+    kernel *= weights
+    by_shape = kernel.sum() - np.vdot(kernel, logs)
+    kernel /= bases
     gradient = Prior(
-        metric=_through_distances(x, damped) * -0.5,
-        linear=x.T @ values @ x,
-        noise=float(values.trace()),
-        shape=float(np.vdot(damped, ratio) - np.vdot(kernel, logs)),
-        warp=_warp_derivative(covariance, precision),
+        metric=_through_distances(x, kernel) * -0.5,
+        linear=(linear + linear.T) / 2,
+        noise=float(weights.trace()),
+        shape=float(by_shape - kernel.sum()),
+        warp=_warp_derivative(seen, prior.warp, targets, precision * solution),
     )
-    return _with_slopes(gradient, covariance, weights) if seen.slopes.size else gradient
+    if not seen.slopes.size:
+        return gradient
+    return _with_slopes(gradient, covariance, (triangle + triangle.T) / 2)
 
 
-def _sensitivity(covariance: Covariance, precision: float) -> Array:
-    """The derivative with respect to each entry of the covariance matrix."""
-    lower = lapack.dpotri(covariance.factor, lower=True)[0]
-    weights = np.add(lower, lower.T, order="C")
-    np.fill_diagonal(weights, lower.diagonal())
-    weights -= np.outer(precision * covariance.solution, covariance.solution)
-    weights *= 0.5
-    return weights
+def _sensitivity(factor: Array, solution: Array, precision: float) -> Array:
+    """The derivative with respect to the covariance's upper triangle. It overwrites `factor`."""
+    lower = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+    upper: Array = blas.dsyr(-precision, solution, a=lower, lower=True, overwrite_a=True).T
+    upper.flat[:: len(upper) + 1] *= 0.5
+    return upper
 
 
 def _through_distances(points: Array, weights: Array) -> Array:
@@ -50,14 +67,13 @@ def _through_distances(points: Array, weights: Array) -> Array:
     return (points.T * totals) @ points - cross - cross.T
 
 
-def _warp_derivative(covariance: Covariance, precision: float) -> float:
+def _warp_derivative(seen: Observations, warp: float, targets: Array, by_targets: Array) -> float:
     """Through the warped observations, and through the Jacobian of the warp."""
-    seen, warp, n = covariance.seen, covariance.prior.warp, len(covariance.stretch)
-    (sloped, k), targets = seen.slopes.shape, covariance.targets
-    rate = seen.values / covariance.stretch
+    (sloped, k), n = seen.slopes.shape, len(seen.values)
+    rate = seen.values / (1 + warp * seen.values)
     levels = (rate - targets[:n]) / warp if abs(warp) > 1e-6 else -(seen.values**2) / 2
     change = np.concatenate([levels, -targets[n:] * np.tile(rate[:sloped], k)])
-    return float(precision * (covariance.solution @ change) + rate.sum() + k * rate[:sloped].sum())
+    return float(by_targets @ change + rate.sum() + k * rate[:sloped].sum())
 
 
 def _with_slopes(gradient: Prior, covariance: Covariance, weights: Array) -> Prior:

@@ -18,19 +18,30 @@ from ridge_explorer.surrogate.process.covariance import (
     warped,
 )
 
-_MOST_EXACT, _CENTRES, _MOST_ERRORS, _CHUNK = 2_500, 2_000, 4_000, 500
+MOST_EXACT, _CENTRES, _MOST_ERRORS, _CHUNK = 2_500, 2_000, 4_000, 500
 _RUNS_FOR_ENERGY = 500
 
 
 def condition(seen: Observations, prior: Prior) -> tuple[GaussianRidge, Array]:
     """Exactly for a few thousand runs; beyond that, on a subset of regressors."""
-    if len(seen.values) > _MOST_EXACT:
+    if len(seen.values) > MOST_EXACT:
         return _on_centres(seen.points, seen.values, prior)
+    covariance = Covariance(seen, prior)
+    return _exact_mean(covariance), left_out_errors(covariance)
+
+
+def posterior_mean(seen: Observations, prior: Prior) -> GaussianRidge:
+    """As `condition`, without the cost of the errors."""
+    if len(seen.values) > MOST_EXACT:
+        return _on_centres(seen.points, seen.values, prior, n_errors=1)[0]
+    return _exact_mean(Covariance(seen, prior))
+
+
+def _exact_mean(covariance: Covariance) -> GaussianRidge:
     checkpoint()
-    covariance, n = Covariance(seen, prior), len(seen.values)
-    tilts = covariance.solution[n:].reshape(seen.slopes.shape[::-1]).T @ seen.directions.T
-    function = _mean(seen.points, covariance.solution[:n], tilts, prior)
-    return function, left_out_errors(covariance)
+    seen, solution, n = covariance.seen, covariance.solution, len(covariance.seen.values)
+    tilts = solution[n:].reshape(seen.slopes.shape[::-1]).T @ seen.directions.T
+    return _mean(seen.points, solution[:n], tilts, covariance.prior)
 
 
 def left_out_errors(covariance: Covariance) -> Array:
@@ -47,7 +58,9 @@ def left_out_errors(covariance: Covariance) -> Array:
     return seen.values - unwarped(covariance.targets[:n] - misses, covariance.prior.warp)
 
 
-def _on_centres(points: Array, values: Array, prior: Prior) -> tuple[GaussianRidge, Array]:
+def _on_centres(
+    points: Array, values: Array, prior: Prior, n_errors: int = _MOST_ERRORS
+) -> tuple[GaussianRidge, Array]:
     """Ridge regression of every run on the covariances with the last few thousand."""
     centres, targets = points[-_CENTRES:], warped(values, prior.warp)
     among = value_covariance(centres, centres, prior)
@@ -67,7 +80,7 @@ def _on_centres(points: Array, values: Array, prior: Prior) -> tuple[GaussianRid
     coefficients = lapack.dpotrs(root, moments, lower=True)[0]
 
     levels = []
-    for start in range(0, min(len(values), _MOST_ERRORS), _CHUNK):
+    for start in range(0, min(len(values), n_errors), _CHUNK):
         terms, target = features(start), targets[start : start + _CHUNK]
         leverage = np.sum(blas.dtrsm(1.0, root, terms, lower=True) ** 2, axis=0)
         levels.append(target - (target - coefficients @ terms) / np.maximum(1 - leverage, 1e-6))

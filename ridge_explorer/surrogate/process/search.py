@@ -1,79 +1,179 @@
-"""The routes from standardised runs to a fitted process with honest errors."""
+"""The routes from standardised runs to a fitted process, and how each is repeated on a fold."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
 from ridge_explorer.numerics.subspaces import leading_directions
-from ridge_explorer.surrogate.candidate import loss
-from ridge_explorer.surrogate.model import rms
+from ridge_explorer.surrogate.candidate import Candidate, Refit, loss
+from ridge_explorer.surrogate.folds import Folds
 from ridge_explorer.surrogate.process.covariance import Covariance, Observations, Prior
-from ridge_explorer.surrogate.process.fitted import Process
-from ridge_explorer.surrogate.process.from_gradients import learn_from_gradients
-from ridge_explorer.surrogate.process.from_values import N_FOLDS, learn_from_values
-from ridge_explorer.surrogate.process.posterior import condition, left_out_errors
-from ridge_explorer.surrogate.process.tuning import Common, axis_aligned, retuned
+from ridge_explorer.surrogate.process.fitted import Process, Relearn, turned_towards
+from ridge_explorer.surrogate.process.from_gradients import (
+    gradients_first,
+    learn_from_gradients,
+    observed_with_gradients,
+)
+from ridge_explorer.surrogate.process.from_values import learn_from_values
+from ridge_explorer.surrogate.process.posterior import (
+    MOST_EXACT,
+    condition,
+    left_out_errors,
+    posterior_mean,
+)
+from ridge_explorer.surrogate.process.tuning import Common, axis_aligned, realigned, retuned
 from ridge_explorer.surrogate.sample import Sample
 
 _MOST_INPUTS = 128
 _SCREENED = 48
 _FEW_RUNS, _RUNS_FOR_TUNING, _RUNS_FOR_CHECKS = 300, 400, 500
 _FEWEST_RUNS_PER_INPUT, _CLEARLY = 4, 0.85
+_EFFORT_ON_SUBSPACE = 0.25
+
+Learned = tuple[Array, Observations, Prior]
 
 
 def process_from_gradients(sample: Sample, at_least: int) -> Process:
-    """For standardised runs, those with gradients first, on `at_least` so many directions."""
-    gradients, m = sample.known_gradients, sample.n_inputs
-    frame = (
-        leading_directions(gradients, max(_SCREENED, at_least)) if m > _MOST_INPUTS else np.eye(m)
-    )
-    points, gradients = sample.points @ frame, gradients @ frame
+    """For standardised runs, on `at_least` so many directions."""
+    frame, runs = _along_gradients(sample, at_least)
     # A run left out has still shaped the metric, which shows when there are few per input.
-    optimism = 1 + min(0.35, 0.55 * m / len(gradients))
+    optimism = 1 + min(0.35, 0.55 * sample.n_inputs / len(sample.known_gradients))
 
     def fit(common: Common) -> Process:
-        seen, prior = learn_from_gradients(points, sample.values, gradients, common)
+        settings = learn_from_gradients(runs, common)
+        seen, prior = observed_with_gradients(runs, common, settings)
         function, errors = condition(seen, prior)
-        return Process(frame, seen, prior, function, optimism * errors, optimism)
+        if len(sample) < MOST_EXACT:
+            errors = errors[np.argsort(gradients_first(sample))]
+        relearn = partial(_relearn_from_gradients, sample, at_least, common, settings)
+        return Process(sample, frame, prior, function, optimism * errors, optimism, relearn)
 
     return _warped_if_better(fit, sample.values)
 
 
-def process_from_values(sample: Sample, at_least: int, seed: int) -> Process:
+def process_from_values(
+    sample: Sample, folds: Folds, at_least: int, seed: int, effort: float = 1.0
+) -> Process:
     """As `process_from_gradients`. Of very many inputs, only the most promising are used."""
     frame, honest = np.eye(sample.n_inputs), len(sample)
     if sample.n_inputs > _MOST_INPUTS:
         honest = max(2, len(sample) // 4)
-        scores = _screening_scores(sample.take(slice(honest, None)))
-        frame = frame[:, np.sort(np.argsort(-scores)[: max(_SCREENED, at_least)])]
+        frame = frame[:, _screened(sample.take(slice(honest, None)), max(_SCREENED, at_least))]
     seen = Observations.of_values(sample.points @ frame, sample.values)
-
     runs_per_input = len(sample) / frame.shape[1]
 
-    def conditioned(prior: Prior, optimism: float) -> Process:
+    def conditioned(prior: Prior, optimism: float, relearn: Relearn) -> Process:
         function, errors = condition(seen, prior)
-        return Process(frame, seen, prior, function, optimism * errors[:honest], optimism)
+        errors = optimism * errors[:honest]
+        return Process(sample, frame, prior, function, errors, optimism, relearn)
 
     def fit(common: Common) -> Process:
-        prior, fold_priors = learn_from_values(seen.points, seen.values, common, seed)
-        optimism = _optimism(_first(seen, _RUNS_FOR_CHECKS), prior, fold_priors)
+        mean, by_fold = learn_from_values(seen.points, seen.values, folds, common, seed, effort)
+        optimism = _optimism(_first(seen, _RUNS_FOR_CHECKS), folds, mean, by_fold)
+        tuned = mean
         if len(sample) > _FEW_RUNS:
-            prior = retuned(_first(seen, _RUNS_FOR_TUNING), prior, count=10)
-        return conditioned(prior, optimism)
+            tuned = retuned(_first(seen, _RUNS_FOR_TUNING), mean, count=10)
+        process = conditioned(tuned, optimism, partial(_relearn, sample, frame, by_fold))
+        if runs_per_input < _FEWEST_RUNS_PER_INPUT:
+            # The mean metric is far smoother than its draws here, and wants a noise of its own.
+            tuned = retuned(_first(seen, _RUNS_FOR_TUNING), tuned, count=20)
+            process = replace(process, prior=tuned, function=posterior_mean(seen, tuned))
+        priors = [_tuned_alike(prior, mean, tuned) for prior in by_fold]
+        return replace(process, relearn=partial(_relearn, sample, frame, priors))
 
     learned = _warped_if_better(fit, sample.values)
     if runs_per_input < _FEWEST_RUNS_PER_INPUT:
-        # The mean metric is far smoother than its draws here, and wants a noise of its own.
-        prior = retuned(_first(seen, _RUNS_FOR_TUNING), learned.prior, count=20)
-        return replace(learned, prior=prior, function=condition(seen, prior)[0])
+        return learned
     some = _first(seen, _FEW_RUNS)
     prior, least = _best_aligned(some, learned.prior, Common.warping(sample.values))
     if least > _CLEARLY * loss(left_out_errors(Covariance(some, learned.prior))) * learned.optimism:
         return learned
-    aligned = conditioned(prior, 1 + 2 / runs_per_input)
+    relearn = partial(_relearn_aligned, sample, prior, learned.relearn, folds.related)
+    aligned = conditioned(prior, 1 + 2 / runs_per_input, relearn)
     return aligned if loss(aligned.errors) < _CLEARLY * loss(learned.errors) else learned
+
+
+def process_on(sample: Sample, folds: Folds, polynomial: Candidate, seed: int) -> Process:
+    """On a subspace that was fitted to these same values, whose unknowns flatter the errors."""
+    basis = polynomial.function.basis
+    inside = Sample(sample.points @ basis, sample.values, None)
+    process = process_from_values(inside, folds, 1, seed, _EFFORT_ON_SUBSPACE)
+    share = min(basis.shape[1] * (len(basis) - basis.shape[1]) / len(sample), 0.8)
+    growth = (1 + share) / (1 - share)
+    return replace(
+        process,
+        sample=sample,
+        frame=basis,
+        errors=growth * process.errors,
+        optimism=growth * process.optimism,
+        relearn=partial(_relearn_on, sample, basis, polynomial.refit, process.prior),
+    )
+
+
+def _along_gradients(sample: Sample, at_least: int) -> tuple[Array, Sample]:
+    """The frame, and the runs in it: all the inputs, or else the gradients' leading directions."""
+    if sample.n_inputs <= _MOST_INPUTS or sample.gradients is None:
+        return np.eye(sample.n_inputs), sample
+    frame = leading_directions(sample.known_gradients, max(_SCREENED, at_least))
+    return frame, Sample(sample.points @ frame, sample.values, sample.gradients @ frame)
+
+
+def _relearn_from_gradients(
+    sample: Sample, at_least: int, common: Common, settings: Array, rows: Indices, fold: int
+) -> Learned:
+    training = sample.take(rows)
+    if not training.has_gradient.any():
+        # Every gradient is in this fold, so the metric is round and only values are seen.
+        frame, runs = _along_gradients(sample, at_least)
+        prior, m = observed_with_gradients(runs, common, settings)[1], frame.shape[1]
+        metric, linear = (matrix.trace() / m * np.eye(m) for matrix in (prior.metric, prior.linear))
+        return _on_rows(sample, frame, replace(prior, metric=metric, linear=linear), rows)
+    frame, runs = _along_gradients(training, at_least)
+    return frame, *observed_with_gradients(runs, common, settings)
+
+
+def _relearn(
+    sample: Sample, frame: Array, priors: list[Prior], rows: Indices, fold: int
+) -> Learned:
+    return _on_rows(sample, _rescreened(sample, frame, rows), priors[fold], rows)
+
+
+def _relearn_aligned(
+    sample: Sample,
+    prior: Prior,
+    learned: Relearn,
+    afresh: bool,
+    rows: Indices,
+    fold: int,
+) -> Learned:
+    """The length scales are adjusted to the fold's runs or, for related runs, sought afresh."""
+    frame, seen, start = learned(rows, fold)
+    some = _first(seen, int(np.sum(rows < _FEW_RUNS)))
+    if afresh:
+        return frame, seen, _best_aligned(some, start, Common.warping(sample.values))[0]
+    return frame, seen, realigned(some, prior)
+
+
+def _relearn_on(
+    sample: Sample, basis: Array, refit: Refit, prior: Prior, rows: Indices, fold: int
+) -> Learned:
+    return _on_rows(sample, turned_towards(refit(rows, fold).basis, basis), prior, rows)
+
+
+def _on_rows(sample: Sample, frame: Array, prior: Prior, rows: Indices) -> Learned:
+    return frame, Observations.of_values(sample.points[rows] @ frame, sample.values[rows]), prior
+
+
+def _tuned_alike(prior: Prior, mean: Prior, tuned: Prior) -> Prior:
+    """A fold's two matrices, resized as the mean's were, with the other settings of `tuned`."""
+    return replace(
+        tuned,
+        metric=prior.metric * (tuned.metric.trace() / mean.metric.trace()),
+        linear=prior.linear * (tuned.linear.trace() / mean.linear.trace()),
+    )
 
 
 def _best_aligned(seen: Observations, learned: Prior, warping: Common) -> tuple[Prior, float]:
@@ -88,15 +188,6 @@ def _best_aligned(seen: Observations, learned: Prior, warping: Common) -> tuple[
     return priors[int(np.argmin(losses))], min(losses)
 
 
-def process_on(sample: Sample, basis: Array, seed: int) -> Process:
-    """On a subspace that was fitted to these same values, whose unknowns flatter the errors."""
-    process = process_from_values(Sample(sample.points @ basis, sample.values, None), 1, seed)
-    share = min(basis.shape[1] * (len(basis) - basis.shape[1]) / len(sample), 0.8)
-    growth = (1 + share) / (1 - share)
-    errors, optimism = growth * process.errors, growth * process.optimism
-    return replace(process, frame=basis @ process.frame, errors=errors, optimism=optimism)
-
-
 def _first(seen: Observations, n_runs: int) -> Observations:
     return Observations.of_values(seen.points[:n_runs], seen.values[:n_runs])
 
@@ -109,23 +200,31 @@ def _warped_if_better(fit: Callable[[Common], Process], values: Array) -> Proces
     return min(process, fit(Common()), key=lambda fitted: rms(fitted.errors))
 
 
-def _optimism(seen: Observations, prior: Prior, fold_priors: list[Prior]) -> float:
+def _optimism(seen: Observations, folds: Folds, prior: Prior, fold_priors: list[Prior]) -> float:
     """How much the leave-one-out errors grow when the metric has not seen the run either."""
     flattered = left_out_errors(Covariance(seen, prior))
-    honest = np.empty(len(flattered))
+    honest, labels = np.empty(len(flattered)), folds.labels[: len(flattered)]
     for k, other in enumerate(fold_priors):
         errors = left_out_errors(
             Covariance(seen, replace(prior, metric=other.metric, linear=other.linear))
         )
-        honest[k::N_FOLDS] = errors[k::N_FOLDS]
+        honest[labels == k] = errors[labels == k]
     return max(1.0, float(np.abs(honest).sum() / (np.abs(flattered).sum() or 1.0)))
 
 
-def _screening_scores(sample: Sample) -> Array:
-    """How strongly the output, or its size, varies with each input and with its square."""
+def _rescreened(sample: Sample, frame: Array, rows: Indices) -> Array:
+    """A frame of screened inputs, with a fold's own choices in place of those it would not make."""
+    if frame.shape[0] == frame.shape[1]:
+        return frame
+    chosen, own = frame.argmax(axis=0), _screened(sample.take(rows), frame.shape[1])
+    chosen[~np.isin(chosen, own)] = np.setdiff1d(own, chosen)
+    return np.eye(len(frame))[:, chosen]
+
+
+def _screened(sample: Sample, count: int) -> Indices:
+    """The inputs with which, or with whose squares, the output or its size varies most."""
     outputs = np.array([sample.values, np.abs(sample.values)])
     outputs = (outputs - outputs.mean(axis=1, keepdims=True)) / spread(outputs.T)[:, None]
     squares = sample.points**2
-    return np.sum(
-        (outputs @ sample.points) ** 2 + (outputs @ squares / spread(squares)) ** 2, axis=0
-    )
+    scores = (outputs @ sample.points) ** 2 + (outputs @ squares / spread(squares)) ** 2
+    return np.sort(np.argsort(-scores.sum(axis=0))[:count])

@@ -87,12 +87,31 @@ def axis_aligned(seen: Observations, start: Prior, common: Common) -> Prior:
     def gradient(settings: Array) -> Array:
         trial = build(settings)
         by = likelihood_gradient(seen, trial)
-        trend = by.linear.diagonal() * trial.linear.diagonal()
-        each = by.metric.diagonal() * trial.metric.diagonal() + trend
-        each += (settings[4:] - settings[4:].mean()) / _AXIS_SPREAD**2
-        return np.array([*common.gradient(settings, trial, by), trend.sum(), *each])
+        trend, each = np.vdot(by.linear, trial.linear), _by_axes(by, trial, settings[4:])
+        return np.array([*common.gradient(settings, trial, by), trend, *each])
 
     logs = np.log(start.metric.diagonal())
     settings = np.array([np.log(start.noise), np.log(start.shape), 0, -2, *logs])
     steps = np.array([*COMMON_STEPS, 1, *np.full(len(logs), 0.3)])
     return build(descend(gradient, settings, steps, 40))
+
+
+def realigned(seen: Observations, prior: Prior, count: int = 8) -> Prior:
+    """An `axis_aligned` prior with its length scales moved to suit other runs."""
+
+    def build(settings: Array) -> Prior:
+        factors = np.exp(settings)
+        return replace(prior, metric=prior.metric * factors, linear=prior.linear * factors)
+
+    def gradient(settings: Array) -> Array:
+        trial = build(settings)
+        return _by_axes(likelihood_gradient(seen, trial), trial, np.log(trial.metric.diagonal()))
+
+    m = len(prior.metric)
+    return build(descend(gradient, np.zeros(m), np.full(m, 0.2), count))
+
+
+def _by_axes(by: Prior, prior: Prior, logs: Array) -> Array:
+    """The negative log posterior's derivatives by the logarithms of the metric's diagonal."""
+    each = (by.metric * prior.metric + by.linear * prior.linear).diagonal()
+    return each + (logs - logs.mean()) / _AXIS_SPREAD**2

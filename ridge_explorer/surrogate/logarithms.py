@@ -1,0 +1,118 @@
+"""Which logarithms are worth a search, judged by quick regressions.
+
+Many physical laws are ridge functions of the logarithms of their inputs.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
+from ridge_explorer.progress import checkpoint
+from ridge_explorer.surrogate.candidate import loss
+from ridge_explorer.surrogate.linear import shrunk_linear
+from ridge_explorer.surrogate.options import Options
+from ridge_explorer.surrogate.sample import Sample
+from ridge_explorer.surrogate.transform import Transform
+
+_FEWEST_RUNS, _MOST_RUNS, _MOST_TERMS = 6, 400, 70
+_MOST_INPUTS_SINGLY, _LEAST_RATIO, _BELOW_THE_RUNS = 30, 1.001, 1e-3
+_PROMISING, _DECISIVE, _EXACT = 0.9, 0.5, 1e-9
+_RUNS_FOR_TWO_SEARCHES = 150
+
+
+def transforms_to_try(sample: Sample, plain: Transform, options: Options) -> list[Transform]:
+    """`plain`, or it with the most promising logarithms, or both with the likelier first."""
+    inputs = _positive_inputs(sample.points, options.zeros)
+    output = bool(options.log_output and sample.values.min() > 0)
+    if len(sample) < _FEWEST_RUNS or not np.ptp(sample.values) or not (inputs.any() or output):
+        return [plain]
+    judge = _Judge(sample, plain, options)
+    without = judge.loss(inputs & False, False)
+    if without <= judge.exact:
+        return [plain]
+    choices = [(chosen, log) for log in {False, output} for chosen in (inputs & False, inputs)]
+    chosen, log = min(choices, key=lambda choice: judge.loss(*choice))
+    if not options.quick:
+        chosen = judge.one_by_one(chosen, inputs, log)
+    ratio, logged = judge.loss(chosen, log) / without, judge.transform(chosen, log)
+    if ratio > _PROMISING:
+        return [plain]
+    if ratio > _DECISIVE:
+        return [plain] if options.quick else [plain, logged]
+    return [logged] if options.quick or len(sample) > _RUNS_FOR_TWO_SEARCHES else [logged, plain]
+
+
+def _positive_inputs(points: Array, zeros: Array) -> Mask:
+    """The inputs that are above zero in every run, and whose logarithm is not just a line."""
+    least, most = points.min(axis=0) - zeros, points.max(axis=0) - zeros
+    return np.asarray((least > 0) & (most > _LEAST_RATIO * least))
+
+
+class _Judge:
+    """The least leave-one-out loss of a linear fit, a curve along it, and a quadratic."""
+
+    def __init__(self, sample: Sample, plain: Transform, options: Options) -> None:
+        self._plain, self._zeros = plain, options.zeros
+        self._least, self._most = sample.points.min(axis=0), sample.points.max(axis=0)
+        self._runs = sample.at_most(_MOST_RUNS, options.seed)
+        self.exact = _EXACT * float(spread(sample.values))
+        self._known: dict[tuple[bytes, bool], float] = {}
+
+    def transform(self, inputs: Mask, output: bool) -> Transform:
+        """Each logarithm is scaled so that the input's least and greatest values stay in place."""
+        logged: Indices = np.flatnonzero(inputs)
+        zeros, least, most = self._zeros[logged], self._least[logged], self._most[logged]
+        low, high = np.log(least - zeros), np.log(most - zeros)
+        scales = (most - least) / (high - low)
+        return replace(
+            self._plain,
+            logged=logged,
+            zeros=zeros,
+            smallest=_BELOW_THE_RUNS * (least - zeros),
+            scales=scales,
+            offsets=least - scales * low,
+            logged_output=output,
+        )
+
+    def one_by_one(self, chosen: Mask, allowed: Mask, output: bool) -> Mask:
+        """Switch each of the widest-ranging inputs in or out, if that clearly lowers the loss."""
+        positions = np.flatnonzero(allowed)
+        ratios = (self._most - self._zeros)[positions] / (self._least - self._zeros)[positions]
+        clearly = 1 - max(0.03, 4 / len(self._runs))
+        count = min(_MOST_INPUTS_SINGLY, 600 // len(allowed))
+        for position in positions[np.argsort(-ratios, kind="stable")[:count]]:
+            other = chosen ^ (np.arange(len(chosen)) == position)
+            if self.loss(other, output) < clearly * self.loss(chosen, output):
+                chosen = other
+        return chosen
+
+    def loss(self, inputs: Mask, output: bool) -> float:
+        key = inputs.tobytes(), output
+        if key not in self._known:
+            self._known[key] = max(self._loss(self.transform(inputs, output)), self.exact)
+        return self._known[key]
+
+    def _loss(self, transform: Transform) -> float:
+        checkpoint()
+        x = _standardised(transform.coordinates(self._runs.points))
+        levels = transform.levels(self._runs.values)
+        (n_runs, m), y = x.shape, _standardised(levels)
+        line, errors = shrunk_linear(Sample(x, y, None))
+        estimates = [errors]
+        if n_runs >= 2 * (m + 3):
+            along = _standardised(line.predict(x))
+            extras = [np.column_stack([along**2, along**3])]
+            terms = m * (m + 3) // 2
+            rows, columns = np.triu_indices(m)
+            full = terms <= min(0.7 * n_runs, _MOST_TERMS)
+            extras += [x[:, rows] * x[:, columns] if full else x**2] * (n_runs >= 3 * m)
+            for extra in extras:
+                runs = Sample(np.hstack([x, _standardised(extra)]), y, None)
+                estimates.append(shrunk_linear(runs)[1])
+        predictions = (transform.values(levels - spread(levels) * e) for e in estimates)
+        return min(loss(self._runs.values - predicted) for predicted in predictions)
+
+
+def _standardised(data: Array) -> Array:
+    return (data - data.mean(axis=0)) / spread(data)
