@@ -130,8 +130,8 @@ class DistancePlot(BandPlot):
         if dimension > len(estimate.distance_range):
             return f"No distance is computed for n = {dimension}."
         _, mean, most = np.degrees(np.arcsin(estimate.distance_range[dimension - 1])).round(3)
-        if modelled and dimension > estimate.n_meaningful:
-            return f"The model says nothing about directions past n = {estimate.n_meaningful}."
+        if modelled and dimension > (used := np.count_nonzero(estimate.eigenvalues)):
+            return f"The model is flat along every direction past n = {used}."
         cause = f"Resampling the runs {estimate.n_boot} times"
         return (
             f"{'Uncertainty in the model' if modelled else cause} turns the "

@@ -13,7 +13,7 @@ from ridge_explorer.data.domain import Domain
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.sensitivity.dependence import independent_groups
 
-_UNIFORM_NODES, _GAUSSIAN_NODES, _GAUSSIAN_TAIL = 16, 24, 4.0
+_UNIFORM_NODES, _GAUSSIAN_NODES, _GAUSSIAN_TAIL = 16, 24, 4.5
 _MOST_WHOLE_LEVELS, _MOST_GROUP_LEVELS, _MOST_RUNS = 12, 200, 5_000
 
 

@@ -1,12 +1,13 @@
 """Every way to estimate an active subspace, behind one function."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array, as_matrix, as_values, spread
+from ridge_explorer.numerics.arrays import Array, as_matrix, as_values, rms, spread
 from ridge_explorer.progress import track
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.subspace.fitted import Fitted, Sample, fitted_subspace, in_units
@@ -28,7 +29,7 @@ _MODELS: dict[str, Callable[[Sample], Fitted]] = {
 }
 ESTIMATORS = ("auto", "gradients", "surrogate", *_MODELS)
 
-_MOST_GRADIENTS = 2_000
+_MOST_GRADIENTS, _EXACT = 2_000, 1e-4
 
 
 def estimate_subspace(
@@ -92,16 +93,20 @@ def surrogate_stages(
     max_dimension: int,
 ) -> Iterator[SubspaceEstimate]:
     """From the gradients `at` some points of a model of these runs. Ranges need its `folds`."""
-    scale, folds = float(spread(values)), folds if n_boot else ()
+    scale, refits = float(spread(values)), track(folds if n_boot else (), "Bootstrap")
     fitted = ModelGradients(
         lambda x: _standardised(model.predict(x), values),
         model.gradient(at) / scale,
-        ((fold.held, fold.model.gradient(at) / scale) for fold in track(folds, "Bootstrap")),
+        ((fold.held, fold.model.gradient(at) / scale) for fold in refits),
     )
     sample = Sample(points, _standardised(values, values), np.mean(at**2, axis=0))
-    n_boot = n_boot if folds else 0
+    n_boot, meaningful = n_boot if folds else 0, fitted.rank
+    if folds and meaningful < points.shape[1]:
+        held = folds[0].held[:_MOST_GRADIENTS]
+        # If the model is exact, its first zero eigenvalue is a finding, and shows the gap.
+        meaningful += rms(folds[0].model.predict(points[held]) - values[held]) < _EXACT * scale
     for estimate in fitted_subspace(fitted, sample, "surrogate", n_boot, seed, max_dimension):
-        yield in_units(estimate, scale)
+        yield in_units(replace(estimate, n_meaningful=meaningful), scale)
 
 
 def _standardised(values: Array, reference: Array) -> Array:

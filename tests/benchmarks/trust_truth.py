@@ -66,7 +66,8 @@ class Truth:
         """What half as many directions as inputs explain: the better of the active directions and
         of the most important inputs. The best ridge may explain more."""
         n, z = max(1, len(self.domain.names) // 2), self._a[:_CHAINS]
-        slopes = [self.values(z + step) - self.values(z - step) for step in 0.05 * np.eye(self.m)]
+        inner, steps = 0.95 * z, 0.05 * np.eye(self.m)
+        slopes = [self.values(inner + step) - self.values(inner - step) for step in steps]
         ranked = [k for f in np.argsort(-self.indices[1]) for k in self.factors[f]]
         bases = np.linalg.svd(np.array(slopes), full_matrices=False).U, np.eye(self.m)[:, ranked]
         pairs = (np.corrcoef(self.values(z), self.values(self._moved(z, w[:, n:]))) for w in bases)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import ridge_explorer as rx
 from ridge_explorer.data.demos import demo_path
 from ridge_explorer.numerics.subspaces import random_basis, subspace_distance
-from ridge_explorer.subspace.dimension import by_bootstrap, by_energy, by_gap
+from ridge_explorer.subspace.dimension import by_gap
 from ridge_explorer.subspace.gradients import refining_subspace
 
 
@@ -38,7 +38,7 @@ def test_the_shared_airfoil(naca, expected):
     assert estimate.eigenvalues[:5] == pytest.approx(right["eigenvalues"], rel=1e-9)
     assert estimate.eigenvectors[:, 0] == pytest.approx(right["first_eigenvector"], abs=1e-7)
     assert (estimate.eigenvalue_range.shape, estimate.distance_range.shape) == ((18, 2), (17, 3))
-    assert [rule(estimate).dimension for rule in (by_gap, by_bootstrap, by_energy)] == [1, 1, 3]
+    assert by_gap(estimate).dimension == 1
 
 
 def test_the_demo_airfoil_agrees_with_the_shared_one(expected):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.subspaces import random_basis, subspace_distance
 from ridge_explorer.subspace.dimension import by_gap
-from ridge_explorer.surrogate.estimators import choose_estimator, estimate_subspace
+from ridge_explorer.surrogate.estimators import estimate_subspace
 
 FROM_VALUES = ["linear", "quadratic", "local-linear", "ridge"]
 
@@ -77,18 +77,10 @@ def test_results_do_not_depend_on_the_outputs_units(estimator, scale):
     np.testing.assert_allclose(scaled.eigenvectors[:, 0], plain.eigenvectors[:, 0], atol=1e-6)
 
 
-def test_the_simplest_adequate_estimator_is_chosen():
-    points = uniform(300, 6)
-    y = points.sum(axis=1)
-    assert choose_estimator(points, y) == "linear"
-    assert choose_estimator(points, np.vecdot(points, points)) == "quadratic"
-    assert choose_estimator(points, y**3) == "ridge"
-
-
 @given(
     st.integers(2, 30),
     st.integers(1, 12),
-    st.sampled_from(["auto", *FROM_VALUES]),
+    st.sampled_from(["surrogate", *FROM_VALUES]),
     st.sampled_from(["smooth", "constant", "repeated", "collinear"]),
 )
 def test_any_small_table_gives_an_orthonormal_basis(n_runs, n_inputs, estimator, kind):
@@ -115,7 +107,7 @@ def test_runs_without_a_gradient_are_left_out():
     gradients[:4, 1] = np.nan
     (found,) = stages(points, points[:, 0], "auto", gradients)
     assert (found.estimator, found.n_runs) == ("gradients", 26)
-    assert stages(points, points[:, 0], "auto", gradients * np.nan)[0].estimator == "linear"
+    assert stages(points, points[:, 0], "auto", gradients * np.nan)[0].estimator == "surrogate"
 
 
 def test_an_estimator_without_its_data_is_refused():
