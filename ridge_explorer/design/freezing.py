@@ -12,7 +12,7 @@ from ridge_explorer.surrogate.transform import TransformedRidge
 from ridge_explorer.surrogate.verdict import Validation
 
 _MOST_HELD_OUT, _STEPS = 1_000, 30
-_MOST_DOUBT, _MOST_LOSS = 0.05, 0.02
+_MOST_DOUBT, _MOST_LOSS = 0.03, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ def freezing_order(found: Sensitivity) -> Indices:
 def freezable(found: Sensitivity, test: FreezingTest) -> Indices:
     """The inputs that can be frozen together, as the start of `freezing_order`.
 
-    Their total indices sum to under 1%, none of their ranges reaches 5%, and freezing them lowers
+    Their total indices sum to under 1%, none of their ranges reaches 3%, and freezing them lowers
     the held-out R² by at most 0.02. A poor model supports freezing none.
     """
     rising, order, counts = found.ranking[::-1], freezing_order(found), _whole_counts(found)

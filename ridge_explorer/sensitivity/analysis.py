@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.numerics.arrays import Array, rms, spread
+from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.sensitivity.anova import allot, decompose
 from ridge_explorer.sensitivity.effects import main_effects
@@ -14,7 +14,7 @@ from ridge_explorer.sensitivity.pairs import strongest_pairs
 from ridge_explorer.sensitivity.probes import BLOCKS, Probes, probe
 from ridge_explorer.sensitivity.result import Sensitivity
 from ridge_explorer.sensitivity.sampling import draw
-from ridge_explorer.sensitivity.uncertainty import Uncertainty
+from ridge_explorer.sensitivity.uncertainty import Misfit, Uncertainty
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.verdict import ROUGH, Validation
 
@@ -44,18 +44,12 @@ def sensitivity(
     evaluations = max(_FEWEST_EVALUATIONS, int(_WORK / (len(points) + 2 * points.shape[1])))
     counts = allot(decompose(own), evaluations)
     folds = validation.folds[:_MOST_FOLDS] if validation else ()
-    error = (validation.rmse if validation else rms(model.errors)) / scale
-    noise = (validation and validation.noise) or 0.0
-    uncertainty = Uncertainty(
-        own.redrawn(counts),
-        probe([fold.model for fold in folds], draws, scale).redrawn(counts) if folds else None,
-        np.array([len(fold.held) for fold in folds]) / len(points),
-        error=error,
-        noise=noise / scale,
-        n_runs=len(points),
-    )
+    refitted = probe([f.model for f in folds], draws, scale).redrawn(counts) if folds else None
+    held = np.array([len(fold.held) for fold in folds]) / len(points)
+    misfit = _misfit(model, validation, len(points), scale)
+    uncertainty = Uncertainty(own.redrawn(counts), refitted, held, misfit)
     indices, ranges = (part[:, _owners(draws.factors)] for part in uncertainty.indices())
-    poor = validation.trust == "poor" if validation else 1 - error**2 < ROUGH
+    poor = validation.trust == "poor" if validation else 1 - misfit.missed < ROUGH
     return Sensitivity(
         names=domain.names,
         groups=tuple(sorted(tuple(f.inputs.tolist()) for f in draws.factors if len(f.inputs) > 1)),
@@ -70,7 +64,14 @@ def sensitivity(
     )
 
 
-def _owners(factors: Sequence[Factor]) -> np.ndarray:
+def _misfit(model: Surrogate, validation: Validation | None, n_runs: int, scale: float) -> Misfit:
+    if validation is None:
+        return Misfit((rms(model.errors) / scale) ** 2, 0.0, n_runs, n_runs)
+    error, noise = (validation.rmse / scale) ** 2, ((validation.noise or 0.0) / scale) ** 2
+    return Misfit(max(error - noise, 0.0), min(noise, error), n_runs, validation.n_groups)
+
+
+def _owners(factors: Sequence[Factor]) -> Indices:
     """For each input, the position of its factor."""
     owners = np.repeat(np.arange(len(factors)), [len(factor.inputs) for factor in factors])
     return owners[np.argsort(np.concatenate([factor.inputs for factor in factors]))]

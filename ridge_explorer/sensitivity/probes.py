@@ -10,7 +10,7 @@ from ridge_explorer.progress import track
 from ridge_explorer.sensitivity.sampling import N_DRAWS, N_GRADIENTS, Draws
 from ridge_explorer.surrogate.transform import TransformedRidge
 
-BLOCKS = 8
+BLOCKS, _WILD = 8, 1e40
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Probes:
             factor, shape = draws.factors[k], (n_blocks, counts[k])
             points = in_blocks(draws.points, *shape).copy()
             points[..., factor.inputs] = factor.levels[factor.pick(in_blocks(draws.spare, *shape))]
-            values = _each([model.predict for model in self.models], points) / self.scale
+            values = _each([model.predict for model in self.models], points, self.scale)
             changes[k] = values - in_blocks(self.values.ravel(), *shape)
         return replace(self, changes=changes)
 
@@ -47,8 +47,8 @@ class Probes:
 def probe(models: Sequence[TransformedRidge], draws: Draws, scale: float) -> Probes:
     """Values and gradients in the first blocks, as many as there are `models`."""
     many, few = (in_blocks(draws.points, len(models), n // BLOCKS) for n in (N_DRAWS, N_GRADIENTS))
-    values = _each([model.predict for model in models], many) / scale
-    gradients = _each([model.gradient for model in models], few) / scale
+    values = _each([model.predict for model in models], many, scale)
+    gradients = _each([model.gradient for model in models], few, scale)
     return Probes(models, draws, scale, values, gradients, {})
 
 
@@ -57,5 +57,7 @@ def in_blocks(rows: np.ndarray, count: int, size: int) -> np.ndarray:
     return rows[: count * size].reshape(count, size, *rows.shape[1:])
 
 
-def _each(functions: Sequence[Callable[[Array], Array]], blocks: Array) -> Array:
-    return np.array([function(block) for function, block in zip(functions, blocks, strict=True)])
+def _each(functions: Sequence[Callable[[Array], Array]], blocks: Array, scale: float) -> Array:
+    """A wild model is cut off where its powers would overflow."""
+    results = np.array([function(x) for function, x in zip(functions, blocks, strict=True)])
+    return results.clip(-_WILD * scale, _WILD * scale) / scale

@@ -1,6 +1,10 @@
-"""How far the true indices and main effects may be from those of the model."""
+"""How far the true indices and main effects may be from those of the model.
+
+docs/sensitivity.md gives the reason for each term.
+"""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
@@ -11,52 +15,55 @@ from ridge_explorer.sensitivity.probes import BLOCKS, Probes
 from ridge_explorer.sensitivity.result import LEVEL
 
 _Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
+_INDEX_JACKKNIFE = 0.25  # Fold models err more than the model, and overstate an index's variance.
+_MOST_PLANNED_LEVELS = 12
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """Held-out error as two variances over that of the runs: `noise` is what repeats show.
+
+    The `n_runs` runs form `n_groups` independent groups.
+    """
+
+    missed: float
+    noise: float
+    n_runs: int
+    n_groups: int
+
+    @property
+    def per_coefficient(self) -> float:
+        """The variance that a least-squares coefficient would have with this error."""
+        return self.missed / self.n_groups + self.noise / self.n_runs
 
 
 class Uncertainty:
     """From a model's probes, and from its fold models' at the same points if it has any.
 
-    `held` (folds,) is the share of the runs that each fold left out. `error` is the held-out RMSE
-    and `noise` the standard deviation among repeats, both in the probes' units.
+    `held` (folds,) is the share of the runs that each fold left out.
     """
 
-    def __init__(
-        self,
-        own: Probes,
-        folds: Probes | None,
-        held: Array,
-        *,
-        error: float,
-        noise: float,
-        n_runs: int,
-    ) -> None:
-        self.anova = decompose(own)
+    def __init__(self, own: Probes, folds: Probes | None, held: Array, misfit: Misfit) -> None:
+        self.anova, self._held, self._misfit = decompose(own), held[:, None], misfit
         self._paired = folds and (decompose(own.first_blocks(len(held))), decompose(folds))
-        self._held, self._error, self._noise, self._n_runs = held[:, None], error, noise, n_runs
-
-    def parts(self):
-        variances, (variance,) = self.anova.variances()
-        indices = _shares(variances, variance)
-        # A model that swings more than the runs do must not make its own error look small.
-        missed = max(self._error**2 - self._noise**2, 0.0)
-        missed /= max(missed, min(missed + variance, 1 - self._noise**2)) or 1.0
-        noise = 4 * indices * (1 - indices) * self._error**2 / (variance or 1.0) / self._n_runs
-        f = lambda anova: _shares(*anova.block_variances())
-        return (
-            indices,
-            missed,
-            noise,
-            f(self.anova).var(axis=-2, ddof=1) / BLOCKS,
-            self._jackknife(f),
-        )
+        self._mean_errors, self._variance_errors = _errors_of_groups(self.anova)
 
     def indices(self) -> tuple[Array, Array]:
         """First-order and total indices (2, factors), and their ranges (2, factors, 2)."""
-        indices, missed, noise, _, _ = self.parts()
-        half = self._half_width(lambda anova: _shares(*anova.block_variances()), noise)
-        lower = indices * (1 - missed) - half
-        upper = indices + (1 - indices) * missed * np.minimum(1, np.sqrt(indices) + missed) + half
-        return indices, np.stack([lower, upper], axis=-1).clip(0, 1)
+        misfit, (variances, (variance,)) = self._misfit, self.anova.variances()
+        indices = _shares(variances, variance)
+        # A model that swings more than the runs do must not make its own error look small.
+        whole = max(misfit.missed, min(misfit.missed + variance, 1 - misfit.noise)) or 1.0
+        missed, least = misfit.missed / whole, misfit.per_coefficient / whole
+        sampling, jackknife = self._variances(lambda anova: _shares(*anova.block_variances()))
+        own = self._variance_errors / (variance or 1.0) / (variance or 1.0)
+        groups = (1 - indices) ** 2 * own + indices**2 * (own.sum() - own)
+        fitting = np.maximum(_INDEX_JACKKNIFE * jackknife, 4 * indices * (1 - indices) * least)
+        half = _Z * np.sqrt(sampling + groups + fitting)
+        lost = indices * missed * (1 + missed) / 2
+        gained = np.maximum(missed * (np.sqrt(indices) / 2 + missed), _Z**2 * least)
+        ends = [indices - lost - half, indices + (1 - indices) * gained + half]
+        return indices, np.stack(ends, axis=-1).clip(0, 1)
 
     def effect(self, k: int) -> tuple[Array, Array]:
         """The mean output at each level of factor `k`, and the half-width of its band."""
@@ -64,22 +71,31 @@ class Uncertainty:
         def curves(anova: Anova) -> Array:
             return anova.effects[k] + anova.means[:, None]
 
-        factor = self.anova.draws.factors[k]
+        factor, (sampling, jackknife) = self.anova.draws.factors[k], self._variances(curves)
         distances = np.sum(factor.centred(factor.levels.T) ** 2, axis=0)
         leverage = 1 + distances / (distances @ factor.weights or 1.0)
-        least = self._error**2 * leverage / self._n_runs
-        return curves(self.anova).mean(axis=0), self._half_width(curves, least)
+        fitting = np.maximum(jackknife, leverage * self._misfit.per_coefficient)
+        groups = self._mean_errors.sum() - self._mean_errors[k]
+        return curves(self.anova).mean(axis=0), _Z * np.sqrt(sampling + groups + fitting)
 
-    def _half_width(self, by_block: Callable[[Anova], Array], least: Array) -> Array:
-        """`least` is the variance that a least-squares fit with the model's error would have."""
+    def _variances(self, by_block: Callable[[Anova], Array]) -> tuple[Array, Array]:
+        """A quantity's variance from the draws, and from the runs by the jackknife."""
         sampling = by_block(self.anova).var(axis=-2, ddof=1) / BLOCKS
-        return _Z * np.sqrt(sampling + np.maximum(self._jackknife(by_block), least))
-
-    def _jackknife(self, by_block: Callable[[Anova], Array]) -> Array | float:
         if not self._paired:
-            return 0.0
+            return sampling, np.zeros_like(sampling)
         own, refitted = map(by_block, self._paired)
-        return np.mean((refitted - own) ** 2 * (1 / self._held - 1), axis=-2)
+        return sampling, np.mean((refitted - own) ** 2 * (1 / self._held - 1), axis=-2)
+
+
+def _errors_of_groups(anova: Anova) -> Array:
+    """Squared errors (2, factors) in each main effect's mean and variance, where the factor's
+    levels are only a sample of runs."""
+    errors = np.zeros((2, len(anova.effects)))
+    for k, (factor, effect) in enumerate(zip(anova.draws.factors, anova.effects, strict=True)):
+        if factor.observed and len(factor.weights) > _MOST_PLANNED_LEVELS:
+            mean = effect.mean(axis=0)
+            errors[:, k] = factor.centred(np.array([mean, mean**2])) ** 2 @ factor.weights**2
+    return errors
 
 
 def _shares(variances: Array, variance: Array) -> Array:

@@ -75,6 +75,7 @@ def run_trial(truth, seed):
     swapped = (true[1][:, None] > true[1] + CLEARLY) & (indices[1][:, None] < indices[1])
     checks = {
         "ranking": swapped.any() and not found.poor,
+        "ranking with ranges apart": (swapped & (ends[1, :, 1:] < ends[1, :, 0])).any(),
         "groups": found.groups != (((0, 1, truth.m),) if case.derived else ()),
         "freezing": true[1][frozen].sum() > 2 * MATTERS,
         "intervals": coverage < 0.8,
