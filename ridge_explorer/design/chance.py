@@ -15,7 +15,7 @@ _DRAWS = 40_000
 
 @dataclass(frozen=True, eq=False)
 class Distribution:
-    """The surrogate's predictions at random inputs, and the same with a held-out error added."""
+    """The surrogate's predictions at random inputs, and the same with a local error added."""
 
     predicted: Array
     draws: Array
@@ -23,6 +23,5 @@ class Distribution:
 
 @one_blas_thread
 def distribution(model: Surrogate, domain: Domain, *, seed: int = 0) -> Distribution:
-    predicted = model.predict(scatter(domain, _DRAWS, seed))
-    errors = np.random.default_rng([seed, 1]).choice(model.errors, len(predicted))
-    return Distribution(predicted, predicted + errors)
+    points = scatter(domain, _DRAWS, seed)
+    return Distribution(model.predict(points), model.draw(points, np.random.default_rng([seed, 1])))

@@ -54,9 +54,9 @@ class Goal:
 
     @property
     def trust(self) -> float:
-        """The share of the runs' reach by which an optimum may leave them.
+        """The share of the support radius by which an optimum may leave them.
 
-        An optimiser seeks out a surrogate's errors, so the larger they are, the shorter its leash.
+        An optimiser seeks out a surrogate's errors, so larger errors make the share smaller.
         """
         error = max(response.typical_error / response.scale for response in self.responses)
         return max(_TRUSTED_ERROR / max(error, _TRUSTED_ERROR), _LEAST_TRUST)

@@ -1,4 +1,4 @@
-"""Clearly different designs inside the bounds that give a chosen value or cast a chosen shadow."""
+"""Clearly different designs inside the bounds that give a chosen value or a chosen shadow."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from ridge_explorer import limits
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.region import zonotope
 from ridge_explorer.design.response import Locked, free_box, scatter
-from ridge_explorer.design.support import Support
+from ridge_explorer.design.support import Support, linear_directions
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
@@ -64,7 +64,8 @@ def designs_for_target(
     if missed.any():
         beyond = ends[(errors[missed] < 0).astype(int)]
         designs[missed] = _bisect(model, designs[missed], beyond, target)
-    return _most_different(designs.clip(*box), count, points, model.basis)
+    support = Support(points, linear_directions(model, points), model)
+    return _most_different(designs.clip(*box), count, points, support)
 
 
 @one_blas_thread
@@ -94,7 +95,7 @@ def designs_for_shadow(
             f"That point is out of reach. Inside the bounds{_with_locks(locked)}, "
             f"the outlined region spans {' across and '.join(spans)}{' up' * (len(shadow) > 1)}."
         )
-    return _most_different(designs[hit], count, points, directions)
+    return _most_different(designs[hit], count, points, Support(points, directions))
 
 
 def _with_locks(locked: Locked | None) -> str:
@@ -167,9 +168,9 @@ def _bisect(model: Surrogate, near: Array, far: Array, target: float) -> Array:
     return far
 
 
-def _most_different(designs: Array, count: int, points: Array, directions: Array) -> Array:
+def _most_different(designs: Array, count: int, points: Array, support: Support) -> Array:
     """The least extreme design, then each time the one farthest from those already taken."""
-    supported = Support(points, directions).covers(designs)
+    supported = support.covers(designs)
     gaps = 1e6 - np.linalg.norm(designs - points.mean(axis=0), axis=1)
     taken: list[int] = []
     while len(taken) < count and gaps.max() > _DISTINCT:

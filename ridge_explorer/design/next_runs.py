@@ -32,13 +32,14 @@ def runs_to_improve(
     """Designs that fill the widest gaps between runs, mostly along the surrogate's directions."""
     count = limits.whole_number(count, 1, limits.DESIGNS, "The number of runs")
     pool = scatter(domain, _CANDIDATES, seed).clip(*free_box(domain, locked))
-    basis = response.model.basis
-    slopes = response.model.gradient(pool[:200]) @ basis / response.scale
+    model, basis = response.model, response.model.basis
+    slopes = model.coordinate_gradient(pool[:200]) @ basis / response.scale
     weights = np.sqrt(np.mean(slopes**2, axis=0))
     stretch = basis * weights / (np.linalg.norm(weights) or 1.0)
 
     def embed(z: Array) -> Array:
-        return np.hstack([z @ stretch, z * (_OTHER_DIRECTIONS / np.sqrt(len(basis)))])
+        others = z * (_OTHER_DIRECTIONS / np.sqrt(len(basis)))
+        return np.hstack([model.coordinates(z) @ stretch, others])
 
     places, gaps = embed(pool), np.full(len(pool), np.inf)
     for start in range(0, len(response.points), 1000):
@@ -110,9 +111,10 @@ def _corrected(goal: Goal, row: int | None, margin: float) -> Goal:
             else np.nan_to_num(response.gradients[k] - slope)
         )
         shift = response.values[k] - model.predict(anchor)[0]
-        return replace(
-            response, model=_Corrected(model.function, model.errors, anchor, shift, tilt)
+        corrected = _Corrected(
+            model.function, model.errors, anchor, shift, tilt, transform=model.transform
         )
+        return replace(response, model=corrected)
 
     safer = (
         Limit(

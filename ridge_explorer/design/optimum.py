@@ -36,19 +36,21 @@ class Condition:
 @one_blas_thread
 def optimum(goal: Goal, domain: Domain, *, seed: int = 0) -> Array:
     """The normalised design that the surrogates say is best."""
-    return leashed_optimum(goal, domain, candidates(goal, domain, seed))[0]
+    return optimum_in_trust_region(goal, domain, candidates(goal, domain, seed))[0]
 
 
-def leashed_optimum(goal: Goal, domain: Domain, pool: Array) -> tuple[Array, list[Condition]]:
-    """The optimum and its leash: the goal's trust or, if the limits need it, the runs' reach."""
+def optimum_in_trust_region(
+    goal: Goal, domain: Domain, pool: Array
+) -> tuple[Array, list[Condition]]:
+    """The optimum and its trust region, widened to the support radius if the constraints ask."""
 
-    def within(leash: list[Condition]) -> tuple[Array, list[Condition]]:
-        search = Search(goal, domain, leash)
+    def within(region: list[Condition]) -> tuple[Array, list[Condition]]:
+        search = Search(goal, domain, region)
         starts = search.promising(pool, _STARTS)
-        if not leash:  # Far from the runs, a surrogate has optima that no run leads to.
+        if not region:  # Far from the runs, a surrogate has optima that no run leads to.
             lower, upper = free_box(domain, goal.locked)
             starts = np.vstack([starts, np.where(pool[-_CORNERS:] > 0, upper, lower)])
-        return search.best(starts), leash
+        return search.best(starts), region
 
     if goal.supported and goal.trust < 1:
         with suppress(Infeasible):
@@ -57,7 +59,7 @@ def leashed_optimum(goal: Goal, domain: Domain, pool: Array) -> tuple[Array, lis
 
 
 def near_runs(goal: Goal, share: float) -> list[Condition]:
-    """For every output, a design must be within this share of the reach of some run."""
+    """For every output, a design must be within this share of the support radius of some run."""
 
     def near(coverage: Coverage, share: float) -> Condition:
         return Condition(
@@ -162,7 +164,7 @@ class Search:
         free = lower < upper
         if free.sum() <= _MOST_VARIABLES:
             return np.eye(len(free))[free], np.column_stack([lower - start, upper - start])[free]
-        leading = [response.model.basis[:, :_MOST_VARIABLES] for response in self._goal.responses]
+        leading = [response.directions[:, :_MOST_VARIABLES] for response in self._goal.responses]
         return np.linalg.qr(np.hstack(leading) * free[:, None]).Q.T * free, None
 
     def _explain(self, nearest: Array) -> str:

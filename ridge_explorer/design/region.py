@@ -14,7 +14,7 @@ def plane_of(response: Response) -> Array:
 
     With one input, the second column is zero.
     """
-    plane, points = response.model.basis[:, :2], response.points
+    plane, points = response.directions[:, :2], response.points
     if len(plane) == 1:
         return np.hstack([plane, [[0.0]]])
     if plane.shape[1] == 1:

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.design.support import Support
+from ridge_explorer.design.support import Support, linear_directions
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, Indices, spread
-from ridge_explorer.surrogate.model import Surrogate, rms
+from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
+from ridge_explorer.surrogate.model import Surrogate
 
 Locked = Mapping[int, float]
 """Normalised values, by the position of the input that is held at each."""
@@ -30,8 +30,13 @@ class Response:
     gradients: Array | None = None
 
     @cached_property
+    def directions(self) -> Array:
+        """(m, k), orthonormal, in the coordinates of `points` even if the model logs some."""
+        return linear_directions(self.model, self.points)
+
+    @cached_property
     def support(self) -> Support:
-        return Support(self.points, self.model.basis)
+        return Support(self.points, self.directions, self.model)
 
     @cached_property
     def scale(self) -> float:

@@ -9,7 +9,7 @@ from scipy.linalg import subspace_angles
 
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal
-from ridge_explorer.design.optimum import Infeasible, Search, candidates, leashed_optimum
+from ridge_explorer.design.optimum import Infeasible, Search, candidates, optimum_in_trust_region
 from ridge_explorer.design.response import Response, free_box, scatter
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
@@ -37,11 +37,13 @@ def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) 
     rows, values = shared_runs(goal, ignored=1)
     runs = np.column_stack([values[first.response], values[goal.response]])
     pool = candidates(goal, domain, seed)
-    best, leash = leashed_optimum(goal, domain, pool)
+    best, region = optimum_in_trust_region(goal, domain, pool)
     designs = [best]
     levels = np.linspace(first.response.values.min(), first.response.values.max(), n_levels)
     for level in track(levels[:: -first.sign], "Trade-off"):
-        search = Search(replace(goal, limits=(replace(first, value=level), *others)), domain, leash)
+        search = Search(
+            replace(goal, limits=(replace(first, value=level), *others)), domain, region
+        )
         with suppress(Infeasible):
             designs.append(search.best(search.promising(np.vstack([pool, *designs]), 3)))
     pair = first.response, goal.response

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ContextDecorator, ExitStack
+from contextlib import AbstractContextManager, ContextDecorator, nullcontext
 from functools import cached_property
 from typing import TypeVar
 
@@ -23,10 +23,11 @@ class _OneBlasThread(ContextDecorator):
     """
 
     def __init__(self) -> None:
-        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
+        self._lock, self._users = threading.Lock(), 0
+        self._limit: AbstractContextManager[object] = nullcontext()
 
     def from_now_on(self) -> None:
-        """For a server. threadpoolctl lets only the thread that set a limit change it again."""
+        """For a server, which never wants the threads back."""
         self.__enter__()
 
     @cached_property
@@ -36,14 +37,19 @@ class _OneBlasThread(ContextDecorator):
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                self._limit.enter_context(self._blas.limit(limits=1))
+                self._limit = self._blas.limit(limits=1)
+                # threadpoolctl ignores every thread but the one that set a limit, until that one
+                # leaves a `with` block. The last user may be another thread, so leave one now.
+                with self._blas.limit(limits=1):
+                    pass
             self._users += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._users -= 1
             if not self._users:
-                self._limit.close()
+                with self._limit:  # Leaving the block restores the original setting.
+                    pass
 
 
 one_blas_thread = _OneBlasThread()

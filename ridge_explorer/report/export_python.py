@@ -1,6 +1,7 @@
 """A surrogate as a Python file that needs only NumPy."""
 
 import inspect
+from dataclasses import asdict
 from pprint import pformat
 from typing import Any
 
@@ -11,11 +12,13 @@ from ridge_explorer.numerics.polynomials import hermite_basis
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.surrogate import gaussian
 from ridge_explorer.surrogate.model import Surrogate
+from ridge_explorer.surrogate.transform import LARGEST_LOGARITHM
+from ridge_explorer.surrogate.variance import PolynomialVariance
 
 _HEAD = '''"""A surrogate from Ridge Explorer. {description}.
 
 predict(x) gives OUTPUT for the INPUTS, in that order and in their physical units.
-Nine in ten held-out runs were within HALF_WIDTH of their prediction.
+interval(x) gives the lower and upper ends of its 90% interval.
 """
 
 import numpy as np
@@ -26,14 +29,62 @@ _PREDICT = '''
 
 def predict(x):
     """One value for a design of shape (inputs,), or one per row of (designs, inputs)."""
+    return in_units(evaluate(coordinates(x), **FIELDS), x)
+
+
+def interval(x):
+    """The lower and upper ends of the 90% interval, each shaped as by `predict`."""
+    z = coordinates(x)
+    levels = evaluate(z, **FIELDS)
+    factors = np.exp(np.interp(levels, ERRORS["knots"], ERRORS["log_factors"]))
+    widths = ERRORS["quantile"] * factors * np.sqrt(variance(z, **VARIANCE))
+    return in_units(levels - widths, x), in_units(levels + widths, x)
+
+
+def coordinates(x):
+    """The normalised inputs, with those that the model takes in logarithms replaced."""
     z = np.array(x, dtype=float, ndmin=2)
     if z.ndim != 2 or z.shape[1] != len(INPUTS):
         raise ValueError(f"Each design needs {len(INPUTS)} inputs; the shape is {np.shape(x)}.")
     z[:, LOGARITHMIC] = np.log(z[:, LOGARITHMIC])
-    values = evaluate((z - CENTRE) / SCALE, **FIELDS)
+    z = (z - CENTRE) / SCALE
+    for k, zero, smallest, scale, offset in LOGGED_INPUTS:
+        z[:, k] = offset + scale * np.log(np.maximum(z[:, k] - zero, smallest))
+    return z
+
+
+def in_units(levels, x):
+    values = np.exp(levels.clip(-LARGEST_LOGARITHM, LARGEST_LOGARITHM)) if LOGGED_OUTPUT else levels
+    values = values if FLOOR is None else np.maximum(values, FLOOR)
+    values = values if CEILING is None else np.minimum(values, CEILING)
+    values = np.exp(values) if FITTED_TO_LOGARITHMS else values
     return values if np.ndim(x) == 2 else values[0]
 
 
+'''
+
+_CONSTANT_VARIANCE = """def variance(points):
+    return 1.0
+"""
+
+_POLYNOMIAL_VARIANCE = '''def variance(points, centre, along, across, degree):
+    """One plus the leverage, which grows with the distance from the runs' centre."""
+    squares = np.sum(((points - centre) @ np.array(along)) ** 2, axis=1).clip(max=1e10)
+    return 1 + squares**degree + np.sum(((points - centre) * across) ** 2, axis=1)
+'''
+
+_PROCESS_VARIANCE = '''def variance(points, centre, weights, sites, metric, linear, noise, shape):
+    """The Gaussian process's posterior variance, given values at the sites."""
+    y, sites = (points - centre) @ np.array(weights), np.array(sites)
+
+    def covariance(left):
+        squares = np.sum(left @ metric * left, axis=1)[:, None] - 2 * left @ metric @ sites.T
+        squares = np.maximum(squares + np.sum(sites @ metric * sites, axis=1), 0)
+        return 1 + left @ linear @ sites.T + np.exp(-shape * np.log1p(squares / (2 * shape)))
+
+    cross, among = covariance(y).T, covariance(sites) + noise * np.eye(len(sites))
+    known = np.sum(cross * np.linalg.solve(among, cross), axis=0)
+    return np.maximum(2 + np.sum(y @ linear * y, axis=1) - known, 0) + noise
 '''
 
 _POLYNOMIAL = '''def evaluate(points, centre, weights, powers, coefficients):
@@ -46,22 +97,53 @@ _POLYNOMIAL = '''def evaluate(points, centre, weights, powers, coefficients):
 '''
 
 
-def python_source(model: Surrogate, domain: Domain, label: str) -> str:
-    """A module whose `predict` takes physical inputs. Names appear only as string literals."""
+def python_source(
+    model: Surrogate, domain: Domain, label: str, *, logged_values: bool = False
+) -> str:
+    """A module whose `predict` takes physical inputs. Names appear only as string literals.
+
+    `logged_values` says that the model was given the output's logarithm, which is then undone.
+    """
     centres, scales = np.array([density.centre_and_scale for density in domain.densities]).T
-    (lower,), (upper,) = model.interval(np.zeros(len(centres)))
-    fields, evaluate = _function(model)
+    transform, errors = model.transform, model.error_model
+    parts = (transform.zeros, transform.smallest, transform.scales, transform.offsets)
     constants = {
         "OUTPUT": str(label),
         "INPUTS": [str(name) for name in domain.names],
-        "HALF_WIDTH": float(upper - lower) / 2,
         "LOGARITHMIC": domain.logarithmic.tolist(),
         "CENTRE": centres.tolist(),
         "SCALE": scales.tolist(),
+        "LOGGED_INPUTS": list(zip(*(p.tolist() for p in (transform.logged, *parts)), strict=True)),
+        "LOGGED_OUTPUT": bool(transform.logged_output),
+        "LARGEST_LOGARITHM": LARGEST_LOGARITHM,
+        "FLOOR": transform.floor,
+        "CEILING": transform.ceiling,
+        "FITTED_TO_LOGARITHMS": bool(logged_values),
     }
-    numbers = {"FIELDS": {name: np.asarray(value).tolist() for name, value in fields.items()}}
-    head = _HEAD.format(description=model.describe())
-    return f"{head}{_assignments(constants)}{_PREDICT}{evaluate}\n\n{_assignments(numbers)}"
+    (fields, evaluate), (variance_fields, variance) = _function(model), _variance(model)
+    widths = {
+        "quantile": model.quantile(0.9),
+        "knots": errors.knots if errors else [0.0],
+        "log_factors": errors.log_factors if errors else [0.0],
+    }
+    numbers = {
+        title: {name: np.asarray(value).tolist() for name, value in group.items()}
+        for title, group in {
+            "ERRORS": widths,
+            "FIELDS": fields,
+            "VARIANCE": variance_fields,
+        }.items()
+    }
+    head = _HEAD.format(description=model.describe()) + _assignments(constants)
+    return f"{head}{_PREDICT}{evaluate}\n\n{variance}\n\n{_assignments(numbers)}"
+
+
+def _variance(model: Surrogate) -> tuple[dict[str, Any], str]:
+    if model.error_model is None:
+        return {}, _CONSTANT_VARIANCE
+    variance = model.error_model.variance
+    polynomial = isinstance(variance, PolynomialVariance)
+    return asdict(variance), _POLYNOMIAL_VARIANCE if polynomial else _PROCESS_VARIANCE
 
 
 def _function(model: Surrogate) -> tuple[dict[str, Any], str]:

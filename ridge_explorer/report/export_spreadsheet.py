@@ -1,6 +1,7 @@
 """A polynomial surrogate as a workbook whose formulas follow the inputs typed into it."""
 
 from io import BytesIO
+from itertools import pairwise
 
 import numpy as np
 from openpyxl import Workbook
@@ -14,12 +15,19 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.polynomials import hermite_basis
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.surrogate.model import Surrogate
+from ridge_explorer.surrogate.transform import LARGEST_LOGARITHM, Transform
+from ridge_explorer.surrogate.variance import PolynomialVariance
 
 FIRST_INPUT_ROW = 7
 
 
-def spreadsheet(model: Surrogate, domain: Domain, label: str) -> bytes:
-    """An .xlsx file. On its first sheet, B2 is the prediction for the values from B7 down."""
+def spreadsheet(
+    model: Surrogate, domain: Domain, label: str, *, logged_values: bool = False
+) -> bytes:
+    """An .xlsx file. On its first sheet, B2 is the prediction for the values from B7 down.
+
+    `logged_values` says that the model was given the output's logarithm, which is then undone.
+    """
     ridge = model.function
     if not isinstance(ridge, PolynomialRidge):
         raise InputError(
@@ -28,21 +36,25 @@ def spreadsheet(model: Surrogate, domain: Domain, label: str) -> bytes:
         )
     book = Workbook()
     book.active.title = "Predict"
-    _front(book.active, model, domain, label)
-    _inputs(book.create_sheet("Inputs"), ridge, domain)
+    _front(book.active, model, domain, label, logged_values)
+    _inputs(book.create_sheet("Inputs"), ridge, model.transform, domain)
     _hermite(book.create_sheet("Hermite"), ridge)
     _terms(book.create_sheet("Terms"), ridge)
+    _interval(book.create_sheet("Interval"), model)
     file = BytesIO()
     book.save(file)
     return file.getvalue()
 
 
-def _front(sheet: Worksheet, model: Surrogate, domain: Domain, label: str) -> None:
+def _front(
+    sheet: Worksheet, model: Surrogate, domain: Domain, label: str, logged_values: bool
+) -> None:
     centre = np.zeros(len(domain.names))
-    (lower,), (upper,) = model.interval(centre)
-    width = float(upper - lower) / 2
+    levels = "Interval!B1", "Interval!B1-Interval!B2", "Interval!B1+Interval!B2"
     _heading(sheet, "Output", "Prediction", "90% lower", "90% upper")
-    sheet.append([_text(sheet, label), "=SUM(Terms!A:A)", f"=B2-{width!r}", f"=B2+{width!r}"])
+    sheet.append(
+        [_text(sheet, label), *(_in_units(v, model.transform, logged_values) for v in levels)]
+    )
     sheet.append([])
     sheet.append([f"{model.describe()}. Type a design into the yellow cells."])
     sheet.append([])
@@ -54,14 +66,55 @@ def _front(sheet: Worksheet, model: Surrogate, domain: Domain, label: str) -> No
         sheet.cell(row, 2).fill = PatternFill("solid", fgColor="FFF2CC")
 
 
-def _inputs(sheet: Worksheet, ridge: PolynomialRidge, domain: Domain) -> None:
+def _in_units(level: str, transform: Transform, logged_values: bool) -> str:
+    if transform.logged_output:
+        level = f"EXP(MIN({level},{LARGEST_LOGARITHM}))"
+    for function, limit in (("MAX", transform.floor), ("MIN", transform.ceiling)):
+        level = level if limit is None else f"{function}({level},{limit!r})"
+    return f"=EXP({level})" if logged_values else f"={level}"
+
+
+def _inputs(sheet: Worksheet, ridge: PolynomialRidge, transform: Transform, domain: Domain) -> None:
     weights = (f"Weight {j + 1}" for j in range(ridge.dimension))
-    _heading(sheet, "Input", "Normalised less mean", "Centre", "Scale", "Mean", *weights)
+    _heading(sheet, "Input", "Coordinate less mean", "Centre", "Scale", "Mean", *weights)
+    parts = [transform.zeros, transform.smallest, transform.scales, transform.offsets]
+    logarithms = dict(zip(transform.logged.tolist(), np.transpose(parts).tolist(), strict=True))
     for k, (name, density) in enumerate(zip(domain.names, domain.densities, strict=True)):
         value, row = f"Predict!B{FIRST_INPUT_ROW + k}", k + 2
-        formula = f"=({f'LN({value})' if density.logarithmic else value}-C{row})/D{row}-E{row}"
+        coordinate = f"({f'LN({value})' if density.logarithmic else value}-C{row})/D{row}"
+        if k in logarithms:
+            zero, smallest, scale, offset = logarithms[k]
+            coordinate = f"{offset!r}+{scale!r}*LN(MAX({coordinate}-({zero!r}),{smallest!r}))"
         numbers = [*density.centre_and_scale, ridge.centre[k], *ridge.weights[k]]
-        sheet.append([_text(sheet, name), formula, *map(float, numbers)])
+        sheet.append([_text(sheet, name), f"={coordinate}-E{row}", *map(float, numbers)])
+
+
+def _interval(sheet: Worksheet, model: Surrogate) -> None:
+    """B1 is the polynomial's value, and B2 the half-width of the 90% interval on that scale."""
+    errors, quantile = model.error_model, model.quantile(0.9)
+    sheet.column_dimensions["A"].width = 22
+    sheet.append(["Polynomial", "=SUM(Terms!A:A)"])
+    if errors is None or not isinstance(errors.variance, PolynomialVariance):
+        sheet.append(["Half-width", quantile])
+        return
+    variance, knots, logs = errors.variance, errors.knots.tolist(), errors.log_factors.tolist()
+    ramps = (
+        f"+({end - start!r})*MAX(0,MIN(1,(B1-({low!r}))/{high - low!r}))"
+        for (low, high), (start, end) in zip(pairwise(knots), pairwise(logs), strict=True)
+    )
+    (m, n), first = variance.along.shape, 7
+    columns = [get_column_letter(j + 3) for j in range(n)]
+    offsets, across, *along = (f"{c}{first}:{c}{first + m - 1}" for c in ("A", "B", *columns))
+    squares = "+".join(f"SUMPRODUCT({offsets},{weights})^2" for weights in along)
+    leverage = f"({squares})^{variance.degree}+SUMPRODUCT(({offsets}*{across})^2)"
+    sheet.append(["Half-width", f"={quantile!r}*B3*SQRT(B4)"])
+    sheet.append(["Factor at this level", f"=EXP({logs[0]!r}{''.join(ramps)})"])
+    sheet.append(["One plus leverage", f"=1+{leverage}"])
+    sheet.append([])
+    _heading(sheet, "Offset from the runs", "Across", *(f"Along {j + 1}" for j in range(n)))
+    for k in range(m):
+        offset = f"=Inputs!B{k + 2}+Inputs!E{k + 2}-({float(variance.centre[k])!r})"
+        sheet.append([offset, float(variance.across[k]), *variance.along[k].tolist()])
 
 
 def _hermite(sheet: Worksheet, ridge: PolynomialRidge) -> None:

@@ -11,6 +11,7 @@ from ridge_explorer.surrogate.variance import PolynomialVariance, ProcessVarianc
 from ridge_explorer.surrogate.verdict import Fold, Validation
 
 _MOST_SITES, _FEWEST_REPEATS, _FEWEST_SCORES = 500, 4, 5
+_JITTER = 1e-10
 
 
 def validation(trial: Trial, mean: Trial, linear: Trial, curve: Array, rows: Indices) -> Validation:
@@ -69,11 +70,9 @@ def _variance(trial: Trial) -> tuple[Variance, Array]:
         leverage = _leverage(trial)
         return leverage, leverage.at(coordinates)
     prior, sites = candidate.prior, points[:_MOST_SITES] @ candidate.frame
-    matrices = prior.metric, prior.linear
+    matrices, noise = (prior.metric, prior.linear), float(prior.noise) + _JITTER
     weights = standard.weights(candidate.frame)
-    process = ProcessVariance(
-        standard.centre, weights, sites, *matrices, float(prior.noise), float(prior.shape)
-    )
+    process = ProcessVariance(standard.centre, weights, sites, *matrices, noise, float(prior.shape))
     variances = np.empty(len(coordinates))
     for fold in range(folds.n_checked):
         held = folds.labels[folds.checked] == fold

@@ -53,7 +53,7 @@ class Transform:
 
     def derivatives(self, points: Array) -> Array:
         """Each coordinate's derivative with respect to its input, shape (runs, m)."""
-        derivatives, sizes = np.ones_like(points), points[:, self.logged] - self.zeros
+        derivatives, sizes = np.ones(points.shape), points[:, self.logged] - self.zeros
         inside = sizes >= self.smallest
         derivatives[:, self.logged] = inside * self.scales / np.maximum(sizes, self.smallest)
         return derivatives

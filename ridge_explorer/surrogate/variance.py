@@ -11,7 +11,6 @@ from ridge_explorer.progress import checkpoint
 from ridge_explorer.surrogate.process.covariance import Prior, cholesky, value_covariance
 
 _CHUNK = 500
-JITTER = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +55,7 @@ class ProcessVariance:
             cross = value_covariance(some, self.sites, self._prior).T
             known = blas.dtrsm(1.0, self._factor, cross, lower=True, overwrite_b=True)
             pieces.append(2 + np.vecdot(some @ self.linear, some) - np.sum(known**2, axis=0))
-        return np.maximum(np.concatenate(pieces), 0) + self.noise + JITTER
+        return np.maximum(np.concatenate(pieces), 0) + self.noise
 
     def given(self, kept: Mask) -> "ProcessVariance":
         """The variance with only some of the sites."""
@@ -69,7 +68,7 @@ class ProcessVariance:
     @cached_property
     def _factor(self) -> Array:
         among = value_covariance(self.sites, self.sites, self._prior)
-        return cholesky(among + (self.noise + JITTER) * np.eye(len(among)))
+        return cholesky(among + self.noise * np.eye(len(among)))
 
 
 Variance = PolynomialVariance | ProcessVariance

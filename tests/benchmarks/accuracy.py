@@ -17,7 +17,7 @@ from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.surrogate.model import rms
 from ridge_explorer.surrogate.selection import fit_surrogate
 from ridge_explorer.surrogate.validation import validate
-from tests.benchmarks.accuracy_cases import models, tables
+from tests.benchmarks.accuracy_cases import models, table, tables
 from tests.benchmarks.accuracy_peers import PEERS, peer_error
 
 TARGETS = [(50, True, 0.165, 0.105), (200, True, 0.130, 0.088), (200, False, 0.230, 0.125)]
@@ -45,14 +45,6 @@ def peers(case, known):
         if key not in known and (name == "scikit-learn" or find_spec("smt")):
             known[key] = peer_error(name, case)
     return [known.get(key) for key in keys.values()]
-
-
-def table(header, rows):
-    print("|", " | ".join(header), "|\n|" + "---|" * len(header))
-    for row in rows:
-        cells = (f"{c:.3g}" if isinstance(c, float) else "" if c is None else str(c) for c in row)
-        print("|", " | ".join(cells), "|", flush=True)
-    print()
 
 
 def target_rows():

@@ -1,4 +1,4 @@
-"""The tables and models that the accuracy benchmark trains and tests on."""
+"""The tables and models that the accuracy benchmark trains and tests on, and its printer."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,3 +83,11 @@ def models():
     for name, model in MODELS.items():
         points = model.domain.physical(model.domain.sample(400, 0, "random"))
         yield Case(name, points, *model.evaluate(points), 100)
+
+
+def table(header, rows):
+    print("|", " | ".join(header), "|\n|" + "---|" * len(header))
+    for row in rows:
+        cells = (f"{c:.3g}" if isinstance(c, float) else "" if c is None else str(c) for c in row)
+        print("|", " | ".join(cells), "|", flush=True)
+    print()
