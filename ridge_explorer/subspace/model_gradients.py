@@ -7,15 +7,16 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.progress import checkpoint
 
-_MOST_RANK, _FAINT = 128, 1e-8
+_MOST_RANK, _FAINT, _BLOCKS = 128, 1e-8, 8
 
 
 class ModelGradients:
-    """`gradients` (points, m) are the model's. Each of `refits` has the positions of some runs,
-    and the gradients at the same points of the model fitted without those runs.
+    """`gradients` (points, m) are those of a model of `n_runs` runs. Each of `refits` has the
+    positions of some runs, and the gradients at the same points of the model fitted without them.
 
     A replicate is the model to first order: it moves towards a refit as far as that refit's runs
-    are drawn less often than once each, so that the spread is the jackknife's.
+    are drawn less often than once each, so that the spread is the jackknife's. Blocks of the
+    points gain or lose weight in the same way, which adds their own sampling error.
     """
 
     def __init__(
@@ -23,6 +24,7 @@ class ModelGradients:
         predict: Callable[[Array], Array],
         gradients: Array,
         refits: Iterable[tuple[Indices, Array]],
+        n_runs: int,
     ) -> None:
         checkpoint()
         left, sizes, _ = np.linalg.svd(gradients, full_matrices=False)
@@ -30,11 +32,18 @@ class ModelGradients:
         self.predict, self.flops = predict, 5e8 + 20.0 * self.rank * gradients.shape[1] ** 2
         reduce = left[:, : self.rank].T / np.sqrt(len(gradients))
         self._factor = reduce @ gradients
-        self._changes = [(held, reduce @ other - self._factor) for held, other in refits]
+        changes = [(held, reduce @ other - self._factor) for held, other in refits]
+        self._changes = [
+            (held, change * np.sqrt(n_runs / (len(changes) * len(held))))
+            for held, change in changes
+        ]
+        n_blocks = min(_BLOCKS, n_runs)
+        for k, block in enumerate(np.array_split(np.arange(len(gradients)), n_blocks)):
+            change = (reduce[:, block] @ gradients[block] - self._factor / n_blocks) / 2
+            self._changes.append((np.arange(k, n_runs, n_blocks), change))
 
     def factor(self, counts: Array) -> Array:
         factor = self._factor.copy()
-        for held, change in self._changes:
-            missing = len(held) - counts[held].sum()
-            factor += change * missing / len(held) * np.sqrt(len(counts) / len(self._changes))
+        for runs, change in self._changes:
+            factor += change * (len(runs) - counts[runs].sum()) / np.sqrt(len(runs))
         return factor

@@ -98,6 +98,7 @@ def surrogate_stages(
         lambda x: _standardised(model.predict(x), values),
         model.gradient(at) / scale,
         ((fold.held, fold.model.gradient(at) / scale) for fold in refits),
+        len(points),
     )
     sample = Sample(points, _standardised(values, values), np.mean(at**2, axis=0))
     n_boot, meaningful = n_boot if folds else 0, fitted.rank
