@@ -115,10 +115,17 @@ def _from_slopes(factor: Factor, picks: Indices, gradients: Array) -> tuple[Arra
 def _from_changes(
     factor: Factor, guess: Array, old: Indices, new: Indices, changes: Array
 ) -> tuple[Array, Array]:
-    """The main effect that best fits the changes between levels, and half the variance left."""
+    """The main effect that best fits the changes between levels, and half the variance left.
+
+    The `guess` is corrected only as far as the correction stands out from its own noise.
+    """
     n_levels, count = len(factor.weights), changes.shape[1]
     steps = np.eye(n_levels)[new] - np.eye(n_levels)[old]
     left = changes[..., None] - steps @ guess[..., None]
     correction = np.linalg.solve(steps.mT @ steps + 1e-6 * np.eye(n_levels), steps.mT @ left)
     squares = np.sum((left - steps @ correction) ** 2, axis=(1, 2))
-    return factor.centred(guess + correction[..., 0]), squares / (2 * (count - n_levels + 1))
+    part, correction = squares / (2 * (count - n_levels + 1)), correction[..., 0]
+    fitted = guess + correction
+    noise = factor.variance(fitted - fitted.mean(axis=0)).mean() / max(len(fitted) - 1, 1)
+    signal = max(float(factor.variance(correction.mean(axis=0))), noise) or 1.0
+    return factor.centred(guess + (1 - noise / signal) * correction), part

@@ -138,7 +138,7 @@ def _totals(trials):
     errors = [trial.index_error for trial in good]
     return [
         f"Reported over fresh error: median {_median(trials, 'error_ratio'):.2f}; off by a factor "
-        f"of {np.median(factors):.2f} in the median, and within 1.4 in {np.mean(factors <= 1.4):.0%}",
+        f"of {np.median(factors):.2f} in the median; within 1.4 in {np.mean(factors <= 1.4):.0%}",
         f"90% intervals hold {np.mean([trial.coverage for trial in trials]):.1%} of fresh runs",
         f"90% ranges hold {_pooled(trials, 'ranges'):.1%} of the indices",
         f"90% bands hold {_pooled(trials, 'bands'):.1%} of the main effects",

@@ -4,7 +4,6 @@ import pytest
 from ridge_explorer.design.chance import distribution
 
 
-
 def test_the_distribution_includes_the_surrogates_error(cube, response):
     f = response(lambda z: 5 + z[:, 0], cube(3).sample(30, 0), error=0.5)
     found = distribution(f.model, cube(3))

@@ -126,3 +126,12 @@ def test_indices_are_consistent_and_ignore_units_and_column_order(n_inputs, seed
     assert scaled.total_range == pytest.approx(found.total_range, abs=1e-5)
     moved = exactly(lambda z: function(z[:, order]), domain, seed=seed)
     assert moved.total[order] == pytest.approx(found.total, abs=0.03)
+
+
+def test_many_inputs_that_mostly_interact():
+    w = np.linspace(2, 0.2, 10)
+    found = exactly(lambda z: np.cos(z @ w), alike(10))
+    once, twice = np.sinc(w / np.pi), np.sinc(2 * w / np.pi)
+    variance = (1 + twice.prod()) / 2 - once.prod() ** 2
+    total = (1 + twice.prod() - once**2 * (1 + twice.prod() / twice)) / (2 * variance)
+    assert found.total == pytest.approx(total, abs=0.03)

@@ -19,7 +19,8 @@ SLOPE = np.array([3.0, 1.0, 0.0])
 def noisy_plane(n_runs, seed):
     points = alike(3).sample(n_runs, seed)
     values = points @ SLOPE + np.random.default_rng(seed + 100).normal(0, 0.3, n_runs)
-    return fit_surrogate(points, values, dimension=1, degree=1, compare=False), alike(3), points, values
+    model = fit_surrogate(points, values, dimension=1, degree=1, compare=False)
+    return model, alike(3), points, values
 
 
 def test_ishigami_from_200_runs():
