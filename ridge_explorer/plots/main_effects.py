@@ -23,11 +23,13 @@ class MainEffectsPlot:
         self._curves = empty_source("place", "mean", "colour")
         self._bands = empty_source("place", "ends", "colour")
         self.source = empty_source(
-            "input", "x", "mean", "lower", "upper", "place", "size", "colour"
+            "input", "x", "mean", "lower", "upper", "place", "solid", "colour"
         )
         plot.patches("place", "ends", source=self._bands, color="colour", alpha=0.25, line_width=0)
         plot.multi_line("place", "mean", source=self._curves, color="colour", line_width=2)
-        dots = plot.scatter("place", "mean", source=self.source, size="size", color="colour")
+        dots = plot.scatter(
+            "place", "mean", source=self.source, size=7, color="colour", alpha="solid"
+        )
         tips = [
             ("Input", "@input = @x{%.6g}"),
             ("Mean output", "@mean{%.4g} (@lower{%.4g} to @upper{%.4g})"),
@@ -64,7 +66,7 @@ class MainEffectsPlot:
         } | {
             "input": np.repeat([found.names[k] for k in chosen], sizes).tolist(),
             "place": np.concatenate(places),
-            "size": np.repeat([6 if effect.discrete else 1 for effect in effects], sizes),
+            "solid": np.repeat([float(effect.discrete) for effect in effects], sizes),
             "colour": [colour] * sum(sizes),
         }
         values = {
@@ -89,7 +91,7 @@ class MainEffectsPlot:
             else f"{name[: len(name) // 2]}\n{name[len(name) // 2 :]}"
             for panel, name in enumerate(names)
         }
-        if max(map(len, values.values()), default=0) > width // 2:
+        if max(map(len, values.values()), default=0) >= width // 2:
             values = {at: "\n" * (at % 1 > 0.5) + text for at, text in values.items()}
         for axis, labels in ((self._names, titles), (self._values, values)):
             axis.ticker.ticks = list(labels)

@@ -107,7 +107,10 @@ def surrogate_stages(
         # If the model is exact, its first zero eigenvalue is a finding, and shows the gap.
         meaningful += rms(folds[0].model.predict(points[held]) - values[held]) < _EXACT * scale
     for estimate in fitted_subspace(fitted, sample, "surrogate", n_boot, seed, max_dimension):
-        yield in_units(replace(estimate, n_meaningful=meaningful), scale)
+        # Any change raises an eigenvalue that is lost in the model's error, so all replicates do.
+        ends = estimate.eigenvalue_range.copy()
+        ends[:, 0] = np.minimum(ends[:, 0], estimate.eigenvalues[: len(ends)])
+        yield in_units(replace(estimate, eigenvalue_range=ends, n_meaningful=meaningful), scale)
 
 
 def _standardised(values: Array, reference: Array) -> Array:
