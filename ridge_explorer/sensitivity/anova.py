@@ -92,7 +92,7 @@ def allot(rough: Anova, evaluations: int) -> dict[int, int]:
 
 
 def _consistent(first: Array, parts: Array, joint: Array) -> tuple[Array, Array]:
-    """The variance of all interactions is at most half the factors' parts, and at least each."""
+    """The variance of all interactions is at most half the sum of the parts, and bounds each."""
     joint = np.minimum(joint, parts.sum(axis=-1, keepdims=True) / 2)
     total = first + np.minimum(parts, joint)
     return np.array([first, total]), first.sum(axis=-1, keepdims=True) + joint

@@ -53,7 +53,8 @@ class Uncertainty:
         misfit, (variances, (variance,)) = self._misfit, self.anova.variances()
         indices = _shares(variances, variance)
         # A model that swings more than the runs do must not make its own error look small.
-        whole = max(misfit.missed, min(misfit.missed + variance, 1 - misfit.noise)) or 1.0
+        signal = min(misfit.missed + variance, 1 - misfit.noise)
+        whole = max(signal, misfit.missed, misfit.per_coefficient) or 1.0
         missed, least = misfit.missed / whole, misfit.per_coefficient / whole
         sampling, jackknife = self._variances(lambda anova: _shares(*anova.block_variances()))
         own = self._variance_errors / (variance or 1.0) / (variance or 1.0)

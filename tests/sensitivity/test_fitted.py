@@ -80,6 +80,16 @@ def test_noise_supports_no_ranking_and_no_freezing():
     assert not len(freezable(found, freezing_test(model.validation, points, values)))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_among_repeats_supports_no_ranking_either(seed):
+    points = alike(3).sample(15, seed).repeat(4, axis=0)
+    values = np.random.default_rng(seed).standard_normal((15, 4))
+    values = (values - 0.5 * values.mean(axis=1, keepdims=True)).ravel()
+    found = sensitivity(fit_surrogate(points, values, degree=1), alike(3), points, values)
+    assert not found.ranked
+    assert (np.diff(found.total_range) > 0.8).all()
+
+
 def test_freezing_costs_the_variance_that_the_inputs_carried():
     model, _, points, values = noisy_plane(1000, 0)
     test = freezing_test(model.validation, points, values)
