@@ -11,17 +11,22 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.splits import duplicate_groups
 
+FEWEST_GRID_LEVELS = 4
 _FEWEST_GROUPS, _FEWEST_DESIGNS, _LARGEST_SHARE = 3, 5, 0.5
 _LEAST_MERGED, _PAIRS_TO_CHECK, _RUNS_TO_CHECK = 0.1, 200, 2_000
 
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    """A label per run, from 0. `related` says that some groups hold different points."""
+    """A label per run, from 0. `related` says that some groups hold different points.
+
+    For a full grid, `levels` (runs, inputs) numbers each input's levels in ascending order.
+    """
 
     labels: Indices
     description: str
     related: bool = False
+    levels: Indices | None = None
 
     @property
     def count(self) -> int:
@@ -44,8 +49,17 @@ def find_groups(points: Array) -> Groups:
     if found := _arms(codes) or _sweeps(codes) or _neighbours(codes):
         return Groups(found.labels[repeats], found.description, related=True)
     if codes.shape[1] > 1 and np.log(codes.max(axis=0) + 1).sum() < np.log(1.25 * len(codes)):
-        plain += "; they form a grid, and errors between its levels can be larger"
+        return _grid(codes[repeats], repeats)
     return Groups(repeats, plain)
+
+
+def _grid(levels: Indices, repeats: Indices) -> Groups:
+    """A run of a grid is easily told from its neighbours, but the places between levels are not."""
+    if levels.max() + 1 >= FEWEST_GRID_LEVELS:
+        text = "the runs form a grid, so each inner level of an input is held out as a whole"
+    else:
+        text = "the runs form a grid with too few levels to check the predictions between them"
+    return Groups(repeats, text, levels=levels)
 
 
 def _arms(codes: Indices) -> Groups | None:

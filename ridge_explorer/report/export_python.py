@@ -73,8 +73,9 @@ _POLYNOMIAL_VARIANCE = '''def variance(points, centre, along, across, degree):
     return 1 + squares**degree + np.sum(((points - centre) * across) ** 2, axis=1)
 '''
 
-_PROCESS_VARIANCE = '''def variance(points, centre, weights, sites, metric, linear, noise, shape):
-    """The Gaussian process's posterior variance, given values at the sites."""
+_PROCESS_VARIANCE = '''\
+def variance(points, centre, across, weights, sites, metric, linear, noise, shape):
+    """The Gaussian process's posterior variance, given values at the sites, raised outside."""
     y, sites = (points - centre) @ np.array(weights), np.array(sites)
 
     def covariance(left):
@@ -84,7 +85,8 @@ _PROCESS_VARIANCE = '''def variance(points, centre, weights, sites, metric, line
 
     cross, among = covariance(y).T, covariance(sites) + noise * np.eye(len(sites))
     known = np.sum(cross * np.linalg.solve(among, cross), axis=0)
-    return np.maximum(2 + np.sum(y @ linear * y, axis=1) - known, 0) + noise
+    outside = np.sum(((points - centre) * across) ** 2, axis=1).clip(min=1)
+    return outside * (np.maximum(2 + np.sum(y @ linear * y, axis=1) - known, 0) + noise)
 '''
 
 _POLYNOMIAL = '''def evaluate(points, centre, weights, powers, coefficients):

@@ -1,5 +1,7 @@
 """From the chosen model's held-out predictions to its validation and its error model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices, r_squared, rms, spread
@@ -11,7 +13,7 @@ from ridge_explorer.surrogate.variance import PolynomialVariance, ProcessVarianc
 from ridge_explorer.surrogate.verdict import Fold, Validation
 
 _MOST_SITES, _FEWEST_REPEATS, _FEWEST_SCORES = 500, 4, 5
-_JITTER = 1e-10
+_JITTER, _INSIDE, _KEPT_ON_GRID = 1e-10, 0.8, 0.1
 
 
 def validation(trial: Trial, mean: Trial, linear: Trial, curve: Array, rows: Indices) -> Validation:
@@ -72,12 +74,20 @@ def _variance(trial: Trial) -> tuple[Variance, Array]:
     prior, sites = candidate.prior, points[:_MOST_SITES] @ candidate.frame
     matrices, noise = (prior.metric, prior.linear), float(prior.noise) + _JITTER
     weights = standard.weights(candidate.frame)
-    process = ProcessVariance(standard.centre, weights, sites, *matrices, noise, float(prior.shape))
+    radius = np.quantile(np.linalg.norm(points, axis=1), _INSIDE)
+    across = standard.weights(np.full((points.shape[1], 1), 1 / radius))[:, 0]
+    process = ProcessVariance(
+        standard.centre, across, weights, sites, *matrices, noise, float(prior.shape)
+    )
     variances = np.empty(len(coordinates))
     for fold in range(folds.n_checked):
         held = folds.labels[folds.checked] == fold
-        others = process.given(setting.folds.labels[: len(sites)] != fold)
+        others = process.given(np.isin(np.arange(len(sites)), setting.folds.training(fold)))
         variances[held] = others.at(coordinates[held])
+    if folds.slices is not None:
+        # A process on a grid is too sure of itself between the levels.
+        added = _KEPT_ON_GRID * float(np.median(variances))
+        return replace(process, noise=noise + added), variances
     return process, variances
 
 

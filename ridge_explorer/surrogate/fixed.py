@@ -7,6 +7,7 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Indices
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.surrogate.candidate import Candidate
+from ridge_explorer.surrogate.folds import Folds
 from ridge_explorer.surrogate.plain import plain_ridge
 from ridge_explorer.surrogate.sample import Sample
 from ridge_explorer.surrogate.trial import Setting
@@ -19,12 +20,12 @@ def fixed_candidate(
 ) -> Candidate:
     """It is the least-squares fit to all the `given` runs, each repeat included."""
     function = plain_ridge(setting.standard.apply(given), dimension, degree, seed)
-    runs, labels = setting.standard.apply(setting.given), setting.given_folds.labels
-    return Candidate(function, np.empty(0), partial(_refit, runs, labels, dimension, degree, seed))
+    runs, folds = setting.standard.apply(setting.given), setting.given_folds
+    return Candidate(function, np.empty(0), partial(_refit, runs, folds, dimension, degree, seed))
 
 
 def _refit(
-    runs: Sample, labels: Indices, dimension: int, degree: int, seed: int, rows: Indices, fold: int
+    runs: Sample, folds: Folds, dimension: int, degree: int, seed: int, rows: Indices, fold: int
 ) -> PolynomialRidge:
-    training = runs.take(np.flatnonzero(labels != fold)).at_most(_MOST_RUNS_FOR_FOLDS, seed)
+    training = runs.take(folds.training(fold)).at_most(_MOST_RUNS_FOR_FOLDS, seed)
     return plain_ridge(training, dimension, degree, seed)

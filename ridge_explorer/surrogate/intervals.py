@@ -46,17 +46,24 @@ def fit_error_model(
     log_factors = np.interp(knots, levels[order], expected[order])
     hats = np.array([np.interp(levels, knots, unit) for unit in np.eye(len(knots))])
     sizes = np.abs(errors) * np.exp(-log_factors @ hats)
-    if sizes.any():
-        log_factors += np.log(sizes.mean())
-        sizes = np.maximum(sizes / sizes.mean(), 1e-6)
-        weight = np.sqrt(n_groups / len(levels))
-        walks, evidence = zip(*(_walk(hats, sizes, weight, r) for r in _ROUGHNESSES), strict=True)
-        log_factors += np.average(walks, axis=0, weights=np.exp(evidence - np.max(evidence)))
-    return ErrorModel(variance, knots, log_factors, errors * np.exp(-log_factors @ hats), n_groups)
+    if not sizes.any():
+        return ErrorModel(variance, knots, log_factors, errors, n_groups)
+    log_factors += np.log(sizes.mean())
+    sizes, weight = np.maximum(sizes / sizes.mean(), 1e-6), np.sqrt(n_groups / len(levels))
+    fits = [_walk(hats, sizes, weight, roughness) for roughness in _ROUGHNESSES]
+    walks, pulls, evidence = (np.array(part) for part in zip(*fits, strict=True))
+    shares = np.exp(evidence - evidence.max())
+    shares /= shares.sum()
+    log_factors += shares @ walks
+    scores = errors * np.exp(shares @ pulls - log_factors @ hats)
+    return ErrorModel(variance, knots, log_factors, scores, n_groups)
 
 
-def _walk(hats: Array, sizes: Array, weight: float, roughness: float) -> tuple[Array, float]:
-    """The likeliest walk by Newton's method, and its log evidence by Laplace's approximation."""
+def _walk(hats: Array, sizes: Array, weight: float, roughness: float) -> tuple[Array, Array, float]:
+    """The likeliest walk, how far each error pulled it, and the log evidence.
+
+    Scores leave that pull out, since a new run's error does not get to raise its own scale.
+    """
     steps = np.diff(np.eye(len(hats)), axis=0) / roughness
     penalty, walk = steps.T @ steps, np.zeros(len(hats))
     for _ in range(30):
@@ -65,7 +72,10 @@ def _walk(hats: Array, sizes: Array, weight: float, roughness: float) -> tuple[A
         move = np.linalg.solve(curvature, weight * hats @ (ratios - 1) - penalty @ walk)
         walk += move / max(1.0, np.abs(move).max())
     cost = weight * np.sum(walk @ hats + ratios) + walk @ penalty @ walk / 2
-    return walk, float(-cost - np.linalg.slogdet(curvature)[1] / 2 - len(steps) * np.log(roughness))
+    leverage = weight * np.sum(hats * np.linalg.solve(curvature, hats), axis=0)
+    pulls = np.maximum(leverage - 1 / len(sizes), 0) * (ratios - 1)
+    evidence = -cost - np.linalg.slogdet(curvature)[1] / 2 - len(steps) * np.log(roughness)
+    return walk, pulls, float(evidence)
 
 
 def error_quantile(scores: Array, level: float, n_groups: int, trusted_level: float = 0.0) -> float:

@@ -54,11 +54,16 @@ def _refit(
 
 
 def _likeliest_penalty(squares: Array, projected: Array, values: Array) -> float:
-    """The posterior mean of its logarithm. Few runs cannot rule noise out, so it expects some."""
+    """The posterior mean of its logarithm. Few runs cannot rule noise out, so it expects some.
+
+    It is zero if the least penalty is the likeliest, as for an exactly linear output.
+    """
     penalties = len(values) * _PENALTIES
     left_over = penalties[:, None] / (squares + penalties[:, None])
     outside = max(float(values @ values - projected @ projected), 0) + 1e-200
     fit = (len(values) - 1) * np.log(outside + left_over @ projected**2)
     belief = np.log(_PENALTIES / (1 + _PENALTIES))
     scores = (np.log(left_over).sum(axis=1) - fit) / 2 + belief
+    if scores.argmax() == len(scores) - 1:
+        return 0.0
     return float(np.exp(np.average(np.log(penalties), weights=np.exp(scores - scores.max()))))

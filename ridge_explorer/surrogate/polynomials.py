@@ -44,7 +44,9 @@ class PolynomialSearch:
         self, sample: Sample, folds: Folds, dimension: int | None, degree: int | None, seed: int
     ) -> None:
         self._sample, self._folds, self._seed = sample, folds, seed
-        self._degrees = _DEGREES if degree is None else [degree]
+        # A higher degree could do anything between the levels of a grid.
+        highest = max(2, folds.grid_levels - 1) if folds.grid_levels else None
+        self._degrees = _DEGREES[:highest] if degree is None else [degree]
         wanted = max(500, 15 * sample.n_inputs, 4 * count_terms(3, degree or 1))
         self._some = sample.take(slice(min(wanted, 4_000)))
         self._problem = Problem(self._some.points, self._some.values)

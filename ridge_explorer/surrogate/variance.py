@@ -36,10 +36,13 @@ class PolynomialVariance:
 class ProcessVariance:
     """A Gaussian process's posterior variance, noise included, given values at `sites`.
 
-    Sites are in the coordinates (x − centre) @ weights. The other fields are those of its `Prior`.
+    Sites are in the coordinates (x − centre) @ weights, and the last four fields are those of its
+    `Prior`. The prior is itself unsure outside the runs, so the variance is multiplied by
+    ‖(x − centre) · across‖² where that is over 1.
     """
 
     centre: Array
+    across: Array
     weights: Array
     sites: Array
     metric: Array
@@ -55,7 +58,8 @@ class ProcessVariance:
             cross = value_covariance(some, self.sites, self._prior).T
             known = blas.dtrsm(1.0, self._factor, cross, lower=True, overwrite_b=True)
             pieces.append(2 + np.vecdot(some @ self.linear, some) - np.sum(known**2, axis=0))
-        return np.maximum(np.concatenate(pieces), 0) + self.noise
+        outside = np.sum(((coordinates - self.centre) * self.across) ** 2, axis=1).clip(min=1)
+        return outside * (np.maximum(np.concatenate(pieces), 0) + self.noise)
 
     def given(self, kept: Mask) -> "ProcessVariance":
         """The variance with only some of the sites."""

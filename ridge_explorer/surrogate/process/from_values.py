@@ -36,14 +36,26 @@ def learn_from_values(
     for fold in range(int(folds.labels.max()) + 1):
         rows = folds.training(fold)
         if not fold or (folds.related and fold < folds.n_checked):
-            chain = _Chain(points, values, rows, common, seed)
-            for _ in range(_WARM_UP):
-                chain.advance(rows)
-                chain.keep_curved()
+            chain = _warmed_up(points, values, rows, common, seed)
         by_fold.append([chain.advance(rows) for _ in range(steps)])
     means = [_mean(visited[forgetting:]) for visited in by_fold]
     settled = means if folds.related else [prior for visited in by_fold[1:] for prior in visited]
     return _mean(settled), means
+
+
+def learn_briefly(seen: Observations, common: Common, seed: int) -> Prior:
+    """A prior from all of these runs, with the effort that one fold gets."""
+    rows = np.arange(len(seen.values))
+    chain = _warmed_up(seen.points, seen.values, rows, common, seed)
+    return _mean([chain.advance(rows) for _ in range(_STEPS_PER_FOLD)][_FORGETTING:])
+
+
+def _warmed_up(points: Array, values: Array, rows: Indices, common: Common, seed: int) -> "_Chain":
+    chain = _Chain(points, values, rows, common, seed)
+    for _ in range(_WARM_UP):
+        chain.advance(rows)
+        chain.keep_curved()
+    return chain
 
 
 def _mean(priors: list[Prior]) -> Prior:

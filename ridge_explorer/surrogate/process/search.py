@@ -17,7 +17,7 @@ from ridge_explorer.surrogate.process.from_gradients import (
     learn_from_gradients,
     observed_with_gradients,
 )
-from ridge_explorer.surrogate.process.from_values import learn_from_values
+from ridge_explorer.surrogate.process.from_values import learn_briefly, learn_from_values
 from ridge_explorer.surrogate.process.posterior import (
     MOST_EXACT,
     condition,
@@ -59,7 +59,7 @@ def process_from_values(
 ) -> Process:
     """As `process_from_gradients`. Of very many inputs, only the most promising are used."""
     frame, honest = np.eye(sample.n_inputs), len(sample)
-    if sample.n_inputs > _MOST_INPUTS:
+    if screened := sample.n_inputs > _MOST_INPUTS:
         honest = max(2, len(sample) // 4)
         frame = frame[:, _screened(sample.take(slice(honest, None)), max(_SCREENED, at_least))]
     seen = Observations.of_values(sample.points @ frame, sample.values)
@@ -81,6 +81,9 @@ def process_from_values(
             # The mean metric is far smoother than its draws here, and wants a noise of its own.
             tuned = retuned(_first(seen, _RUNS_FOR_TUNING), tuned, count=20)
             process = replace(process, prior=tuned, function=posterior_mean(seen, tuned))
+        if screened:
+            relearn = partial(_relearn_screened, sample, frame.shape[1], common, seed)
+            return replace(process, relearn=relearn)
         priors = [_tuned_alike(prior, mean, tuned) for prior in by_fold]
         return replace(process, relearn=partial(_relearn, sample, frame, priors))
 
@@ -91,7 +94,7 @@ def process_from_values(
     prior, least = _best_aligned(some, learned.prior, Common.warping(sample.values))
     if least > _CLEARLY * loss(left_out_errors(Covariance(some, learned.prior))) * learned.optimism:
         return learned
-    relearn = partial(_relearn_aligned, sample, prior, learned.relearn, folds.related)
+    relearn = partial(_relearn_aligned, sample, prior, learned.relearn, folds.related or screened)
     aligned = conditioned(prior, 1 + 2 / runs_per_input, relearn)
     return aligned if loss(aligned.errors) < _CLEARLY * loss(learned.errors) else learned
 
@@ -138,7 +141,18 @@ def _relearn_from_gradients(
 def _relearn(
     sample: Sample, frame: Array, priors: list[Prior], rows: Indices, fold: int
 ) -> Learned:
-    return _on_rows(sample, _rescreened(sample, frame, rows), priors[fold], rows)
+    return _on_rows(sample, frame, priors[fold], rows)
+
+
+def _relearn_screened(
+    sample: Sample, count: int, common: Common, seed: int, rows: Indices, fold: int
+) -> Learned:
+    """The fold screens the inputs for itself, and so needs a metric of its own."""
+    training = sample.take(rows)
+    frame = np.eye(sample.n_inputs)[:, _screened(training, count)]
+    seen = Observations.of_values(training.points @ frame, training.values)
+    prior = learn_briefly(seen, common, seed)
+    return frame, seen, retuned(_first(seen, _FEW_RUNS), prior, count=10)
 
 
 def _relearn_aligned(
@@ -149,7 +163,7 @@ def _relearn_aligned(
     rows: Indices,
     fold: int,
 ) -> Learned:
-    """The length scales are adjusted to the fold's runs or, for related runs, sought afresh."""
+    """The length scales are adjusted to the fold's runs or, where that would leak, sought afresh."""
     frame, seen, start = learned(rows, fold)
     some = _first(seen, int(np.sum(rows < _FEW_RUNS)))
     if afresh:
@@ -210,15 +224,6 @@ def _optimism(seen: Observations, folds: Folds, prior: Prior, fold_priors: list[
         )
         honest[labels == k] = errors[labels == k]
     return max(1.0, float(np.abs(honest).sum() / (np.abs(flattered).sum() or 1.0)))
-
-
-def _rescreened(sample: Sample, frame: Array, rows: Indices) -> Array:
-    """A frame of screened inputs, with a fold's own choices in place of those it would not make."""
-    if frame.shape[0] == frame.shape[1]:
-        return frame
-    chosen, own = frame.argmax(axis=0), _screened(sample.take(rows), frame.shape[1])
-    chosen[~np.isin(chosen, own)] = np.setdiff1d(own, chosen)
-    return np.eye(len(frame))[:, chosen]
 
 
 def _screened(sample: Sample, count: int) -> Indices:
