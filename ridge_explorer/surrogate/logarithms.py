@@ -12,13 +12,18 @@ from ridge_explorer.progress import checkpoint
 from ridge_explorer.surrogate.candidate import loss
 from ridge_explorer.surrogate.linear import shrunk_linear
 from ridge_explorer.surrogate.options import Options
+from ridge_explorer.surrogate.process.covariance import Covariance, Observations
+from ridge_explorer.surrogate.process.from_values import learn_briefly
+from ridge_explorer.surrogate.process.posterior import left_out_errors
+from ridge_explorer.surrogate.process.search import MOST_INPUTS
+from ridge_explorer.surrogate.process.tuning import Common
 from ridge_explorer.surrogate.sample import Sample
 from ridge_explorer.surrogate.transform import Transform
 
 _FEWEST_RUNS, _MOST_RUNS, _MOST_TERMS = 6, 400, 70
 _MOST_INPUTS_SINGLY, _LEAST_RATIO, _BELOW_THE_RUNS = 30, 1.001, 1e-3
 _PROMISING, _DECISIVE, _EXACT = 0.9, 0.5, 1e-9
-_RUNS_FOR_TWO_SEARCHES = 150
+_RUNS_FOR_TWO_SEARCHES, _RUNS_FOR_PROCESS = 150, 200
 
 
 def transforms_to_try(sample: Sample, plain: Transform, options: Options) -> list[Transform]:
@@ -38,9 +43,12 @@ def transforms_to_try(sample: Sample, plain: Transform, options: Options) -> lis
     ratio, logged = judge.loss(chosen, log) / without, judge.transform(chosen, log)
     if ratio > _PROMISING:
         return [plain]
-    if ratio > _DECISIVE:
-        return [plain] if options.quick else [plain, logged]
-    return [logged] if options.quick or len(sample) > _RUNS_FOR_TWO_SEARCHES else [logged, plain]
+    decisive = ratio < _DECISIVE
+    if options.quick:
+        return [logged if decisive else plain]
+    if len(sample) <= _RUNS_FOR_TWO_SEARCHES:
+        return [logged, plain] if decisive else [plain, logged]
+    return [logged if decisive or judge.process_prefers(logged) else plain]
 
 
 def _positive_inputs(points: Array, zeros: Array) -> Mask:
@@ -53,9 +61,11 @@ class _Judge:
     """The least leave-one-out loss of a linear fit, a curve along it, and a quadratic."""
 
     def __init__(self, sample: Sample, plain: Transform, options: Options) -> None:
-        self._plain, self._zeros = plain, options.zeros
+        self._plain, self._zeros, self._seed = plain, options.zeros, options.seed
         self._least, self._most = sample.points.min(axis=0), sample.points.max(axis=0)
-        self._runs = sample.at_most(_MOST_RUNS, options.seed)
+        self._runs = sample.take(
+            np.random.default_rng(options.seed).permutation(len(sample))[:_MOST_RUNS]
+        )
         self.exact = _EXACT * float(spread(sample.values))
         self._known: dict[tuple[bytes, bool], float] = {}
 
@@ -87,17 +97,39 @@ class _Judge:
                 chosen = other
         return chosen
 
+    def process_prefers(self, logged: Transform) -> bool:
+        """Whether briefly trained Gaussian processes do clearly better with these logarithms."""
+        if self._runs.n_inputs > MOST_INPUTS:
+            return False
+        return self._process_loss(logged) < _PROMISING * self._process_loss(self._plain)
+
     def loss(self, inputs: Mask, output: bool) -> float:
         key = inputs.tobytes(), output
         if key not in self._known:
             self._known[key] = max(self._loss(self.transform(inputs, output)), self.exact)
         return self._known[key]
 
+    def _process_loss(self, transform: Transform) -> float:
+        x, y = self._standardised(transform)
+        if not y.min() < 0 < y.max():
+            return np.inf
+        some = Observations.of_values(x[:_RUNS_FOR_PROCESS], y[:_RUNS_FOR_PROCESS])
+        prior = learn_briefly(some, Common.warping(y), self._seed)
+        errors = left_out_errors(Covariance(Observations.of_values(x, y), prior))
+        return self._loss_in_units(errors, transform)
+
+    def _standardised(self, transform: Transform) -> tuple[Array, Array]:
+        points, values = self._runs.points, self._runs.values
+        return _standardised(transform.coordinates(points)), _standardised(transform.levels(values))
+
+    def _loss_in_units(self, errors: Array, transform: Transform) -> float:
+        levels = transform.levels(self._runs.values)
+        return loss(self._runs.values - transform.values(levels - spread(levels) * errors))
+
     def _loss(self, transform: Transform) -> float:
         checkpoint()
-        x = _standardised(transform.coordinates(self._runs.points))
-        levels = transform.levels(self._runs.values)
-        (n_runs, m), y = x.shape, _standardised(levels)
+        x, y = self._standardised(transform)
+        n_runs, m = x.shape
         line, errors = shrunk_linear(Sample(x, y, None))
         estimates = [errors]
         if n_runs >= 2 * (m + 3):
@@ -110,8 +142,7 @@ class _Judge:
             for extra in extras:
                 runs = Sample(np.hstack([x, _standardised(extra)]), y, None)
                 estimates.append(shrunk_linear(runs)[1])
-        predictions = (transform.values(levels - spread(levels) * e) for e in estimates)
-        return min(loss(self._runs.values - predicted) for predicted in predictions)
+        return min(self._loss_in_units(estimate, transform) for estimate in estimates)
 
 
 def _standardised(data: Array) -> Array:

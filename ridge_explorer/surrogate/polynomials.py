@@ -167,7 +167,7 @@ def _refit(
     """The same form, with its subspace and coefficients fitted to these rows alone.
 
     With few runs per unknown, the local minimum found on all the runs remembers the held-out
-    ones. The search then starts afresh, and that minimum counts only if it is 100 times lower.
+    ones. The search then starts afresh, and that minimum counts only if it is ten times lower.
     """
     training, (m, n), degree = sample.take(rows), fit.ridge.weights.shape, fit.ridge.degree
     problem = Problem(training.points, training.values)
@@ -181,4 +181,4 @@ def _refit(
         return warm.ridge
     cold = plain_ridge(training, n, degree, seed, quick=True)
     residual = np.sum((training.values - cold.predict(training.points)) ** 2)
-    return warm.ridge if residual > 100 * warm.residual and not folds.related else cold
+    return warm.ridge if residual > 10 * warm.residual and not folds.related else cold

@@ -33,32 +33,38 @@ class Search:
 
     def candidates(self) -> Iterator[Candidate]:
         """Each is fitted only when it is asked for."""
-        for fit in track([self._linear, self._polynomial, self._process], "Fitting"):
-            if candidate := fit():
+        for family in track([self._linear, self._polynomial, self._processes], "Fitting"):
+            for candidate in family():
                 if self._best is None or beats(candidate.errors, self._best.errors, WORTH_IT):
                     self._best = candidate
                 yield candidate
 
-    def _linear(self) -> Candidate | None:
-        if self._options.degree not in {None, 1}:
-            return None
-        return linear_candidate(self._sample, self._options.dimension or 1)
+    def _linear(self) -> Iterator[Candidate]:
+        if self._options.degree in {None, 1}:
+            yield linear_candidate(self._sample, self._options.dimension or 1)
 
-    def _polynomial(self) -> Candidate | None:
-        options = self._options
-        search = PolynomialSearch(
-            self._sample, self._folds, options.dimension, options.degree, options.seed
-        )
-        return search.best([options.dimension] if options.dimension else range(1, self._most + 1))
+    def _polynomial(self) -> Iterator[Candidate]:
+        dimension, degree, seed = self._options.dimension, self._options.degree, self._options.seed
+        search = PolynomialSearch(self._sample, self._folds, dimension, degree, seed)
+        if best := search.best([dimension] if dimension else range(1, self._most + 1)):
+            yield best
 
-    def _process(self) -> Candidate | None:
-        options, values = self._options, self._sample.values
+    def _processes(self) -> Iterator[Candidate]:
+        options, values, rival = self._options, self._sample.values, self._best
         too_little = len(values) < _FEWEST_FOR_PROCESS or not values.min() < 0 < values.max()
         too_wide = (options.dimension or 1) > _MOST_PROCESS_DIRECTIONS
-        if self._best is None or options.degree or options.quick or too_little or too_wide:
-            return None
-        process = self._full_process(self._best)
-        return process.on(options.dimension) if options.dimension else process.smallest(self._most)
+        if rival is None or options.degree or options.quick or too_little or too_wide:
+            return
+        process = self._full_process(rival)
+        yield self._reduced(process)
+        high = isinstance(rival.function, PolynomialRidge) and rival.function.degree > 3
+        if high and not beats(process.errors, rival.errors, WORTH_IT):
+            # The polynomial found the subspace, but its high degree hints at another profile.
+            yield self._reduced(process_on(self._sample, self._folds, rival, options.seed))
+
+    def _reduced(self, process: Process) -> Candidate:
+        dimension = self._options.dimension
+        return process.on(dimension) if dimension else process.smallest(self._most)
 
     def _full_process(self, rival: Candidate) -> Process:
         """Gradients must earn their place against a fit that ignores them."""
@@ -67,13 +73,7 @@ class Search:
         if informed and len(sample) > _FEW_RUNS and _plainly_helped(informed, rival):
             return informed
         best = process_from_values(sample, self._folds, at_least, seed)
-        if informed and beats(informed.errors, best.errors, 1.0):
-            best = informed
-        high = isinstance(rival.function, PolynomialRidge) and rival.function.degree > 3
-        if high and not beats(best.errors, rival.errors, WORTH_IT):
-            # The polynomial found the subspace, but its high degree hints at another profile.
-            return process_on(sample, self._folds, rival, seed)
-        return best
+        return informed if informed and beats(informed.errors, best.errors, 1.0) else best
 
 
 def _plainly_helped(informed: Process, rival: Candidate) -> bool:

@@ -27,7 +27,7 @@ from ridge_explorer.surrogate.process.posterior import (
 from ridge_explorer.surrogate.process.tuning import Common, axis_aligned, realigned, retuned
 from ridge_explorer.surrogate.sample import Sample
 
-_MOST_INPUTS = 128
+MOST_INPUTS = 128
 _SCREENED = 48
 _FEW_RUNS, _RUNS_FOR_TUNING, _RUNS_FOR_CHECKS = 300, 400, 500
 _FEWEST_RUNS_PER_INPUT, _CLEARLY = 4, 0.85
@@ -59,7 +59,7 @@ def process_from_values(
 ) -> Process:
     """As `process_from_gradients`. Of very many inputs, only the most promising are used."""
     frame, honest = np.eye(sample.n_inputs), len(sample)
-    if screened := sample.n_inputs > _MOST_INPUTS:
+    if screened := sample.n_inputs > MOST_INPUTS:
         honest = max(2, len(sample) // 4)
         frame = frame[:, _screened(sample.take(slice(honest, None)), max(_SCREENED, at_least))]
     seen = Observations.of_values(sample.points @ frame, sample.values)
@@ -118,7 +118,7 @@ def process_on(sample: Sample, folds: Folds, polynomial: Candidate, seed: int) -
 
 def _along_gradients(sample: Sample, at_least: int) -> tuple[Array, Sample]:
     """The frame, and the runs in it: all the inputs, or else the gradients' leading directions."""
-    if sample.n_inputs <= _MOST_INPUTS or sample.gradients is None:
+    if sample.n_inputs <= MOST_INPUTS or sample.gradients is None:
         return np.eye(sample.n_inputs), sample
     frame = leading_directions(sample.known_gradients, max(_SCREENED, at_least))
     return frame, Sample(sample.points @ frame, sample.values, sample.gradients @ frame)
@@ -163,7 +163,7 @@ def _relearn_aligned(
     rows: Indices,
     fold: int,
 ) -> Learned:
-    """The length scales are adjusted to the fold's runs or, where that would leak, sought afresh."""
+    """The length scales are adjusted to the fold's runs or, if that would leak, found afresh."""
     frame, seen, start = learned(rows, fold)
     some = _first(seen, int(np.sum(rows < _FEW_RUNS)))
     if afresh:
