@@ -60,4 +60,4 @@ def plain_ridge(
     if some is sample and not quick:
         return best
     problem = Problem(sample.points, sample.values)
-    return converge(problem, problem.standardise(best.weights), degree, iterations=15).ridge
+    return converge(problem, problem.standardise(best.weights), degree, 15, 1e-3 * quick).ridge

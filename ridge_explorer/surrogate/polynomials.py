@@ -20,9 +20,9 @@ from ridge_explorer.surrogate.plain import active_directions, converge, plain_ri
 from ridge_explorer.surrogate.sample import Sample
 
 _EXACT = 1e-9
-# A step that lowers the criterion by less than this cannot change which form wins.
-_SETTLED = 1.0
-_RUNS_PER_UNKNOWN = 2.5
+# A fit has settled when a step lowers its residual by less than this share.
+_SETTLED = 0.01
+_RUNS_PER_UNKNOWN, _SPARE_RUNS, _MOVED_PER_GROUP = 2.5, 150, 1.5
 _MOST_DIMENSIONS, _DEGREES = 5, range(1, 9)
 _MOST_UNKNOWNS, _MOST_ERRORS = 1_000, 4_000
 
@@ -125,13 +125,16 @@ class PolynomialSearch:
         return self._trial(step, moved=n * (m - n))
 
     def _converge(self, start: Array, degree: int, iterations: int) -> Step:
-        return converge(self._problem, start, degree, iterations, _SETTLED / len(self._some))
+        return converge(self._problem, start, degree, iterations, _SETTLED)
 
     def _start(self, step: Step) -> Array:
         return self._problem.standardise(step.ridge.weights)
 
     def _fits(self, n: int, degree: int, free: bool) -> bool:
-        return count_terms(n, degree) + free * n * (self._some.n_inputs - n) <= self._room
+        """Whether the runs can determine this form. Directions need independent runs."""
+        moved = free * n * (self._some.n_inputs - n)
+        independent = moved <= _MOVED_PER_GROUP * self._folds.n_groups
+        return independent and count_terms(n, degree) + moved <= self._room
 
     def _trial(self, step: Step, moved: int) -> _Fit:
         n_runs, unknowns = len(self._some), len(step.ridge.coefficients) + moved
@@ -176,8 +179,9 @@ def _refit(
         if active is not None:
             return converge(problem, active, degree, 0).ridge
     start = problem.standardise(fit.ridge.weights)
-    warm = converge(problem, start, degree, 15, 0.1 * _SETTLED / len(rows))
-    if folds.n_groups >= _RUNS_PER_UNKNOWN * (len(fit.ridge.coefficients) + fit.moved):
+    warm = converge(problem, start, degree, 15, _SETTLED / 10)
+    unknowns = len(fit.ridge.coefficients) + fit.moved
+    if folds.n_groups >= min(_RUNS_PER_UNKNOWN * unknowns, unknowns + _SPARE_RUNS):
         return warm.ridge
     cold = plain_ridge(training, n, degree, seed, quick=True)
     residual = np.sum((training.values - cold.predict(training.points)) ** 2)

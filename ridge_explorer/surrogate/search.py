@@ -56,11 +56,11 @@ class Search:
         if rival is None or options.degree or options.quick or too_little or too_wide:
             return
         process = self._full_process(rival)
-        yield self._reduced(process)
         high = isinstance(rival.function, PolynomialRidge) and rival.function.degree > 3
         if high and not beats(process.errors, rival.errors, WORTH_IT):
             # The polynomial found the subspace, but its high degree hints at another profile.
             yield self._reduced(process_on(self._sample, self._folds, rival, options.seed))
+        yield self._reduced(process)
 
     def _reduced(self, process: Process) -> Candidate:
         dimension = self._options.dimension

@@ -15,7 +15,7 @@ from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
 from ridge_explorer.surrogate.process.tuning import COMMON_START, Common
 
 _WARM_UP, _STEPS_PER_FOLD, _FORGETTING = 60, 40, 15
-_BATCH, _RANK = 200, 10
+_BATCH, _RANK, _EFFORT_ON_OWN_CHAIN = 200, 10, 0.5
 _STEP, _MOMENTUM, _RELEVANCE_SPREAD = 0.4, 0.8, 1.7
 _VARIANCES = np.array([16.0, 3.0, 1.0, 9.0])
 # The first settings are tuned, not sampled: the common three, the trend, the size and the blur.
@@ -31,6 +31,7 @@ def learn_from_values(
     that fold's mean is taken. Related runs pin it too tightly for that, so each of their folds
     gets a chain of its own. `effort` scales the steps spent on a fold.
     """
+    effort *= _EFFORT_ON_OWN_CHAIN if folds.related else 1.0
     steps, forgetting = round(effort * _STEPS_PER_FOLD), round(effort * _FORGETTING)
     by_fold: list[list[Prior]] = []
     for fold in range(int(folds.labels.max()) + 1):

@@ -31,7 +31,7 @@ MOST_INPUTS = 128
 _SCREENED = 48
 _FEW_RUNS, _RUNS_FOR_TUNING, _RUNS_FOR_CHECKS = 300, 400, 500
 _FEWEST_RUNS_PER_INPUT, _CLEARLY = 4, 0.85
-_EFFORT_ON_SUBSPACE = 0.25
+_EFFORT_ON_SUBSPACE, _RUNS_AFRESH = 0.25, 200
 
 Learned = tuple[Array, Observations, Prior]
 
@@ -82,19 +82,28 @@ def process_from_values(
             tuned = retuned(_first(seen, _RUNS_FOR_TUNING), tuned, count=20)
             process = replace(process, prior=tuned, function=posterior_mean(seen, tuned))
         if screened:
-            relearn = partial(_relearn_screened, sample, frame.shape[1], common, seed)
-            return replace(process, relearn=relearn)
+            count = frame.shape[1]
+            return replace(process, relearn=partial(_relearn_screened, sample, count, common, seed))
         priors = [_tuned_alike(prior, mean, tuned) for prior in by_fold]
         return replace(process, relearn=partial(_relearn, sample, frame, priors))
 
     learned = _warped_if_better(fit, sample.values)
     if runs_per_input < _FEWEST_RUNS_PER_INPUT:
         return learned
-    some = _first(seen, _FEW_RUNS)
-    prior, least = _best_aligned(some, learned.prior, Common.warping(sample.values))
-    if least > _CLEARLY * loss(left_out_errors(Covariance(some, learned.prior))) * learned.optimism:
+    some = _first(seen, _FEW_RUNS if effort == 1 else _FEW_RUNS // 2)
+    priors = {
+        short: axis_aligned(some, *_aligned_start(learned.prior, sample.values, short))
+        for short in (True, False)
+    }
+    losses = {short: _left_out_loss(some, prior) for short, prior in priors.items()}
+    short = losses[True] <= losses[False]
+    if losses[short] > _CLEARLY * _left_out_loss(some, learned.prior) * learned.optimism:
         return learned
-    relearn = partial(_relearn_aligned, sample, prior, learned.relearn, folds.related or screened)
+    prior = priors[short]
+    if folds.related or screened:
+        relearn = partial(_relearn_aligned_afresh, learned.relearn, sample.values, short)
+    else:
+        relearn = partial(_relearn_aligned, sample, prior)
     aligned = conditioned(prior, 1 + 2 / runs_per_input, relearn)
     return aligned if loss(aligned.errors) < _CLEARLY * loss(learned.errors) else learned
 
@@ -155,20 +164,17 @@ def _relearn_screened(
     return frame, seen, retuned(_first(seen, _FEW_RUNS), prior, count=10)
 
 
-def _relearn_aligned(
-    sample: Sample,
-    prior: Prior,
-    learned: Relearn,
-    afresh: bool,
-    rows: Indices,
-    fold: int,
+def _relearn_aligned(sample: Sample, prior: Prior, rows: Indices, fold: int) -> Learned:
+    frame, seen, _ = _on_rows(sample, np.eye(sample.n_inputs), prior, rows)
+    return frame, seen, realigned(_first(seen, int(np.sum(rows < _FEW_RUNS))), prior)
+
+
+def _relearn_aligned_afresh(
+    learned: Relearn, values: Array, short: bool, rows: Indices, fold: int
 ) -> Learned:
-    """The length scales are adjusted to the fold's runs or, if that would leak, found afresh."""
-    frame, seen, start = learned(rows, fold)
-    some = _first(seen, int(np.sum(rows < _FEW_RUNS)))
-    if afresh:
-        return frame, seen, _best_aligned(some, start, Common.warping(sample.values))[0]
-    return frame, seen, realigned(some, prior)
+    frame, seen, prior = learned(rows, fold)
+    start = _aligned_start(prior, values, short)
+    return frame, seen, axis_aligned(_first(seen, _RUNS_AFRESH), *start, count=30)
 
 
 def _relearn_on(
@@ -190,16 +196,15 @@ def _tuned_alike(prior: Prior, mean: Prior, tuned: Prior) -> Prior:
     )
 
 
-def _best_aligned(seen: Observations, learned: Prior, warping: Common) -> tuple[Prior, float]:
-    """A prior with one length scale per input, and its loss.
+def _aligned_start(learned: Prior, values: Array, short: bool) -> tuple[Prior, Common]:
+    """The learned prior, or short scales: from long ones a wave along an input passes for noise."""
+    if not short:
+        return learned, Common.warping(values)
+    return replace(learned, metric=np.eye(len(learned.metric)) / 2, noise=1e-3, shape=3.0), Common()
 
-    One start has short scales, since from long ones a wave along an input passes for noise.
-    """
-    short = replace(learned, metric=np.eye(len(learned.metric)) / 2, noise=1e-3, shape=3.0)
-    starts = [(short, Common()), (learned, warping)]
-    priors = [axis_aligned(seen, start, common) for start, common in starts]
-    losses = [loss(left_out_errors(Covariance(seen, prior))) for prior in priors]
-    return priors[int(np.argmin(losses))], min(losses)
+
+def _left_out_loss(seen: Observations, prior: Prior) -> float:
+    return loss(left_out_errors(Covariance(seen, prior)))
 
 
 def _first(seen: Observations, n_runs: int) -> Observations:

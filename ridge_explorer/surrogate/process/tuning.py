@@ -77,7 +77,7 @@ def retuned(seen: Observations, prior: Prior, count: int = 14) -> Prior:
     return build(descend(gradient, start, np.array([0.7, 0.3, 0, 0.2, 0.5]), count))
 
 
-def axis_aligned(seen: Observations, start: Prior, common: Common) -> Prior:
+def axis_aligned(seen: Observations, start: Prior, common: Common, count: int = 40) -> Prior:
     """The likeliest prior with one length scale per input, which suits formulas of a few inputs."""
 
     def build(settings: Array) -> Prior:
@@ -93,7 +93,7 @@ def axis_aligned(seen: Observations, start: Prior, common: Common) -> Prior:
     logs = np.log(start.metric.diagonal())
     settings = np.array([np.log(start.noise), np.log(start.shape), 0, -2, *logs])
     steps = np.array([*COMMON_STEPS, 1, *np.full(len(logs), 0.3)])
-    return build(descend(gradient, settings, steps, 40))
+    return build(descend(gradient, settings, steps, count))
 
 
 def realigned(seen: Observations, prior: Prior, count: int = 8) -> Prior:
