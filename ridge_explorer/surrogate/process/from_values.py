@@ -15,7 +15,7 @@ from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
 from ridge_explorer.surrogate.process.tuning import COMMON_START, Common
 
 _WARM_UP, _STEPS_PER_FOLD, _FORGETTING = 60, 40, 15
-_BATCH, _RANK = 200, 10
+_BATCH, _RANK, _EFFORT_ON_OWN_CHAIN = 200, 10, 0.5
 _STEP, _MOMENTUM, _RELEVANCE_SPREAD = 0.4, 0.8, 1.7
 _VARIANCES = np.array([16.0, 3.0, 1.0, 9.0])
 # The first settings are tuned, not sampled: the common three, the trend, the size and the blur.
@@ -31,19 +31,32 @@ def learn_from_values(
     that fold's mean is taken. Related runs pin it too tightly for that, so each of their folds
     gets a chain of its own. `effort` scales the steps spent on a fold.
     """
+    effort *= _EFFORT_ON_OWN_CHAIN if folds.related else 1.0
     steps, forgetting = round(effort * _STEPS_PER_FOLD), round(effort * _FORGETTING)
     by_fold: list[list[Prior]] = []
     for fold in range(int(folds.labels.max()) + 1):
         rows = folds.training(fold)
         if not fold or (folds.related and fold < folds.n_checked):
-            chain = _Chain(points, values, rows, common, seed)
-            for _ in range(_WARM_UP):
-                chain.advance(rows)
-                chain.keep_curved()
+            chain = _warmed_up(points, values, rows, common, seed)
         by_fold.append([chain.advance(rows) for _ in range(steps)])
     means = [_mean(visited[forgetting:]) for visited in by_fold]
     settled = means if folds.related else [prior for visited in by_fold[1:] for prior in visited]
     return _mean(settled), means
+
+
+def learn_briefly(seen: Observations, common: Common, seed: int) -> Prior:
+    """A prior from all of these runs, with the effort that one fold gets."""
+    rows = np.arange(len(seen.values))
+    chain = _warmed_up(seen.points, seen.values, rows, common, seed)
+    return _mean([chain.advance(rows) for _ in range(_STEPS_PER_FOLD)][_FORGETTING:])
+
+
+def _warmed_up(points: Array, values: Array, rows: Indices, common: Common, seed: int) -> "_Chain":
+    chain = _Chain(points, values, rows, common, seed)
+    for _ in range(_WARM_UP):
+        chain.advance(rows)
+        chain.keep_curved()
+    return chain
 
 
 def _mean(priors: list[Prior]) -> Prior:
