@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices, rms
+from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.surrogate.process.covariance import Prior
 from ridge_explorer.surrogate.transform import Ridge
 
@@ -28,6 +29,10 @@ class Candidate:
     refit: Refit
     prior: Prior | None = None
     frame: Array | None = None
+
+    @property
+    def is_curved(self) -> bool:
+        return not isinstance(self.function, PolynomialRidge) or self.function.degree > 1
 
 
 def loss(errors: Array) -> float:

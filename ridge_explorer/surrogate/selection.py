@@ -28,7 +28,7 @@ from ridge_explorer.surrogate.trial import Setting, Trial
 
 _MOST_RUNS, _MOST_CELLS = 40_000, 10_000_000
 _NEGLIGIBLE, _WORTH_LOGARITHMS = 1e-6, 0.9
-_CLEARLY_WORSE, _DISAPPOINTING = 1.03, 2.0
+_CLEARLY_WORSE, _PLAINLY_BETTER, _DISAPPOINTING = 1.03, 0.6, 2.0
 
 
 @one_blas_thread
@@ -133,14 +133,13 @@ class _Selection:
         if not self.folds.n_checked or self._is_exact(best.errors):
             return best
         baselines = list(self.baselines) if options.degree in {None, 1} else []
-        allowed = _CLEARLY_WORSE * min((rms(trial.errors) for trial in baselines), default=np.inf)
+        rival = min(baselines, key=lambda trial: rms(trial.errors), default=None)
         expected = _DISAPPOINTING * loss(self._errors(best))
-        if rms(best.errors) <= allowed and loss(best.errors) <= expected:
+        if self._holds_up(best, rival) and loss(best.errors) <= expected:
             return best
-        trials = [trial for trial in trials if rms(trial.errors) <= allowed]
-        if not trials:
-            return min(map(self._limited, baselines), key=lambda trial: rms(trial.errors))
-        return _simplest_best(trials, [trial.errors for trial in trials])
+        if trials := [trial for trial in trials if self._holds_up(trial, rival)]:
+            return _simplest_best(trials, [trial.errors for trial in trials])
+        return min(map(self._limited, baselines), key=lambda trial: rms(trial.errors))
 
     def function(self, trial: Trial) -> TransformedRidge:
         return trial.setting.model(trial.candidate.function)
@@ -164,6 +163,22 @@ class _Selection:
                 if self._is_exact(self._errors(trials[-1])):
                     return trials
         return trials
+
+    def _holds_up(self, trial: Trial, baseline: Trial | None) -> bool:
+        """Whether the trial is not clearly worse than the baseline.
+
+        Among a few groups of related runs a curve often wins by chance, so there its gain must
+        be large, or else twice its standard error over the groups.
+        """
+        if baseline is None:
+            return True
+        own, other = rms(trial.errors), rms(baseline.errors)
+        doubtful = self._sample.groups.related and trial.candidate.is_curved
+        if own > _CLEARLY_WORSE * other or own <= _PLAINLY_BETTER * other or not doubtful:
+            return own <= _CLEARLY_WORSE * other
+        labels = np.unique(self._sample.groups.labels[self.folds.checked], return_inverse=True)[1]
+        gains = np.bincount(labels, (baseline.errors / other) ** 2 - (trial.errors / other) ** 2)
+        return bool(gains.mean() * np.sqrt(len(gains)) > 2 * gains.std(ddof=1))
 
     def _errors(self, trial: Trial) -> Array:
         """Leave-one-out estimates say nothing where a run's relatives stay in the fit."""

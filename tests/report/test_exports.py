@@ -12,6 +12,7 @@ from ridge_explorer.data.domain import Density, Domain
 from ridge_explorer.errors import InputError
 from ridge_explorer.report.export_python import python_source
 from ridge_explorer.report.export_spreadsheet import FIRST_INPUT_ROW, spreadsheet
+from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.selection import fit_surrogate
 
 LABEL = '=2+2 """\nraise SystemExit'
@@ -30,7 +31,7 @@ POINTS = DOMAIN.sample(120, 0)
 @pytest.fixture(scope="module")
 def polynomial():
     values = np.exp(POINTS @ [0.5, 0.4, 0.2, 0.1]) + POINTS[:, 1] ** 2
-    return fit_surrogate(POINTS, values, dimension=2, degree=4)
+    return fit_surrogate(POINTS, values, dimension=2, degree=4, compare=False)
 
 
 @pytest.fixture(scope="module")
@@ -41,15 +42,52 @@ def process():
     return model
 
 
-@pytest.mark.parametrize("kind", ["polynomial", "process"])
-def test_the_python_file_predicts_alike_with_numpy_alone(kind, request, tmp_path):
+@pytest.fixture(scope="module")
+def logged():
+    """A polynomial in the logarithms of the output and of an input."""
+    noise = 0.003 * np.random.default_rng(0).standard_normal(120)
+    values = (POINTS[:, 0] + 1.2) ** 1.5 * np.exp(0.3 * POINTS[:, 2] + noise)
+    model = fit_surrogate(
+        POINTS, values, zeros=[-1.2, np.nan, np.nan, np.nan], degree=1, compare=False
+    )
+    assert model.logged_output and model.logged_inputs[0]
+    return model
+
+
+@pytest.fixture(scope="module")
+def floored():
+    model = fit_surrogate(
+        POINTS, np.maximum(POINTS[:, 0] + POINTS[:, 1], -0.5), degree=2, compare=False
+    )
+    assert model.transform.floor == -0.5 == model.interval(POINTS)[0].min()
+    return model
+
+
+@pytest.fixture(scope="module")
+def saved(polynomial):
+    return Surrogate(polynomial.function, polynomial.errors)
+
+
+def expected(model, points, logged_values):
+    """Rows of the prediction and the interval's ends."""
+    results = np.array([model.predict(points), *model.interval(points)])
+    return np.exp(results) if logged_values else results
+
+
+KINDS = [("polynomial", True), ("logged", False), ("floored", False), ("saved", False)]
+
+
+@pytest.mark.parametrize(("kind", "logged_values"), [*KINDS, ("process", False)])
+def test_the_python_file_predicts_alike_with_numpy_alone(kind, logged_values, request, tmp_path):
     model = request.getfixturevalue(kind)
-    source = python_source(model, DOMAIN, LABEL)
+    source = python_source(model, DOMAIN, LABEL, logged_values=logged_values)
     (tmp_path / "surrogate.py").write_text(source, encoding="utf-8")
     module = runpy.run_path(tmp_path / "surrogate.py")
-    designs, expected = DOMAIN.physical(POINTS), model.predict(POINTS)
-    np.testing.assert_allclose(module["predict"](designs), expected, rtol=1e-9)
-    assert module["predict"](designs[0].tolist()) == pytest.approx(expected[0], rel=1e-9)
+    points = np.vstack([POINTS, DOMAIN.sample(50, 1)])
+    designs, (predicted, *ends) = DOMAIN.physical(points), expected(model, points, logged_values)
+    np.testing.assert_allclose(module["predict"](designs), predicted, rtol=1e-9)
+    np.testing.assert_allclose(module["interval"](designs), ends, rtol=1e-6)
+    assert module["predict"](designs[0].tolist()) == pytest.approx(predicted[0], rel=1e-9)
     assert (module["OUTPUT"], tuple(module["INPUTS"])) == (LABEL, DOMAIN.names)
     imports = (n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Import | ast.ImportFrom))
     assert [ast.unparse(node) for node in imports] == ["import numpy as np"]
@@ -63,17 +101,26 @@ def test_names_in_the_spreadsheet_are_text(polynomial):
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-def test_the_recalculated_spreadsheet_predicts_alike(polynomial, tmp_path):
-    book = openpyxl.load_workbook(BytesIO(spreadsheet(polynomial, DOMAIN, LABEL)))
-    for row, value in enumerate(DOMAIN.physical(POINTS[0]), FIRST_INPUT_ROW):
-        book["Predict"].cell(row, 2).value = float(value)
-    book.save(tmp_path / "typed.xlsx")
+def test_the_recalculated_spreadsheets_predict_alike(request, tmp_path):
+    point = POINTS[np.argmin(np.abs(POINTS[:, 0] + POINTS[:, 1] + 0.7))]
+    for kind, logged_values in KINDS:
+        file = spreadsheet(
+            request.getfixturevalue(kind), DOMAIN, LABEL, logged_values=logged_values
+        )
+        book = openpyxl.load_workbook(BytesIO(file))
+        for row, value in enumerate(DOMAIN.physical(point), FIRST_INPUT_ROW):
+            book["Predict"].cell(row, 2).value = float(value)
+        book.save(tmp_path / f"{kind}.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--convert-to", "xlsx", "--outdir", "done", "typed.xlsx"]
+    files = [f"{kind}.xlsx" for kind, _ in KINDS]
+    command = ["soffice", profile, "--convert-to", "xlsx", "--outdir", "done", *files]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    sheet = openpyxl.load_workbook(tmp_path / "done" / "typed.xlsx", data_only=True)["Predict"]
-    assert sheet["B2"].value == pytest.approx(polynomial.predict(POINTS[0])[0], rel=1e-9)
-    assert sheet.cell(FIRST_INPUT_ROW, 1).value == "=1+1"
+    for kind, logged_values in KINDS:
+        path = tmp_path / "done" / f"{kind}.xlsx"
+        sheet = openpyxl.load_workbook(path, data_only=True)["Predict"]
+        results = expected(request.getfixturevalue(kind), point, logged_values)[:, 0]
+        assert [cell.value for cell in sheet[2][1:4]] == pytest.approx(results, rel=1e-9)
+        assert sheet.cell(FIRST_INPUT_ROW, 1).value == "=1+1"
 
 
 def test_a_gaussian_process_is_no_spreadsheet(process):

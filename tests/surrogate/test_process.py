@@ -67,7 +67,7 @@ def test_left_out_errors_equal_a_refit_without_the_run():
 def test_enough_centres_reproduce_the_exact_posterior(monkeypatch):
     seen, prior = setting(0, n_runs=60)
     exact, errors = condition(seen, prior)
-    monkeypatch.setattr(posterior, "_MOST_EXACT", 10)
+    monkeypatch.setattr(posterior, "MOST_EXACT", 10)
     monkeypatch.setattr(posterior, "_CENTRES", 60)
     sparse, sparse_errors = condition(seen, prior)
     assert sparse.predict(seen.points / 2) == pytest.approx(exact.predict(seen.points / 2), 1e-4)

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 import ridge_explorer as rx
 from ridge_explorer.errors import Cancelled, InputError
 from ridge_explorer.models.catalogue import MODELS
+from ridge_explorer.numerics.arrays import rms
 from ridge_explorer.numerics.subspaces import random_basis, subspace_distance
 from ridge_explorer.progress import watched
-from ridge_explorer.surrogate.model import rms
-from ridge_explorer.surrogate.selection import fit_surrogate
+from ridge_explorer.surrogate.selection import fit_surrogate, quick_surrogate
 
 
 def wave(n_runs, m=6, seed=0):
@@ -96,10 +96,10 @@ def test_repeated_runs_do_not_flatter_the_errors():
 
 def test_requests_are_honoured():
     points, values, gradients = wave(80)
-    assert fit_surrogate(points, values, gradients, dimension=4).dimension == 4
-    assert fit_surrogate(points, values, degree=2).degree == 2
-    assert fit_surrogate(points, values, max_dimension=1).dimension == 1
-    both = fit_surrogate(points, values, gradients, dimension=2, degree=3)
+    assert fit_surrogate(points, values, gradients, dimension=4, compare=False).dimension == 4
+    assert fit_surrogate(points, values, degree=2, compare=False).degree == 2
+    assert fit_surrogate(points, values, max_dimension=1, compare=False).dimension == 1
+    both = fit_surrogate(points, values, gradients, dimension=2, degree=3, compare=False)
     least = rx.fit_ridge(points, values, 2, 3).residuals[-1]
     assert np.sum((values - both.predict(points)) ** 2) <= least * (1 + 1e-9)
 
@@ -140,6 +140,7 @@ def test_degenerate_runs_give_a_model(n_runs, m, output, slopes, levels, full):
         ({"dimension": 3, "max_dimension": 2}, "max_dimension"),
         ({"gradients": np.ones((20, 5))}, "shape"),
         ({"seed": -1}, "seed"),
+        ({"zeros": [0, 0]}, "zeros"),
     ],
 )
 def test_bad_requests_name_their_cause(options, cause):
@@ -168,7 +169,9 @@ def test_airfoil_accuracy_and_coverage(naca, n_runs, with_gradients, most):
     assert error(model, points[test], values[test]) < most
     lower, upper = model.interval(points[test])
     covered = np.mean((lower <= values[test]) & (values[test] <= upper))
-    assert n_runs < 200 or 0.85 <= covered <= 0.95
+    # The share that a conformal interval holds varies with its runs, by √(0.09/runs).
+    assert covered == pytest.approx(0.9, abs=2.3 * np.sqrt(0.09 / n_runs))
+    assert 1 / 1.4 < model.validation.rmse / rms(values[test] - model.predict(points[test])) < 1.4
 
 
 @pytest.mark.parametrize("dimension", [None, 2])
@@ -176,3 +179,13 @@ def test_directions_fitted_to_noise_do_not_flatter_the_errors(dimension):
     rng = np.random.default_rng(0)
     points, values = rng.uniform(size=(60, 30)), rng.standard_normal(60)
     assert rms(fit_surrogate(points, values, dimension=dimension).errors) > 0.85 * values.std()
+
+
+def test_the_quick_fit_is_never_below_a_linear_one():
+    points, values, _ = wave(600, m=30)
+    for output in (values, points @ np.arange(30) + 30 * values):
+        quick = quick_surrogate(points[:300], output[:300])
+        linear = rx.fit_ridge(points[:300], output[:300], 1, 1)
+        new = points[300:], output[300:]
+        assert quick.validation is None and quick.dimension <= 2
+        assert error(quick, *new) < 1.03 * error(linear, *new)

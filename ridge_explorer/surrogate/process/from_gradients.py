@@ -45,12 +45,16 @@ def learn_from_gradients(sample: Sample, common: Common) -> Array:
 
 
 def observed_with_gradients(
-    sample: Sample, common: Common, settings: Array
+    sample: Sample, common: Common, settings: Array, whole: Sample
 ) -> tuple[Observations, Prior]:
-    """What to condition on, in the order of `gradients_first`, and the prior."""
+    """What to condition on, in the order of `gradients_first`, and the prior.
+
+    The slopes are rationed as for the `whole` sample, so that a fold gets no more per run.
+    """
     family = _Family(sample.known_gradients, common)
-    room = max(0, MOST_EXACT - len(sample))
-    k = min(family.rank, max(_FEWEST_DIRECTIONS, room // len(sample.known_gradients)))
+    room = max(0, MOST_EXACT - len(whole))
+    k = min(family.rank, max(_FEWEST_DIRECTIONS, room // int(whole.has_gradient.sum())))
+    room = -(-room * len(sample) // len(whole))
     runs = sample.take(gradients_first(sample)) if room else sample
     return family.observe(runs, room, k), family.prior(settings, k)
 

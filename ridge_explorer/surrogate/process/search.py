@@ -44,7 +44,7 @@ def process_from_gradients(sample: Sample, at_least: int) -> Process:
 
     def fit(common: Common) -> Process:
         settings = learn_from_gradients(runs, common)
-        seen, prior = observed_with_gradients(runs, common, settings)
+        seen, prior = observed_with_gradients(runs, common, settings, sample)
         function, errors = condition(seen, prior)
         if len(sample) < MOST_EXACT:
             errors = errors[np.argsort(gradients_first(sample))]
@@ -140,11 +140,11 @@ def _relearn_from_gradients(
     if not training.has_gradient.any():
         # Every gradient is in this fold, so the metric is round and only values are seen.
         frame, runs = _along_gradients(sample, at_least)
-        prior, m = observed_with_gradients(runs, common, settings)[1], frame.shape[1]
+        prior, m = observed_with_gradients(runs, common, settings, sample)[1], frame.shape[1]
         metric, linear = (matrix.trace() / m * np.eye(m) for matrix in (prior.metric, prior.linear))
         return _on_rows(sample, frame, replace(prior, metric=metric, linear=linear), rows)
     frame, runs = _along_gradients(training, at_least)
-    return frame, *observed_with_gradients(runs, common, settings)
+    return frame, *observed_with_gradients(runs, common, settings, sample)
 
 
 def _relearn(
