@@ -9,14 +9,13 @@ import numpy as np
 
 from ridge_explorer.cli.opening import opened
 from ridge_explorer.cli.running import chosen_executor, progress_bar
-from ridge_explorer.data.findings import Finding
 from ridge_explorer.data.roles import describe_roles
-from ridge_explorer.data.writing import format_rows, number_text
 from ridge_explorer.errors import InputError
+from ridge_explorer.study import statements
 from ridge_explorer.study.saving.file import is_study
 from ridge_explorer.study.study import Study
-from ridge_explorer.study.summary import summarise
-from ridge_explorer.subspace.dimension import by_gap, energy_shares, top_inputs
+from ridge_explorer.study.summary import remarks, summarise
+from ridge_explorer.subspace.dimension import energy_shares
 
 
 def run(args: argparse.Namespace) -> None:
@@ -24,13 +23,13 @@ def run(args: argparse.Namespace) -> None:
     with chosen_executor(args) as executor, progress_bar():
         study = opened(args)
         summary = summarise(study, executor)
-        remarks = "\n".join(_remarks(study))
+        understood = "\n".join(_understood(study))
         results = json.dumps(summary) if args.json else "\n".join(_results(study))
         if args.save:
             study.save(args.save)
         if args.report:
             study.report(args.report)
-    print(remarks, file=sys.stderr if args.json else sys.stdout)
+    print(understood, file=sys.stderr if args.json else sys.stdout)
     print(results)
 
 
@@ -47,31 +46,18 @@ def _check_targets(args: argparse.Namespace) -> None:
         raise InputError(f"--save and --report both name {args.save}. Give each its own file.")
 
 
-def _remarks(study: Study) -> Iterator[str]:
+def _understood(study: Study) -> Iterator[str]:
     """How the table was understood."""
-    analysis = study.analysis()
     yield describe_roles(study.dataset.roles)
-    yield from (f"Note: {remark}" for remark in study.dataset.table.remarks)
-    yield from (f"Unsure: {warning.message}" for warning in study.dataset.warnings)
-    yield from (f"Note: {f.message}{_remedy(f, study)}" for f in analysis.findings())
-    if check := analysis.runs.check:
+    yield from remarks(study)
+    if check := study.analysis().runs.check:
         yield f"Gradients: {check.units}. " + "\n  ".join(check.evidence)
-
-
-def _remedy(finding: Finding, study: Study) -> str:
-    """The option that acts on a finding, if it is short enough to type."""
-    if finding.value is not None:
-        return f" If so, give --failed {number_text(finding.value)}."
-    if finding.kind in {"outside", "outliers"} and len(finding.rows) <= 8:
-        rows = format_rows(sorted({*finding.rows, *study.dataset.left_out_rows}))
-        return f" For that, give --exclude {rows.replace(' ', '')}."
-    return ""
 
 
 def _results(study: Study) -> Iterator[str]:
     analysis = study.analysis()
     runs, estimate = analysis.runs, analysis.subspace()
-    names, suggestion = runs.domain.names, by_gap(estimate)
+    names, suggestion = runs.domain.names, analysis.suggestion()
     yield ""
     yield (
         f"{runs.label}: {len(runs.rows):,} of {study.dataset.table.n_rows:,} runs, "
@@ -87,10 +73,12 @@ def _results(study: Study) -> Iterator[str]:
         largest = np.argsort(-np.abs(vector))[:6]
         terms = " ".join(f"{vector[i]:+.3f} {names[i]}" for i in largest)
         yield f"Direction {k}: {terms}{' ...' * (len(names) > len(largest))}"
-    yield f"Inputs by activity: {top_inputs(estimate, names, 8)}"
     if runs.values is None:
+        yield statements.activity_sentence(analysis)
         yield "\nThese are gradients alone, so there is no fit."
         return
     validation = analysis.validation()
-    yield f"\nSurrogate: {study.surrogate().describe()}, held-out R2 {validation.r2:.4f}."
-    yield validation.summary(runs.label)
+    yield f"\n{analysis.sensitivity().summary(8)}"
+    yield f"\n{statements.model_sentence(analysis)} Its held-out R2 is {validation.r2:.4f}."
+    yield validation.trust_sentence(runs.label)
+    yield validation.ridge_sentence(runs.label)

@@ -12,6 +12,7 @@ from ridge_explorer.data.writing import csv_text
 from ridge_explorer.study.disk import read_file
 from ridge_explorer.study.frames import physical_in
 from ridge_explorer.study.sources import open_study
+from ridge_explorer.study.statements import caution
 
 
 def run(args: argparse.Namespace) -> None:
@@ -19,7 +20,9 @@ def run(args: argparse.Namespace) -> None:
         analysis, table = open_study(args.study).analysis(), read_table(*read_file(args.table))
         physical = physical_in(table, analysis)
         points = analysis.runs.domain.normalise(physical)
-        results = analysis.predictions(points)
+        results, warning = analysis.predictions(points), caution([analysis])
+    if warning:
+        print(warning, file=sys.stderr)
     inside = (np.abs(points) <= 1.02 * analysis.runs.domain.box[1]).all(axis=1)
     outside = np.flatnonzero(np.isfinite(physical).all(axis=1) & ~inside)
     if len(outside):

@@ -26,7 +26,7 @@ class Finding:
     """`rows` count from 0 in the table. `value` is a suspected failure code.
 
     The kinds are failed, failure-code, constant, duplicates, outside, outliers, correlated,
-    log-uniform, dominant, missing-gradients and inconsistent.
+    log-uniform, dominant, missing-gradients, inconsistent and wild.
     """
 
     kind: str
@@ -48,6 +48,14 @@ def findings(table: Table, runs: Runs) -> list[Finding]:
     if runs.gradients is not None:
         found += _dominant(runs, runs.gradients)
     return found
+
+
+def wild_finding(runs: Runs, positions: Indices) -> Finding | None:
+    message = (
+        f"{runs.output} is far beyond its value in every other run, and would spoil the model. "
+        "If the solver diverged, leave them out."
+    )
+    return next(_about("wild", runs.rows[positions], message), None)
 
 
 def _about(kind: str, rows: Indices, message: str, value: float | None = None) -> Iterator[Finding]:

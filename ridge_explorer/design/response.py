@@ -11,6 +11,7 @@ from ridge_explorer.design.support import Support, linear_directions
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
 from ridge_explorer.surrogate.model import Surrogate
+from ridge_explorer.surrogate.verdict import Validation
 
 Locked = Mapping[int, float]
 """Normalised values, by the position of the input that is held at each."""
@@ -28,6 +29,7 @@ class Response:
     values: Array
     rows: Indices
     gradients: Array | None = None
+    validation: Validation | None = None
 
     @cached_property
     def directions(self) -> Array:
@@ -45,7 +47,7 @@ class Response:
     @cached_property
     def typical_error(self) -> float:
         """The root mean square of the held-out errors."""
-        return rms(self.model.errors)
+        return self.validation.rmse if self.validation else rms(self.model.errors)
 
 
 def free_box(domain: Domain, locked: Locked | None) -> tuple[Array, Array]:

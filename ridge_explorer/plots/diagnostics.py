@@ -10,8 +10,11 @@ from ridge_explorer.plots.holo import rendered
 from ridge_explorer.surrogate.diagnostics import Cell, CurvePoint, simplest_adequate
 
 
-def error_map(cells: Sequence[Cell]) -> Figure:
-    """A cell per n and degree, centred on those numbers, with the simplest adequate one framed."""
+def error_map(cells: Sequence[Cell], scale: float) -> Figure:
+    """A cell per n and degree, centred on those numbers, with the simplest adequate one framed.
+
+    Errors are relative to `scale`, and are written in the output's units.
+    """
 
     def square(cell: Cell, half: float) -> tuple[float, ...]:
         return cell.degree - half, cell.dimension - half, cell.degree + half, cell.dimension + half
@@ -24,7 +27,7 @@ def error_map(cells: Sequence[Cell]) -> Figure:
     )
     numbers = hv.Labels(
         [
-            (c.degree, c.dimension, f"{c.error:.3g}", "white" if s > 0.4 else "black")
+            (c.degree, c.dimension, f"{scale * c.error:.3g}", "white" if s > 0.4 else "black")
             for c, s in pairs
         ],
         vdims=["text", "ink"],
@@ -42,8 +45,8 @@ def error_map(cells: Sequence[Cell]) -> Figure:
     return rendered(overlay.opts(padding=0, **ticks), "error-map", "Degree", "Directions n")
 
 
-def learning_plot(curve: Sequence[CurvePoint]) -> Figure:
-    points = [(point.n_runs, max(point.error, 1e-16)) for point in curve]
+def learning_plot(curve: Sequence[CurvePoint], scale: float) -> Figure:
+    points = [(point.n_runs, scale * max(point.error, 1e-16)) for point in curve]
     errors = [error for _, error in points]
     line = hv.Curve(points, "runs", "error").opts(color=BLUE, default_tools=[])
     dots = hv.Scatter(points, "runs", "error").opts(color=ORANGE, size=8, default_tools=[])
@@ -54,4 +57,4 @@ def learning_plot(curve: Sequence[CurvePoint]) -> Figure:
         "xticks": [(n, f"{n:,}") for n, _ in points],
     }
     overlay = (line * dots).opts(show_grid=True, **axes)
-    return rendered(overlay, "learning-curve", "Training runs", "Error / spread")
+    return rendered(overlay, "learning-curve", "Training runs", "Held-out error")

@@ -7,8 +7,8 @@ from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import BLUE, GREEN, new_figure
 from ridge_explorer.plots.divider import Divider
 from ridge_explorer.plots.sources import clear, empty_source
-from ridge_explorer.subspace.dimension import Suggestion, by_gap, energy_shares
-from ridge_explorer.subspace.estimate import SubspaceEstimate
+from ridge_explorer.subspace.dimension import Suggestion, energy_shares
+from ridge_explorer.subspace.estimate import PROVISIONAL, SubspaceEstimate
 
 _SOURCES = {
     "gradients": "gradients",
@@ -62,8 +62,6 @@ class BandPlot:
 
 
 class SpectrumPlot(BandPlot):
-    """`suggested` is the validation's n. Only where there is none is the widest gap suggested."""
-
     def __init__(self, name: str = "spectrum") -> None:
         super().__init__(name, "Index", "Eigenvalue")
         self._suggested = Label(x=0, y=1, text="", text_color=GREEN, text_font_size="12px")
@@ -72,10 +70,13 @@ class SpectrumPlot(BandPlot):
         self.figure.add_layout(self._suggested)
         self.figure.add_layout(self._place)
 
-    def show(self, estimate: SubspaceEstimate, suggested: int | None = None) -> None:
+    def show(self, estimate: SubspaceEstimate, suggestion: Suggestion | None = None) -> None:
         lower, upper = estimate.eigenvalue_range.T
         self.draw(estimate.eigenvalues[: len(lower)], lower, upper, estimate.n_meaningful)
-        n = _suggestion(estimate, suggested).dimension
+        if suggestion is None:
+            self._suggested.text, self._place.visible = "", False
+            return
+        n = suggestion.dimension
         at = min(n, len(lower))
         self._place.update(location=at + 0.5, visible=at == n)
         gap, leftwards = np.sqrt(self.source.data["value"][at - 1 : at + 1]), at > 0.7 * len(lower)
@@ -91,25 +92,24 @@ class SpectrumPlot(BandPlot):
         super().clear()
         self._suggested.text, self._place.visible = "", False
 
-    def mark(self, estimate: SubspaceEstimate, dimension: int, suggested: int | None = None) -> str:
+    def mark(
+        self, estimate: SubspaceEstimate, dimension: int, suggestion: Suggestion | None = None
+    ) -> str:
         """Put the divider after `dimension`, and say what the plot shows."""
         self.divider.place(dimension, 1, len(estimate.eigenvalue_range))
         share, m = energy_shares(estimate)[:dimension].sum(), len(estimate.eigenvalues)
-        suggestion = _suggestion(estimate, suggested)
         carry = "1 direction carries" if dimension == 1 else f"{dimension} directions carry"
         source = f"the model of {estimate.n_runs:,} runs"
+        if estimate.estimator == PROVISIONAL:
+            return f"Provisional, from a quick first fit: {carry} {percent(share)} of the energy."
         if estimate.estimator in _SOURCES:
             source = f"{estimate.n_runs:,} {_SOURCES[estimate.estimator]}"
         if estimate.estimator not in {"gradients", "surrogate"} or estimate.n_meaningful < m:
             source += f"; {estimate.n_meaningful} of {m} eigenvalues are meaningful"
-        return (
-            f"{carry} {percent(share)} of the gradient energy. "
-            f"Suggested n = {suggestion.dimension}: {suggestion.reason}. From {source}."
+        advice = (
+            f" Suggested n = {suggestion.dimension}: {suggestion.reason}." if suggestion else ""
         )
-
-
-def _suggestion(estimate: SubspaceEstimate, suggested: int | None) -> Suggestion:
-    return Suggestion(suggested, "judged on held-out runs") if suggested else by_gap(estimate)
+        return f"{carry} {percent(share)} of the gradient energy.{advice} From {source}."
 
 
 class DistancePlot(BandPlot):
@@ -123,7 +123,7 @@ class DistancePlot(BandPlot):
     def mark(self, estimate: SubspaceEstimate, dimension: int) -> str:
         self.divider.place(dimension, 1, max(1, len(estimate.distance_range)))
         modelled = estimate.estimator == "surrogate"
-        if not estimate.n_boot and modelled:
+        if estimate.estimator == PROVISIONAL:
             return "There is no band until the model has been validated on held-out runs."
         if not estimate.n_boot:
             return "There are no bootstrap replicates yet."

@@ -22,7 +22,7 @@ def reported(study: Study) -> list[Analysis]:
     named = (name for design in study.pinned for name in design.predictions)
     for name in dict.fromkeys([*study.search(objective).analyses, *named]):
         with suppress(InputError):  # It may no longer be an output, or have enough runs.
-            study.surrogate(name)
+            study.analysis(name).surrogate()
             analyses.append(study.analysis(name))
     return analyses
 

@@ -19,6 +19,7 @@ _HEAD = '''"""A surrogate from Ridge Explorer. {description}.
 
 predict(x) gives OUTPUT for the INPUTS, in that order and in their physical units.
 interval(x) gives the lower and upper ends of its 90% interval.
+TRUST says how well it predicted held-out runs.
 """
 
 import numpy as np
@@ -100,7 +101,7 @@ _POLYNOMIAL = '''def evaluate(points, centre, weights, powers, coefficients):
 
 
 def python_source(
-    model: Surrogate, domain: Domain, label: str, *, logged_values: bool = False
+    model: Surrogate, domain: Domain, label: str, *, logged_values: bool = False, trust: str = ""
 ) -> str:
     """A module whose `predict` takes physical inputs. Names appear only as string literals.
 
@@ -110,6 +111,7 @@ def python_source(
     transform, errors = model.transform, model.error_model
     parts = (transform.zeros, transform.smallest, transform.scales, transform.offsets)
     constants = {
+        "TRUST": trust,
         "OUTPUT": str(label),
         "INPUTS": [str(name) for name in domain.names],
         "LOGARITHMIC": domain.logarithmic.tolist(),

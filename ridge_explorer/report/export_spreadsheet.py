@@ -22,7 +22,7 @@ FIRST_INPUT_ROW = 7
 
 
 def spreadsheet(
-    model: Surrogate, domain: Domain, label: str, *, logged_values: bool = False
+    model: Surrogate, domain: Domain, label: str, *, logged_values: bool = False, trust: str = ""
 ) -> bytes:
     """An .xlsx file. On its first sheet, B2 is the prediction for the values from B7 down.
 
@@ -37,6 +37,7 @@ def spreadsheet(
     book = Workbook()
     book.active.title = "Predict"
     _front(book.active, model, domain, label, logged_values)
+    book.active["A5"] = _text(book.active, trust)
     _inputs(book.create_sheet("Inputs"), ridge, model.transform, domain)
     _hermite(book.create_sheet("Hermite"), ridge)
     _terms(book.create_sheet("Terms"), ridge)

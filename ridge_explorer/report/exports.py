@@ -9,9 +9,10 @@ def exported(analysis: Analysis, suffix: str) -> bytes:
     """Python for the suffix .py, and a workbook for .xlsx."""
     if suffix.lower() not in {".py", ".xlsx"}:
         raise InputError(f"A model is exported to a .py or an .xlsx file, not to '{suffix}'.")
-    parts = analysis.surrogate(), analysis.runs.domain, analysis.runs.label
+    parts = analysis.surrogate(), analysis.runs.domain, analysis.heading
+    logged, trust = analysis.model.log, analysis.validation().trust_sentence(analysis.runs.label)
     if suffix.lower() == ".py":
-        return python_source(*parts).encode()
+        return python_source(*parts, logged_values=logged, trust=trust).encode()
     from ridge_explorer.report.export_spreadsheet import spreadsheet  # openpyxl loads slowly.
 
-    return spreadsheet(*parts)
+    return spreadsheet(*parts, logged_values=logged, trust=trust)

@@ -6,18 +6,24 @@ from typing import Any
 
 from ridge_explorer.plots.canvas import Figure
 from ridge_explorer.plots.curves import CurvesPlot
+from ridge_explorer.plots.dimension import DimensionPlot
+from ridge_explorer.plots.main_effects import MainEffectsPlot
 from ridge_explorer.plots.shadows import ShadowPlots
+from ridge_explorer.plots.sobol import PairsPlot, SobolPlot
 from ridge_explorer.plots.spectrum import DistancePlot, SpectrumPlot
 from ridge_explorer.plots.validation import ValidationPlots
 from ridge_explorer.plots.weights import WeightsPlot
 from ridge_explorer.study import shadows
+from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.fits import Fits
+from ridge_explorer.study.held_out import held_out
 from ridge_explorer.study.settings import View
+from ridge_explorer.study.statements import caution
 from ridge_explorer.study.study import Study
-from ridge_explorer.subspace.dimension import by_gap
 
 Captioned = tuple[str, str, Figure]
 """A title, a sentence and the figure."""
+_EFFECTS_AT_ONCE, _MOST_EFFECTS = 4, 20
 
 
 def figures(study: Study, **view: Any) -> dict[str, Figure]:
@@ -35,17 +41,23 @@ def sized(plots: Iterable[Captioned]) -> Iterator[Captioned]:
 def captioned(study: Study, view: View) -> Iterator[Captioned]:
     analysis = study.analysis()
     estimate, runs = analysis.subspace(view.gradient_runs), analysis.runs
-    n = min(view.dimension or by_gap(estimate).dimension, len(runs.domain.names))
-    for title, band in (("Eigenvalues", SpectrumPlot()), ("Subspace distance", DistancePlot())):
-        band.show(estimate)
-        sentence = band.mark(estimate, n)
+    suggestion = analysis.suggestion()
+    n = min(view.dimension or suggestion.dimension, len(runs.domain.names))
+    warning = caution([analysis] * analysis.from_model)
+    spectrum, distance, weights = SpectrumPlot(), DistancePlot(), WeightsPlot()
+    spectrum.show(estimate, suggestion)
+    distance.show(estimate)
+    sentences = spectrum.mark(estimate, n, suggestion), distance.mark(estimate, n)
+    for band in spectrum, distance:
         band.divider.fix()
-        yield title, sentence, band.figure
-    weights = WeightsPlot()
-    yield "Weights", weights.show(estimate, runs.domain.names, range(min(n, 4))), weights.figure
+    yield "Eigenvalues", f"{sentences[0]} {warning}", spectrum.figure
+    yield "Subspace distance", sentences[1], distance.figure
+    leading = weights.show(estimate, runs.domain.names, range(min(n, 4)))
+    yield "Weights", f"{leading} {warning}", weights.figure
     if runs.values is not None:
         yield from _fits(study, Fits(analysis, replace(view, dimension=n)))
-        yield from _validation(study)
+        yield from _validation(analysis, n)
+        yield from _sensitivity(analysis)
 
 
 def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:
@@ -70,13 +82,23 @@ def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:
     yield "Shadow along two directions", shown.captions[1], plots.plane
 
 
-def _validation(study: Study) -> Iterator[Captioned]:
-    analysis, plots = study.analysis(), ValidationPlots()
-    validation = analysis.validation()
-    runs, actual = analysis.runs, analysis.samples[1][validation.rows]
-    worst = plots.show(
-        runs.rows[validation.rows], study.dataset.labels, actual, validation.predicted, runs.label
-    )
-    sentence = f"The surrogate on {len(actual):,} held-out runs: R² {validation.r2:.4f}."
-    yield "Predicted against actual", sentence, plots.against
-    yield "Residuals", worst, plots.residuals
+def _validation(analysis: Analysis, dimension: int) -> Iterator[Captioned]:
+    plots, curve, validation = ValidationPlots(), DimensionPlot(), analysis.validation()
+    against, along, residuals = plots.show(held_out(analysis))
+    yield "Predicted against actual", against, plots.against
+    yield "Residuals", residuals, plots.residuals
+    sentence = curve.show(validation, analysis.runs.label)
+    curve.mark(validation, dimension)
+    curve.divider.fix()
+    yield "How many directions are enough?", sentence, curve.figure
+    yield "Shadow along the model's first direction", along, plots.along
+
+
+def _sensitivity(analysis: Analysis) -> Iterator[Captioned]:
+    found, indices, pairs = analysis.sensitivity(), SobolPlot(), PairsPlot()
+    yield "Sobol indices", indices.show(found), indices.figure
+    yield "Strongest pairs", pairs.show(found), pairs.figure
+    for first in range(0, min(len(found.ranking), _MOST_EFFECTS), _EFFECTS_AT_ONCE):
+        name = f"main-effects-{first + 1}" if first else "main-effects"
+        effects, inputs = MainEffectsPlot(name, _EFFECTS_AT_ONCE), found.ranking[first:].tolist()
+        yield "Main effects", effects.show(found, analysis.runs.label, inputs), effects.figure

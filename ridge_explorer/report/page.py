@@ -13,8 +13,10 @@ from ridge_explorer.data.writing import format_rows
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.report import designs
 from ridge_explorer.report.figures import captioned, sized
+from ridge_explorer.sensitivity.result import LEVEL, share
+from ridge_explorer.study import statements
+from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.study import Study
-from ridge_explorer.subspace.dimension import top_inputs
 from ridge_explorer.surrogate.validation import THRESHOLDS
 
 _HEAD = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Ridge Explorer report</title>
@@ -30,6 +32,7 @@ table { border-collapse: collapse; display: block; overflow-x: auto; }
 th, td { padding: 2px 14px 2px 0; text-align: left; }
 th { border-bottom: 1px solid #999; }
 </style>"""
+_MOST_RANKED = 20
 _CAUTION = (
     "Predictions with 90% intervals. An optimiser seeks out a surrogate's errors, so a predicted "
     "optimum is optimistic: simulate it before relying on it."
@@ -63,21 +66,42 @@ def _conclusions(study: Study) -> Iterator[str]:
     runs = study.analysis().runs
     yield f"<h1>{escape(study.title)}: {escape(runs.label)}</h1>"
     yield _text(f"Written on {date.today()} by Ridge Explorer {__version__}.")
-    yield "<h2>Verdict</h2>"
     if runs.values is None:
         yield _text("These are gradients alone, so there is a spectrum but no fit to judge.")
+        yield _text(statements.activity_sentence(study.analysis()))
     else:
-        yield f"<strong>{_text(study.analysis().validation().summary(runs.label))}</strong>"
-        yield _text(f"Surrogate: {study.surrogate().describe()}. {THRESHOLDS}")
-    shares = top_inputs(study.analysis().subspace(), runs.domain.names, 10)
-    yield _text(f"The inputs that matter most, by share of the mean squared gradient: {shares}.")
+        yield from _verdict(study.analysis())
     if study.notes:
         yield f"<h2>Notes</h2>{_text(study.notes)}"
     if study.pinned:
         yield f"<h2>Designs</h2>{_text(_CAUTION)}"
         analyses = designs.reported(study)
+        if caution := statements.caution(analyses):
+            yield f"<strong>{_text(caution)}</strong>"
         yield designs.predictions_table(study, analyses)
         yield from (_text(a.validation().summary(a.runs.label)) for a in analyses[1:])
+
+
+def _verdict(analysis: Analysis) -> Iterator[str]:
+    validation, label, found = analysis.validation(), analysis.runs.label, analysis.sensitivity()
+    yield "<h2>Can I trust the predictions?</h2>"
+    yield f"<strong>{_text(validation.trust_sentence(label))}</strong>"
+    yield _text(f"{statements.model_sentence(analysis)} {THRESHOLDS}")
+    yield "<h2>Is there a ridge?</h2>"
+    yield f"<strong>{_text(validation.ridge_sentence(label))}</strong>"
+    yield f"<h2>Which inputs matter?</h2>{_text(found.summary())}"
+    rows = (
+        [
+            found.label(k),
+            share(found.total[k]),
+            " to ".join(map(share, found.total_range[k])),
+            share(found.first[k]),
+            share(found.activity[list(found.group_of(k))].sum()),
+        ]
+        for k in found.ranking[:_MOST_RANKED]
+    )
+    if found.ranked:
+        yield table_html(["Input", "Total", f"{LEVEL:.0%} range", "First-order", "Activity"], rows)
 
 
 def _provenance(study: Study) -> Iterator[str]:

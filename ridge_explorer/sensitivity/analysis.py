@@ -57,7 +57,7 @@ def sensitivity(
         total=indices[1],
         first_range=ranges[0],
         total_range=ranges[1],
-        activity=_activity(gradients, _along_runs(own)),
+        activity=activity(gradients, _along_runs(own)),
         pairs=strongest_pairs(uncertainty.anova),
         effects=main_effects(uncertainty, domain, scale),
         poor=poor and bool(np.ptp(values)),
@@ -92,10 +92,13 @@ def _along_runs(probes: Probes) -> Array:
     return gradients
 
 
-def _activity(given: Array | None, modelled: Array) -> Array:
-    """The diagonal of C over its trace, which is Σⱼ λⱼ wᵢⱼ² over Σⱼ λⱼ."""
-    known = modelled[:0] if given is None else given[np.isfinite(given).all(axis=1)]
-    gradients = known if len(known) else modelled
+def activity(*sources: Array | None) -> Array:
+    """The diagonal of C over its trace, which is Σⱼ λⱼ wᵢⱼ² over Σⱼ λⱼ.
+
+    The gradients are those of the first source that has a complete one.
+    """
+    known = (rows[np.isfinite(rows).all(axis=1)] for rows in sources if rows is not None)
+    gradients = next(rows for rows in known if len(rows))
     gradients = gradients / (max(gradients.max(), -gradients.min()) or 1.0)
     energies = np.einsum("ij,ij->j", gradients, gradients)
     return energies / (energies.sum() or 1.0)

@@ -2,16 +2,17 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.ridge.race import Race
 from ridge_explorer.state.session import Session
-from ridge_explorer.study import shadows
+from ridge_explorer.study import shadows, statements
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.fits import Fits
-from ridge_explorer.subspace.dimension import by_gap
+from ridge_explorer.subspace.estimate import PROVISIONAL
 
 _REPLAY_SECONDS = 0.6
 
@@ -25,10 +26,11 @@ class Exploration:
         self.estimate = session.result("Estimating the subspace")
         self.multistart = session.result("Fitting")
         self.shadows = session.result("Fitting the first ridge")
-        self.validation = session.result("Judging the ridge on held-out runs")
+        self.suggestion = session.result("Choosing n")
+        self.verdict = session.result("Fitting the model and validating it on held-out runs")
         self._ahead = session.result("Preparing other n")
         session.param.watch(lambda _: self._forget(), "analysis")
-        for result in self.estimate, self.multistart:
+        for result in self.estimate, self.multistart, self.suggestion:
             result.param.watch(lambda _: self._refresh_fits(), "value")
 
     def refresh(self) -> None:
@@ -38,11 +40,13 @@ class Exploration:
         self.estimate.ask(
             (analysis, gradient_runs), partial(analysis.subspace_stages, gradient_runs)
         )
-        self.validation.ask(analysis, partial(analysis.validation, self.session.executor))
+        self.suggestion.ask(analysis, partial(analysis.suggestion, self.session.executor))
+        self.verdict.ask(analysis, partial(_verdict, analysis, self.session.executor))
         self._refresh_fits()
 
     def restart(self) -> None:
         self.multistart.clear()
+        self.session.look(dimension=self.session.view.dimension or 1)
         self.session.look(started=True)
         self.session.iteration = None
         self.refresh()
@@ -54,7 +58,8 @@ class Exploration:
                 self.estimate,
                 self.multistart,
                 self.shadows,
-                self.validation,
+                self.suggestion,
+                self.verdict,
                 self._ahead,
             ):
                 result.clear()
@@ -64,14 +69,16 @@ class Exploration:
         session, analysis, estimate = self.session, self.analysis, self.estimate.value
         if analysis is not session.analysis:
             return
-        if session.view.dimension is None and estimate:
-            session.look(dimension=by_gap(estimate).dimension)
+        if session.view.dimension is None and self.suggestion.value:
+            session.look(dimension=self.suggestion.value.dimension)
         fits = Fits(analysis, session.view)
         if fits.view.started:
             self.multistart.ask(fits.multistart_key, partial(_live, fits), cached=False)
         else:
             self.multistart.clear()
-        if estimate:
+        if estimate and estimate.estimator == PROVISIONAL:
+            self.shadows.ask(estimate, partial(shadows.provisional, fits))
+        elif estimate:
             self._refresh_shadows(fits)
         else:
             self.shadows.clear()
@@ -90,6 +97,15 @@ class Exploration:
         if fits.analysis.runs.values is not None:
             any_n = replace(fits.view, dimension=None, started=False)
             self._ahead.ask(any_n, partial(_look_ahead, fits))
+
+
+def _verdict(analysis: Analysis, executor: Executor | None) -> tuple[str, str]:
+    """The two statements, and a caution for directions that come from a poor model."""
+    sentence = analysis.validation(executor).summary(analysis.runs.label)
+    if analysis.surrogate().logged_inputs.any():
+        plain = "The plots here take the inputs as they are."
+        sentence += f" {statements.logarithms_sentence(analysis)} {plain}"
+    return sentence, statements.caution([analysis] * analysis.from_model)
 
 
 def _live(fits: Fits) -> Iterator[Race]:

@@ -1,34 +1,30 @@
 """Everything that is computed about one output of a study, each result once."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Any
 
 import numpy as np
 
-from ridge_explorer.data.findings import Finding, findings
+from ridge_explorer.data.findings import Finding, findings, wild_finding
 from ridge_explorer.data.runs import Runs, prepare_runs
 from ridge_explorer.design.response import Response
-from ridge_explorer.errors import InputError
+from ridge_explorer.errors import InputError, TooFewRuns
 from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.sensitivity.analysis import sensitivity
+from ridge_explorer.sensitivity.result import Sensitivity
+from ridge_explorer.sensitivity.spectrum import model_subspace
 from ridge_explorer.study.cache import Cache
 from ridge_explorer.study.document import Document
-from ridge_explorer.subspace.dimension import by_gap
-from ridge_explorer.subspace.estimate import SubspaceEstimate
-from ridge_explorer.surrogate.diagnostics import (
-    Cell,
-    CurvePoint,
-    error_grid,
-    learning_curve,
-    start_warning,
-)
+from ridge_explorer.subspace.dimension import Suggestion, by_gap
+from ridge_explorer.subspace.estimate import PROVISIONAL, SubspaceEstimate
 from ridge_explorer.surrogate.estimators import estimate_subspace
 from ridge_explorer.surrogate.model import Surrogate
-from ridge_explorer.surrogate.selection import fit_surrogate
-from ridge_explorer.surrogate.validation import Validation, validate
-
-T = TypeVar("T")
+from ridge_explorer.surrogate.outliers import wild_outputs
+from ridge_explorer.surrogate.selection import fit_surrogate, quick_surrogate
+from ridge_explorer.surrogate.validation import Validation, validate_model
 
 
 class Analysis:
@@ -104,8 +100,17 @@ class Analysis:
         return self.dataset.heading(str(self.output))
 
     def findings(self) -> list[Finding]:
-        key = "findings", self._columns
-        return self.cache.get(key, lambda: findings(self.dataset.table, self.runs))
+        def find() -> list[Finding]:
+            found, wild = findings(self.dataset.table, self.runs), self.wild
+            return [wild, *found] if wild and wild.rows not in [f.rows for f in found] else found
+
+        return self.cache.get(("findings", self._columns), find)
+
+    @cached_property
+    def wild(self) -> Finding | None:
+        """The runs whose output is so far from the others' that they have probably diverged."""
+        runs = self.runs
+        return None if runs.values is None else wild_finding(runs, wild_outputs(runs.values))
 
     def normalise(self, designs: Sequence[Mapping[str, float]]) -> Array:
         """A row for each design, with NaN for an input that it lacks."""
@@ -140,18 +145,44 @@ class Analysis:
             return np.arange(0)
         return np.flatnonzero(~np.isnan(gradients[:, 0]))
 
+    @property
+    def from_model(self) -> bool:
+        """Whether the subspace comes from the gradients of the output's model."""
+        modelled = self.estimator in {"auto", "surrogate"} and self.runs.values is not None
+        return modelled and not len(self.with_gradients())
+
     def subspace_stages(self, gradient_runs: int | None = None) -> Iterator[SubspaceEstimate]:
         """The active subspace from all runs, or from the first `gradient_runs` gradients."""
+        if self.from_model and not self.fitted:
+            yield self.provisional_subspace()
+        yield from self._subspaces(gradient_runs)
+
+    def subspace(self, gradient_runs: int | None = None) -> SubspaceEstimate:
+        *_, estimate = self._subspaces(gradient_runs)
+        return estimate
+
+    def provisional_subspace(self) -> SubspaceEstimate:
+        def estimate() -> SubspaceEstimate:
+            runs = self.runs.domain, *self.samples
+            model = quick_surrogate(*self.samples, **self.fit_options)
+            return replace(model_subspace(model, *runs, seed=self.seed), estimator=PROVISIONAL)
+
+        return self.cache.get("provisional subspace", estimate)
+
+    def _subspaces(self, gradient_runs: int | None) -> Iterator[SubspaceEstimate]:
         usable, n_boot = self.with_gradients(), self.settings.n_boot
+        if self.from_model:
+            return self.cache.stream(("subspace", self.model, n_boot), self._model_subspace)
         chosen = usable[:gradient_runs] if gradient_runs and gradient_runs < len(usable) else None
         return self.cache.stream(
             ("subspace", self.estimator, n_boot, None if chosen is None else len(chosen)),
             lambda: self.estimate(chosen, self.estimator, n_boot),
         )
 
-    def subspace(self, gradient_runs: int | None = None) -> SubspaceEstimate:
-        *_, estimate = self.subspace_stages(gradient_runs)
-        return estimate
+    def _model_subspace(self) -> Iterator[SubspaceEstimate]:
+        parts = self.surrogate(), self.runs.domain, *self.samples
+        validation, n_boot = self._validation_if_any(), self.settings.n_boot
+        yield model_subspace(*parts, validation=validation, n_boot=n_boot, seed=self.seed)
 
     def estimate(
         self, positions: Indices | None, estimator: str, n_boot: int
@@ -174,10 +205,28 @@ class Analysis:
             seed=self.seed,
         )
 
-    def surrogate(self) -> Surrogate:
+    @property
+    def fit_options(self) -> dict[str, Any]:
+        """The keywords that every fit of these runs shares."""
+        return {
+            "seed": self.seed,
+            "zeros": self.runs.domain.zeros,
+            "log_output": not self.model.log,
+        }
+
+    @property
+    def model_options(self) -> dict[str, Any]:
+        """Those, and whatever the user has fixed of the model's order."""
+        return self.fit_options | {"dimension": self.model.dimension, "degree": self.model.degree}
+
+    def surrogate(self, executor: Executor | None = None) -> Surrogate:
         """The output's one model, of normalised points."""
-        order = {"dimension": self.model.dimension, "degree": self.model.degree}
-        return self._models.get(self.model, lambda: self._on_runs(fit_surrogate, **order))
+
+        def fit() -> Surrogate:
+            (points, values), gradients = self.samples, self.runs.gradients
+            return fit_surrogate(points, values, gradients, **self.model_options, executor=executor)
+
+        return self._models.get(self.model, fit)
 
     @property
     def fitted(self) -> Surrogate | None:
@@ -186,7 +235,10 @@ class Analysis:
 
     def adopt(self, surrogate: Surrogate) -> None:
         """Use a saved model in place of a new fit."""
-        if len(surrogate.basis) != len(self.runs.domain.names):
+        runs, validation = self.runs, surrogate.validation
+        held = [validation.rows, *(fold.held for fold in validation.folds)] if validation else []
+        beyond = any(rows.min() < 0 or rows.max() >= len(runs.rows) for rows in held)
+        if beyond or len(surrogate.basis) != len(runs.domain.names):
             raise InputError(f"The saved model of {self.output} does not match the table.")
         self._models.put(self.model, surrogate)
 
@@ -204,37 +256,37 @@ class Analysis:
     @property
     def response(self) -> Response:
         """The model with its runs, as the design questions take them."""
-        runs, model = self.runs, self.surrogate()
+        runs, model, validation = self.runs, self.surrogate(), self._validation_if_any()
         return self.cache.get(
             ("response", model, runs.label),
-            lambda: Response(runs.label, model, *self.samples, runs.rows, runs.gradients),
+            lambda: Response(
+                runs.label, model, *self.samples, runs.rows, runs.gradients, validation
+            ),
         )
 
     def validation(self, executor: Executor | None = None) -> Validation:
-        order = {"dimension": self.model.dimension, "degree": self.model.degree}
-        return self.cache.get(
-            ("validation", self.model), lambda: self._on_runs(validate, executor=executor, **order)
+        """The model's own. One that version 0.2 saved has none, and is validated here."""
+        model, runs = self.surrogate(executor), (*self.samples, self.runs.gradients)
+        return model.validation or self.cache.get(
+            ("validation", self.model),
+            lambda: validate_model(model, *runs, seed=self.seed, executor=executor),
         )
 
-    def error_grid(self, executor: Executor | None = None) -> tuple[Cell, ...]:
-        return self.cache.get(
-            "error grid", lambda: tuple(self._on_runs(error_grid, executor=executor))
-        )
+    def suggestion(self, executor: Executor | None = None) -> Suggestion:
+        """The one n that is suggested anywhere. Eigenvalues decide only if no runs can."""
+        if self.runs.values is not None and (validation := self._validation_if_any(executor)):
+            return Suggestion(validation.suggested_dimension, "judged on held-out runs")
+        return by_gap(self.subspace())
 
-    def learning_curve(self, executor: Executor | None = None) -> tuple[CurvePoint, ...]:
-        return self.cache.get(
-            "learning curve", lambda: tuple(self._on_runs(learning_curve, executor=executor))
-        )
+    def sensitivity(self) -> Sensitivity:
+        def compute() -> Sensitivity:
+            parts = self.surrogate(), self.runs.domain, *self.samples, self.runs.gradients
+            return sensitivity(*parts, validation=self._validation_if_any(), seed=self.seed)
 
-    def start_warning(self) -> str | None:
-        """A sentence, if another start clearly beats the active one at the suggested dimension."""
+        return self.cache.get(("sensitivity", self.model, self.runs.domain.names), compute)
 
-        def compare() -> str | None:
-            estimate = self.subspace()
-            order = {"dimension": by_gap(estimate).dimension, "degree": 3}
-            return start_warning(*self.samples, estimate.eigenvectors, **order, seed=self.seed)
-
-        return self.cache.get(("start warning", self.estimator), compare)
-
-    def _on_runs(self, function: Callable[..., T], **options: object) -> T:
-        return function(*self.samples, self.runs.gradients, seed=self.seed, **options)
+    def _validation_if_any(self, executor: Executor | None = None) -> Validation | None:
+        try:
+            return self.validation(executor)
+        except TooFewRuns:
+            return None

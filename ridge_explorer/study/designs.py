@@ -17,6 +17,7 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Design, Objective
+from ridge_explorer.study.statements import caution
 
 
 class Search:
@@ -129,7 +130,11 @@ def extrapolates(design: Design, analyses: Sequence[Analysis]) -> str:
 
 
 def designs_csv(designs: Sequence[Design], analyses: Sequence[Analysis]) -> bytes:
-    """The inputs under their own names. Predictions are headed so that none passes for a result."""
+    """The inputs under their own names. Predictions are headed so that none passes for a result.
+
+    If a model is poor, a last column says so.
+    """
+    warning = [sentence] if (sentence := caution(analyses)) else []
     inputs = list(dict.fromkeys(name for design in designs for name in design.inputs))
     outputs = [str(analysis.output) for analysis in analyses]
     ends = [f"{name} {part}" for name in outputs for part in ("predicted", "lower", "upper")]
@@ -139,7 +144,9 @@ def designs_csv(designs: Sequence[Design], analyses: Sequence[Analysis]) -> byte
             *(end for name in outputs for end in design.predictions.get(name, ("",) * 3)),
             design.label,
             extrapolates(design, analyses).removeprefix("⚠ "),
+            *warning,
         ]
         for design in predicted(designs, analyses)
     )
-    return csv_text([*inputs, *ends, "design", "extrapolates"], rows).encode()
+    header = [*inputs, *ends, "design", "extrapolates", *["warning"] * len(warning)]
+    return csv_text(header, rows).encode()

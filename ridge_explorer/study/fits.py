@@ -7,7 +7,8 @@ import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.numerics.arrays import Array, Indices, rms
+from ridge_explorer.numerics.groups import find_groups
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.splits import hold_out
 from ridge_explorer.ridge.polynomial import PolynomialRidge
@@ -15,8 +16,14 @@ from ridge_explorer.ridge.problem import Problem, check_form
 from ridge_explorer.ridge.race import Race, race
 from ridge_explorer.ridge.starts import paper_starts
 from ridge_explorer.ridge.varpro import varpro_steps
+from ridge_explorer.sensitivity.spectrum import model_subspace
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.settings import View
+from ridge_explorer.surrogate.options import Options
+from ridge_explorer.surrogate.sample import as_sample
+from ridge_explorer.surrogate.selection import chosen_function
+
+_ROUNDING = 1e-9
 
 
 class Fits:
@@ -24,15 +31,17 @@ class Fits:
 
     def __init__(self, analysis: Analysis, view: View) -> None:
         self.analysis, self.view, self.dimension = analysis, view, view.dimension or 1
-        self._start = analysis.estimator, view.train_percent, view.gradient_runs
+        source = analysis.model if analysis.from_model else analysis.estimator
+        self._start = source, view.train_percent, view.gradient_runs
         self.key = *self._start, self.dimension, view.degree
 
     @property
     def split(self) -> tuple[Indices, Indices]:
         """Positions of the training runs and of the held-out runs."""
         analysis, share = self.analysis, self.view.train_percent
+        groups = analysis.cache.get("groups", lambda: find_groups(analysis.samples[0]).labels)
         return analysis.cache.get(
-            ("split", share), lambda: hold_out(analysis.runs.groups, share / 100, analysis.seed)
+            ("split", share), lambda: hold_out(groups, share / 100, analysis.seed)
         )
 
     def eigenvectors(self) -> Array:
@@ -41,6 +50,8 @@ class Fits:
 
         def estimate() -> Array:
             whole, training = analysis.subspace(view.gradient_runs), self.split[0]
+            if analysis.from_model:
+                return signed_like(self._model_eigenvectors(), whole.eigenvectors)
             estimator = whole.estimator
             if estimator == "gradients":
                 usable = np.intersect1d(training, analysis.with_gradients())[: view.gradient_runs]
@@ -50,10 +61,19 @@ class Fits:
 
         return analysis.cache.get(("start", self._start), estimate)
 
-    def on(self, basis: Array, iterations: int = 0) -> PolynomialRidge:
+    def _model_eigenvectors(self) -> Array:
+        """Those of a model that is chosen and fitted like the output's, on the training runs."""
+        analysis, training = self.analysis, self.split[0]
+        points, values = (part[training] for part in analysis.samples)
+        sample = as_sample(points, values, None, analysis.seed)
+        model = chosen_function(sample, Options(**analysis.model_options))
+        domain, seed = analysis.runs.domain, analysis.seed
+        return model_subspace(model, domain, points, values, seed=seed).eigenvectors
+
+    def on(self, basis: Array, iterations: int = 0, degree: int | None = None) -> PolynomialRidge:
         """The best polynomial along `basis`, or after moving it by variable projection."""
-        problem = self._problem(basis.shape[1])
-        *_, last = varpro_steps(problem, problem.standardise(basis), self.view.degree, iterations)
+        problem, degree = self._problem(basis.shape[1]), degree or self.view.degree
+        *_, last = varpro_steps(problem, problem.standardise(basis), degree, iterations)
         return last.ridge
 
     def companion(self, dimension: int, fitted: bool) -> PolynomialRidge:
@@ -63,6 +83,32 @@ class Fits:
             ("companion", other.key, fitted),
             lambda: self.on(self.eigenvectors()[:, :dimension], 100 * fitted),
         )
+
+    def first(self, dimension: int) -> PolynomialRidge:
+        """The ridge that is shown before any fit has been started.
+
+        That is the polynomial on the active subspace, unless a model's directions leave it worse
+        than a linear fit. It then follows the linear trend, or is that fit itself.
+        """
+        active, (training, held_out) = self.companion(dimension, fitted=False), self.split
+        if not self.analysis.from_model or len(held_out) < 2:
+            return active
+        points, values = self.analysis.samples
+        offsets = [part[training] - part[training].mean(axis=0) for part in (points, values)]
+        trend = self.analysis.cache.get(
+            ("trend", self.view.train_percent), lambda: np.linalg.lstsq(*offsets)[0]
+        )
+        if not trend.any():
+            return active
+        basis = np.linalg.qr(np.column_stack([trend, self.eigenvectors()[:, : dimension - 1]]))[0]
+
+        def error(ridge: PolynomialRidge) -> float:
+            return rms(values[held_out] - ridge.predict(points[held_out]))
+
+        linear = self.on(basis, degree=1)
+        if error(active) <= error(linear) + _ROUNDING * rms(offsets[1]):
+            return active
+        return min(self.on(basis), linear, key=error)
 
     @property
     def multistart_key(self) -> Hashable:

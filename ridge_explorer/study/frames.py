@@ -1,15 +1,17 @@
 """DataFrames and tables on their way into and out of a study."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ridge_explorer import limits
-from ridge_explorer.data.table import Table
+from ridge_explorer.data.table import Table, from_frame
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.progress import track
+from ridge_explorer.sensitivity.result import Sensitivity
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.batches import check_units, matched
 from ridge_explorer.study.dataset import Dataset
@@ -38,6 +40,44 @@ def physical_in(table: Table, analysis: Analysis) -> Array:
         raise InputError(f"The table has no column for the input '{missing[0]}'.")
     check_units({name: found[name] for name in domain.names}, dataset.table)
     return table.matrix([found[name].name for name in domain.names])
+
+
+def predictions_frame(
+    designs: pd.DataFrame, analyses: Sequence[Analysis], level: float
+) -> pd.DataFrame:
+    table, columns = from_frame(designs), dict[str, Array]()
+    for analysis in track(analyses, "Predicting"):
+        points = analysis.runs.domain.normalise(physical_in(table, analysis))
+        names = (f"{analysis.output}{end}" for end in ("", " lower", " upper"))
+        columns |= zip(names, analysis.predictions(points, level).T, strict=True)
+    return pd.DataFrame(columns, index=designs.index)
+
+
+def indices_frame(found: Sensitivity) -> pd.DataFrame:
+    columns = {
+        "first": found.first,
+        "total": found.total,
+        "total_lower": found.total_range[:, 0],
+        "total_upper": found.total_range[:, 1],
+        "first_lower": found.first_range[:, 0],
+        "first_upper": found.first_range[:, 1],
+        "activity": found.activity,
+        "group": [found.label(k) for k in range(len(found.names))],
+    }
+    return pd.DataFrame(columns, index=pd.Index(found.names, name="input"))
+
+
+def pairs_frame(found: Sensitivity) -> pd.DataFrame:
+    rows = [(*map(found.label, pair.inputs), pair.index) for pair in found.pairs]
+    return pd.DataFrame(rows, columns=["input", "other", "second"])
+
+
+def effects_frame(found: Sensitivity) -> pd.DataFrame:
+    curves = (
+        {"input": name, "value": e.x, "mean": e.mean, "lower": e.lower, "upper": e.upper}
+        for name, e in zip(found.names, found.effects, strict=True)
+    )
+    return pd.concat(map(pd.DataFrame, curves), ignore_index=True)
 
 
 def runs_frame(document: Document) -> pd.DataFrame:

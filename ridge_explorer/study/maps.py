@@ -7,6 +7,7 @@ from ridge_explorer.design.what_if import extrapolation
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.ridge.shadow import cast, thin
 from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.statements import caution
 
 
 class DesignMap:
@@ -19,7 +20,8 @@ class DesignMap:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.response = analysis, analysis.response
         self.domain, self.plane = analysis.runs.domain, plane_of(self.response)
-        points, n = self.response.points, self.response.model.dimension
+        self.caution = caution([analysis])
+        points, n = self.response.points, self.response.directions.shape[1]
         self.values = analysis.in_units(self.response.values)
         self.residuals = self.values - self._predict(points)
         self.shown = thin(self.values, self.residuals, *(points @ self.plane).T)

@@ -11,6 +11,9 @@ from ridge_explorer.ridge.race import Race
 from ridge_explorer.ridge.shadow import Shadow, cast, thin
 from ridge_explorer.study.fits import Fits, signed_like
 
+_Panel = tuple[Array, PolynomialRidge | None, str]
+"""The directions of one plot, the ridge drawn on it if any, and its sentence."""
+
 
 @dataclass(frozen=True, eq=False)
 class Shadows:
@@ -24,15 +27,28 @@ class Shadows:
     captions: tuple[str, str]
 
 
+def provisional(fits: Fits) -> Shadows:
+    """The bare runs along the directions of a quick fit."""
+    vectors = fits.analysis.provisional_subspace().eigenvectors
+    caption = "Provisional: the runs along the directions of a quick first fit."
+    panels: list[_Panel] = [(vectors[:, :k], None, caption) for k in (1, 2)[: len(vectors)]]
+    return _drawn(fits, None, panels, vectors)
+
+
 def before_fitting(fits: Fits) -> Shadows:
-    """The polynomial on the active subspace, or the bare runs if there are too few for it."""
+    """The first polynomial, or the bare runs if there are too few for it."""
 
     def compute() -> Shadows:
         try:
-            ridge = fits.companion(fits.dimension, fitted=False)
+            ridge = fits.first(fits.dimension)
         except InputError as error:
             return _shadows(fits, None, str(error), fitted=False)
-        return _shadows(fits, ridge, "Polynomial on the active subspace", fitted=False)
+        name, active = "The paper's polynomial", fits.companion(fits.dimension, fitted=False)
+        if ridge is active:
+            return _shadows(fits, ridge, f"{name} on the active subspace", fitted=False)
+        name = f"{name} along the linear trend" if ridge.degree > 1 else "A linear fit"
+        other = f" The active subspace does worse: {_error(fits, active)}."
+        return _shadows(fits, ridge, name, fitted=False, note=other)
 
     return fits.analysis.cache.get(("shadows", fits.key, fits.view.companions), compute)
 
@@ -40,16 +56,27 @@ def before_fitting(fits: Fits) -> Shadows:
 def during_fits(fits: Fits, race: Race, start: int, iteration: int) -> Shadows:
     """One start's fit at one iteration."""
     steps = race.fits[start].steps
-    name = f"Fit from the {race.starts[start].label} start, iteration {iteration}"
+    name = f"The paper's fit from the {race.starts[start].label} start, iteration {iteration}"
     return fits.analysis.cache.get(
         ("shadows", fits.multistart_key, fits.view.companions, start, iteration),
         lambda: _shadows(fits, steps[iteration].ridge, name, fitted=True),
     )
 
 
-def _shadows(fits: Fits, ridge: PolynomialRidge | None, name: str, fitted: bool) -> Shadows:
-    (points, values), active = fits.analysis.samples, fits.eigenvectors()
-    panels = [_panel(fits, k, ridge, name, fitted) for k in (1, 2)[: points.shape[1]]]
+def _shadows(
+    fits: Fits, ridge: PolynomialRidge | None, name: str, fitted: bool, note: str = ""
+) -> Shadows:
+    active = fits.eigenvectors()
+    panels = [_panel(fits, k, ridge, name, fitted) for k in (1, 2)[: len(active)]]
+    basis, drawn, caption = panels[own := min(fits.dimension, len(panels)) - 1]
+    panels[own] = basis, drawn, caption + note
+    return _drawn(fits, ridge, panels, active)
+
+
+def _drawn(
+    fits: Fits, ridge: PolynomialRidge | None, panels: list[_Panel], active: Array
+) -> Shadows:
+    points, values = fits.analysis.samples
     bases = [signed_like(basis, active) for basis, _, _ in panels]
     misfit = values - ridge.predict(points) if ridge else values
     shown = thin(values, misfit, *(points @ np.hstack(bases)).T)
@@ -66,10 +93,7 @@ def _shadows(fits: Fits, ridge: PolynomialRidge | None, name: str, fitted: bool)
     return Shadows(rows, values[shown], held_out, shadows[0], plane, (captions[0], captions[1]))
 
 
-def _panel(
-    fits: Fits, k: int, ridge: PolynomialRidge | None, name: str, fitted: bool
-) -> tuple[Array, PolynomialRidge | None, str]:
-    """The k directions of one plot, the ridge drawn on it if any, and its sentence."""
+def _panel(fits: Fits, k: int, ridge: PolynomialRidge | None, name: str, fitted: bool) -> _Panel:
     active, n = fits.eigenvectors()[:, :k], fits.dimension
     if ridge is None:
         return active, None, f"Runs along the active directions. {name}"
@@ -79,7 +103,10 @@ def _panel(
         leading = "first direction" if k == 1 else "first two directions"
         return ridge.basis[:, :k], None, f"{name}, {leading} of {n}: {_error(fits, ridge)}."
     try:
-        other = fits.on(ridge.basis[:, :k]) if n > 2 else fits.companion(k, fitted)
+        if n > 2:
+            other = fits.on(ridge.basis[:, :k])
+        else:
+            other = fits.companion(k, fitted) if fitted else fits.first(k)
     except InputError as error:
         return active, None, f"Runs along the active directions. {error}"
     basis = ridge.basis[:, :k] if n > 2 else other.basis

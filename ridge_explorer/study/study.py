@@ -1,7 +1,7 @@
 """The one workflow behind the app, the command line and scripts."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from html import escape
@@ -16,6 +16,7 @@ from ridge_explorer.data.names import Lookup, listing
 from ridge_explorer.data.table import Table, from_frame
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import track
+from ridge_explorer.sensitivity.result import Sensitivity
 from ridge_explorer.study import batches, frames
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.dataset import Dataset
@@ -24,10 +25,12 @@ from ridge_explorer.study.designs import Search, predicted
 from ridge_explorer.study.disk import write_atomically
 from ridge_explorer.study.document import Document, new_id
 from ridge_explorer.study.edits import Edit
+from ridge_explorer.study.normalised import NormalisedSurrogate
 from ridge_explorer.study.probability import Probability, probability
 from ridge_explorer.study.saving.codec import Contents
 from ridge_explorer.study.saving.file import to_bytes
 from ridge_explorer.study.settings import View
+from ridge_explorer.study.statements import caution
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.model import Surrogate
 
@@ -37,7 +40,8 @@ class Study:
     """A table of runs, a model of each output, and what was decided about them.
 
     Names and units are the table's own, going in and coming out. A study never changes: methods
-    such as `add_runs` return a new one. Each model is fitted when it is first needed.
+    such as `add_runs` return a new one. Each model is fitted when it is first needed, and
+    an answer that rests on a poor one comes with a warning.
 
     Attributes
     ----------
@@ -130,21 +134,39 @@ class Study:
         DataFrame
             The columns "y", "y lower" and "y upper" for each output y, on the index of `designs`.
         """
-        frame = frames.as_frame(designs)
-        table, columns = from_frame(frame), dict[str, np.ndarray]()
-        for name in track(self.outputs or [""], "Predicting"):
-            analysis = self.analysis(name)
-            points = analysis.runs.domain.normalise(frames.physical_in(table, analysis))
-            found = analysis.predictions(points, level)
-            columns |= zip((name, f"{name} lower", f"{name} upper"), found.T, strict=True)
-        return pd.DataFrame(columns, index=frame.index)
+        predictions = self._predict(designs, level)
+        _warn_if_poor(map(self.analysis, self.outputs))
+        return predictions
+
+    def sensitivity(self, output: str | None = None) -> pd.DataFrame:
+        """Which inputs matter: their Sobol indices, as shares of an output's variance.
+
+        Returns
+        -------
+        DataFrame
+            A row for each input. `first` is Var E[y | x] / Var y, and `total` adds every
+            interaction. Each has a 90% range, such as `total_lower` to `total_upper`. `activity` is
+            the share of the mean squared gradient. Inputs that depend on each other have the same
+            `group`, and each carries that whole group's indices.
+        """
+        return frames.indices_frame(self._sensitivity(output))
+
+    def interactions(self, output: str | None = None) -> pd.DataFrame:
+        """The strongest pairs of inputs: `input`, `other` and their `second`-order Sobol index."""
+        return frames.pairs_frame(self._sensitivity(output))
+
+    def main_effects(self, output: str | None = None) -> pd.DataFrame:
+        """An output's `mean` where one `input` has a `value`, with a band `lower` to `upper`."""
+        return frames.effects_frame(self._sensitivity(output))
 
     def subspace(self, output: str | Sequence[str] | None = None) -> SubspaceEstimate:
         """An output's active subspace in normalised inputs, as `active_subspace` gives it."""
         names = [output] if output is None or isinstance(output, str) else list(output)
         if len(names) != 1:
             raise InputError(f"A subspace is of one output, not of {len(names)}.")
-        return self.analysis(names[0] and self._output_named(names[0])).subspace()
+        analysis = self._named(names[0])
+        _warn_if_poor([analysis] * analysis.from_model)
+        return analysis.subspace()
 
     def probability(self, conditions: str | Sequence[str]) -> Probability:
         """How likely it is that all the `conditions`, such as "stress > 250", hold together.
@@ -154,7 +176,9 @@ class Study:
         """
         if not (parsed := self._conditions(conditions)):
             raise InputError("Give at least one condition, such as 'stress > 250'.")
-        return probability([(condition, self.analysis(condition.output)) for condition in parsed])
+        found = probability([(condition, self.analysis(condition.output)) for condition in parsed])
+        _warn_if_poor(map(self.analysis, dict.fromkeys(c.output for c in parsed)))
+        return found
 
     def optimum(
         self,
@@ -177,8 +201,10 @@ class Study:
         """
         if not (minimize or maximize):
             raise InputError("Name the output to minimize or to maximize.")
-        (best,) = self._stated(minimize, maximize, limits, locked).optimum()
-        return pd.concat([pd.Series(best.inputs), self.predict(best.inputs).iloc[0]])
+        search = self._stated(minimize, maximize, limits, locked)
+        (best,) = search.optimum()
+        _warn_if_poor(search.analyses.values())
+        return pd.concat([pd.Series(best.inputs), self._predict(best.inputs).iloc[0]])
 
     def propose(
         self,
@@ -197,6 +223,7 @@ class Study:
         if limits and not aimed:
             raise InputError("Limits need an objective. Name an output to minimize or maximize.")
         designs = search.runs_towards(count) if aimed else search.runs_to_improve(count)
+        _warn_if_poor(search.analyses.values() if aimed else ())
         return pd.DataFrame([design.inputs for design in designs])
 
     def add_runs(self, runs: pd.DataFrame) -> "Study":
@@ -232,7 +259,8 @@ class Study:
 
     def surrogate(self, output: str | None = None) -> Surrogate:
         """An output's model, which takes normalised points. `predict` takes physical ones."""
-        return self.analysis(output).surrogate()
+        analysis = self._named(output)
+        return NormalisedSurrogate.of(analysis.surrogate(), analysis.runs.domain)
 
     def search(self, objective: Objective, output: str | None = None) -> Search:
         """`objective`, without what it says of columns that are no longer outputs or inputs."""
@@ -303,7 +331,7 @@ class Study:
         """The study file, after fitting every model that can be fitted."""
         for output in track(self.outputs, "Fitting every output"):
             with suppress(InputError):
-                self.surrogate(output)
+                self.analysis(output).surrogate()
         return to_bytes(self.contents())
 
     def report_bytes(self) -> bytes:
@@ -314,7 +342,20 @@ class Study:
     def export_bytes(self, suffix: str, output: str | None = None) -> bytes:
         from ridge_explorer.report.exports import exported
 
-        return exported(self.analysis(output and self._output_named(output)), suffix)
+        return exported(self._named(output), suffix)
+
+    def _predict(self, designs: Any, level: float = 0.9) -> pd.DataFrame:
+        analyses = [self.analysis(name) for name in self.outputs or [""]]
+        return frames.predictions_frame(frames.as_frame(designs), analyses, level)
+
+    def _sensitivity(self, output: str | None) -> Sensitivity:
+        analysis = self._named(output)
+        found = analysis.sensitivity()
+        _warn_if_poor([analysis], depth=2)
+        return found
+
+    def _named(self, output: str | None) -> Analysis:
+        return self.analysis(output and self._output_named(output))
 
     def _output_named(self, name: str) -> str:
         return str(replace(self, output=Lookup(self.outputs)(name) or name).output)
@@ -337,3 +378,9 @@ class Study:
         output = minimize or maximize
         objective = Objective(bool(maximize), self._conditions(constraints), dict(locked or {}))
         return self.search(objective, output and self._output_named(output))
+
+
+def _warn_if_poor(analyses: Iterable[Analysis], depth: int = 1) -> None:
+    """The warning points at the caller of the method that is `depth` calls up."""
+    if sentence := caution(analyses):
+        warnings.warn(sentence, stacklevel=2 + depth)

@@ -1,42 +1,103 @@
 """A study's main results as plain data, for the command line and for scripts."""
 
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from typing import Any
 
 import pandas as pd
 
+from ridge_explorer.data.findings import Finding
+from ridge_explorer.data.writing import format_rows, number_text
 from ridge_explorer.numerics.arrays import r_squared
+from ridge_explorer.sensitivity.analysis import activity
+from ridge_explorer.sensitivity.result import Sensitivity
+from ridge_explorer.study import statements
 from ridge_explorer.study.sources import open_frame
 from ridge_explorer.study.study import Study
 
-_MODEL_KEYS = ("profile", "dimension", "degree", "basis", "r2_train", "r2_heldout", "verdict")
+_MODEL_KEYS = (
+    *("profile", "dimension", "degree", "basis", "logged", "power_law", "r2_train", "r2_heldout"),
+    *("rmse_heldout", "trust", "verdict", "r2_by_dimension", "interactions", "main_effects"),
+)
+_INDICES = "first", "total", "first_range", "total_range"
 
 
 def summarise(study: Study, executor: Executor | None = None) -> dict[str, Any]:
     """The object that `analyze --json` prints."""
     analysis = study.analysis()
-    runs, estimate = analysis.runs, analysis.subspace()
+    runs, suggestion, estimate = analysis.runs, analysis.suggestion(executor), analysis.subspace()
     summary = {
         "runs_used": len(runs.rows),
         "runs_dropped": study.dataset.table.n_rows - len(runs.rows),
         "inputs": list(runs.domain.names),
         "output": runs.output,
+        "outputs": study.outputs,
         "estimator": estimate.estimator,
         "gradient_units": _gradient_units(study),
         "eigenvalues": estimate.eigenvalues.tolist(),
         "eigenvectors": estimate.eigenvectors.T.tolist(),
+        "suggested_dimension": suggestion.dimension,
+        "warnings": list(remarks(study)),
     }
     if runs.points is None or runs.values is None:
-        return summary | dict.fromkeys(_MODEL_KEYS)
-    model, validation = study.surrogate(), analysis.validation(executor)
+        shares = zip(runs.domain.names, activity(runs.gradients).tolist(), strict=True)
+        ranking = {name: dict.fromkeys(_INDICES) | {"activity": share} for name, share in shares}
+        return summary | {"sensitivity": ranking} | dict.fromkeys(_MODEL_KEYS)
+    model, validation = analysis.surrogate(), analysis.validation()
     return summary | {
         "profile": model.profile,
         "dimension": model.dimension,
         "degree": model.degree,
         "basis": model.basis.T.tolist(),
+        "logged": statements.logged(analysis),
+        "power_law": statements.first_power_law(analysis),
         "r2_train": r_squared(runs.values, model.predict(runs.points)),
         "r2_heldout": validation.r2,
+        "rmse_heldout": validation.rmse,
+        "trust": validation.trust,
         "verdict": validation.verdict,
+        "r2_by_dimension": validation.r2_by_dimension.tolist(),
+        **_sensitivity(analysis.sensitivity()),
+    }
+
+
+def remarks(study: Study) -> Iterator[str]:
+    """What needs a look in the table, in the guess of its roles, in the runs and in the model."""
+    analysis = study.analysis()
+    yield from (f"Note: {remark}" for remark in study.dataset.table.remarks)
+    yield from (f"Unsure: {warning.message}" for warning in study.dataset.warnings)
+    yield from (f"Note: {f.message}{_remedy(f, study)}" for f in analysis.findings())
+    if analysis.runs.values is not None and (caution := statements.caution([analysis])):
+        yield f"Warning: {caution}"
+
+
+def _remedy(finding: Finding, study: Study) -> str:
+    """The option that acts on a finding, if it is short enough to type."""
+    if finding.value is not None:
+        return f" If so, give --failed {number_text(finding.value)}."
+    if finding.kind in {"outside", "outliers", "wild"} and len(finding.rows) <= 8:
+        rows = format_rows(sorted({*finding.rows, *study.dataset.left_out_rows}))
+        return f" For that, give --exclude {rows.replace(' ', '')}."
+    return ""
+
+
+def _sensitivity(found: Sensitivity) -> dict[str, Any]:
+    names = found.names
+    return {
+        "sensitivity": {
+            name: {key: getattr(found, key)[k].tolist() for key in (*_INDICES, "activity")}
+            | {"group": [names[other] for other in found.group_of(k)]}
+            for k, name in enumerate(names)
+        },
+        "interactions": [
+            {"inputs": [names[k] for k in pair.inputs], "second": float(pair.index)}
+            for pair in found.pairs
+        ],
+        "main_effects": {
+            name: {"value": effect.x.tolist()}
+            | {key: getattr(effect, key).tolist() for key in ("mean", "lower", "upper")}
+            for name, effect in zip(names, found.effects, strict=True)
+        },
     }
 
 

@@ -7,6 +7,9 @@ import numpy as np
 
 from ridge_explorer.numerics.arrays import Array
 
+PROVISIONAL = "provisional"
+"""The `estimator` of a first picture, which a quick fit gives while the model is being fitted."""
+
 
 @dataclass(frozen=True, eq=False)
 class SubspaceEstimate:

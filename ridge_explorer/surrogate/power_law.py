@@ -40,7 +40,7 @@ def power_law(
     # The exponents of a power law for the output itself have a size of their own.
     exact = model.transform.logged_output and model.dimension == 1
     exponents = _simplest(exponents, [abs(slope)] if exact and slope else [])
-    factors = [(_bracketed(names[k]), power) for k, power in zip(used, exponents, strict=True)]
+    factors = [(_bracketed(names[int(k)]), power) for k, power in zip(used, exponents, strict=True)]
     above = [name + _power(power) for name, power in factors if power > 0]
     below = [name + _power(-power) for name, power in factors if power < 0]
     divisor = f"/({'·'.join(below)})" if len(below) > 1 else "".join(f"/{b}" for b in below)

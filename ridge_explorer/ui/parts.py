@@ -9,6 +9,7 @@ import panel as pn
 from ridge_explorer.plots.canvas import Figure, set_ink
 from ridge_explorer.state.result import Result
 from ridge_explorer.state.session import Session
+from ridge_explorer.surrogate.verdict import THRESHOLDS
 
 _STYLE = """
 :host { font-size: 13px; line-height: 1.3; }
@@ -37,10 +38,8 @@ _EDGE = """
 SHRINKS = {"min-width": "0", "min-height": "0"}
 """Styles that stop Panel from making a layout as large as its children would be in one line."""
 VERDICT_MEANING = (
-    "The surrogate is a quick model of the output, fitted to the runs. Held-out runs are those "
-    "that it was not fitted to. The verdict asks whether at most half as many directions as inputs "
-    "are enough, so its model may have fewer directions than the surrogate in use, and more than "
-    "the n on Explore, which is chosen to be looked at."
+    "The surrogate is a quick model of the output, fitted to the runs. Every ranking, prediction "
+    f"and design comes from it. Held-out runs are those that it was not fitted to. {THRESHOLDS}"
 )
 _FRAME = SHRINKS | {"border": "1px solid #8884", "border-radius": "8px"}
 

@@ -22,7 +22,7 @@ class LocalLayout(JSComponent):
       const {compute_layout, invalidate_layout} = base
       const {get} = Object.getOwnPropertyDescriptor(base, "layoutable_views")
       Object.defineProperty(base, "layoutable_views", {
-        get() { return get.call(this).filter((child) => child.model.visible || !is(child, "page")) },
+        get() { return get.call(this).filter((part) => part.model.visible || !is(part, "page")) },
       })
       base.compute_layout = function () {
         if (!is(this, "card") || !this.bbox.height) return compute_layout.call(this)

@@ -8,11 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from ridge_explorer.study.bench import Bench, designs_csv
+from ridge_explorer.study.outcomes import appended
+
 from ridge_explorer.data.demos import demo_path
 from ridge_explorer.design.next_runs import runs_towards
 from ridge_explorer.design.trade_off import best_run
-from ridge_explorer.study.bench import Bench, designs_csv
-from ridge_explorer.study.outcomes import appended
 from ridge_explorer.study.sources import demo, from_files
 from ridge_explorer.study.study import Aim
 

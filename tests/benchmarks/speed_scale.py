@@ -6,12 +6,13 @@ import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from ridge_explorer.study.file import to_bytes
+from ridge_explorer.study.predictions import designs_for
+
 import ridge_explorer as rx
 from ridge_explorer.report.page import report
 from ridge_explorer.study import shadows
-from ridge_explorer.study.file import to_bytes
 from ridge_explorer.study.fits import Fits
-from ridge_explorer.study.predictions import designs_for
 from ridge_explorer.study.settings import View
 from ridge_explorer.study.study import Record
 from tests.benchmarks.speed_library import duration, synthetic, synthetic_frame

@@ -129,9 +129,13 @@ class Tab:
     def go(self, page):
         self.page.get_by_role("tab", name=page, exact=True).click()
 
-    def settle(self):
+    def idle(self):
         """Wait until the server has nothing left to do for this page, and the page is drawn."""
         self.page.evaluate(_SETTLE, PATIENCE)
+
+    def settle(self):
+        """`idle`, after which nothing may still say that it is waiting."""
+        self.idle()
         expect(self.page.get_by_text(re.compile("…$")).filter(visible=True)).to_have_text([])
 
     def sees(self, text):

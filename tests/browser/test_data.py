@@ -1,6 +1,7 @@
+import os
 import re
+from pathlib import Path
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -20,7 +21,12 @@ def first_direction(tab):
     return {name: weight for name, direction, weight in rows if direction == 1}
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.folder)
+# A table with gradients, a NumPy file, and a table with stray rows. tests/cli reads them all.
+IN_BROWSER = {"single_diode_pv", "probes", "hyshot2"}
+SOME_CASES = [case for case in CASES if case.folder in IN_BROWSER or os.environ.get("THOROUGH")]
+
+
+@pytest.mark.parametrize("case", SOME_CASES, ids=lambda case: case.folder)
 def test_a_shared_table_gives_its_expected_answer(case, tab, shared, expected):
     answers = expected[case.folder]
     output, right = next(iter(answers["outputs"].items()))
@@ -39,7 +45,7 @@ def test_a_shared_table_gives_its_expected_answer(case, tab, shared, expected):
     tab.go("Explore")
     source = "gradients" if answers["gradient_units"] else "runs by the linear"
     tab.sees(f"From {answers['runs']:,} {source}")
-    tab.sees("Polynomial on the active subspace")
+    tab.sees("polynomial on the active subspace")
     if "eigenvalues" in right:
         assert tab.data("spectrum")["value"][:5] == pytest.approx(right["eigenvalues"], rel=1e-6)
     inputs, drawn = [name for name, role in columns if role == "input"], first_direction(tab)
@@ -89,7 +95,7 @@ def test_failures_roles_bounds_and_a_bad_file(tab, tmp_path):
     tab.page.reload()
     tab.ready().go("Explore")
     tab.sees("runs.csv: 116 runs, 3 inputs")
-    tab.sees("Polynomial on the active subspace")
+    tab.sees("polynomial on the active subspace")
     assert list(first_direction(tab).values()) == pytest.approx([0.707, 0.707, 0], abs=0.01)
     tab.press("Start fits")
     tab.sees("At iteration 20")
@@ -100,7 +106,7 @@ def test_sheets_demos_and_built_in_models(tab, tmp_path):
         for name, size in (("coarse", 50), ("fine", 30)):
             ridge_frame(size).to_excel(writer, sheet_name=name, index=False)
     load(tab.open("page=data"), book)
-    tab.choose("Sheet", "fine")
+    tab.choose("Sheet or arrays", "fine")
     tab.sees("30 runs used")
     tab.choose("Demo", "Planted ridge")
     tab.sees("300 runs used")
@@ -110,33 +116,37 @@ def test_sheets_demos_and_built_in_models(tab, tmp_path):
     tab.sees("77 runs used")
 
 
-@pytest.mark.parametrize(
-    ("kind", "verdict"), [("gradients", "Good"), ("values", "Good"), ("noise", "No ridge")]
-)
-def test_the_validate_page(tab, tmp_path, kind, verdict):
-    frame = ridge_frame().iloc[:, : None if kind == "gradients" else 6]
-    if kind == "noise":
-        frame["y"] = np.random.default_rng(5).normal(size=len(frame))
-    frame.to_csv(table := tmp_path / "runs.csv", index=False)
-    load(tab.open("page=data"), table)
+def test_wild_runs_go_with_a_click_and_validate_is_linked_to_explore(tab):
+    load(tab.open("page=data"), Path(__file__).parents[1] / "cases/answers/diverged_runs.csv")
     tab.go("Validate")
-    tab.sees(f"{verdict}: ")
-    tab.sees("The simplest adequate polynomial" + " has n = 1 and degree 2" * (kind != "noise"))
+    tab.sees("Predictions are poor")
+    tab.sees("Rows 8, 32, 61")
+    tab.press("Leave out")
+    tab.sees("Predictions are good")
+    tab.sees("The framed polynomial")
     tab.settle()
-    assert len(tab.data("held-out")["residual"]) == 120
+    assert len(tab.data("held-out")["residual"]) == 77
+    tab.drag(tab.pixel("dimension", 1, 0.5), tab.pixel("dimension", 3, 0.5))
+    tab.sees("3 directions explain")
+    tab.go("Explore")
+    tab.sees("3 directions carry")
+    tab.go("Validate")
+    tab.page.get_by_text("Would a plain polynomial do?").scroll_into_view_if_needed()
+    tab.page.mouse.move(*tab.within("error-map", 0.5, 1))
+    tab.page.mouse.wheel(0, 400)
+    tab.idle()
     tab.page.mouse.click(*tab.pixel("error-map", 3, 2))
     tab.sees("Polynomial of degree 3 on 2 directions, as you set it")
-    tab.go("Explore")
-    tab.sees("2 directions carry")
 
 
 def test_plots_follow_the_theme_on_every_page(tab):
     def backgrounds():
-        names = "spectrum", "error-map", "predicted"
+        names = "spectrum", "error-map", "predicted", "sobol"
         return {tab.model(name, "background_fill_color") for name in names}
 
-    tab.open("data=planted&theme=dark").go("Validate")
-    tab.sees("The simplest adequate polynomial")
+    tab.open("data=planted&theme=dark").sees("polynomial on the active subspace")
+    tab.go("Validate")
+    tab.sees("The framed polynomial")
     tab.until("error-map", "background_fill_color")
     assert backgrounds() == {"#121212"}
     tab.press("Toggle theme")

@@ -21,7 +21,7 @@ def load(tab, *files):
     tab.sees("No run is selected")
 
 
-def review(tab, follower, folder, *, slider, state_aim, best):
+def review(tab, follower, folder, *, slider, state_objective, best):
     """Inspect, exclude, what-if, optimum, note, save, reload, reopen and report, followed."""
     tab.press("Share")
     link = tab.sees("follow=")
@@ -41,8 +41,8 @@ def review(tab, follower, folder, *, slider, state_aim, best):
     (moved,) = tab.data("what-if-current")["value"]
     follower.until("what-if-current", f"data.value[0] == {moved}")
 
-    ask(tab, "What is best?", "Choose the aim")
-    state_aim()
+    ask(tab, "What is best?", "Choose the objective")
+    state_objective()
     tab.press("Find the optimum")
     follower.sees(best)
     tab.sees("The best real run")
@@ -74,19 +74,21 @@ def review(tab, follower, folder, *, slider, state_aim, best):
 
 
 def test_a_whole_review_of_the_airfoil(tab, new_tab, tmp_path):
-    def state_aim():
-        tab.press("Add a limit")
+    def state_objective():
+        tab.press("Add a constraint")
         tab.fill("Limit", 0.31)
 
     tab.open("page=design").sees("No run is selected")
     best = "Least Drag with Lift ≥ 0.31"
-    design = review(tab, new_tab(), tmp_path, slider="x11", state_aim=state_aim, best=best)
+    design = review(
+        tab, new_tab(), tmp_path, slider="x11", state_objective=state_objective, best=best
+    )
     tab.press("Close")
     tab.go("What is that point?")
     tab.choose("Output", "Lift")
     tab.until("point-1d", "y_range.end > 0.9")
     tab.choose("Output", "Drag")
-    ask(tab, "What is best?", "Choose the aim")
+    ask(tab, "What is best?", "Choose the objective")
     expect(tab.field("Limit")).to_have_value("0.31")
     assert (design["design"], design["extrapolates"]) == (best, "no")
     assert design["Lift predicted"] >= 0.31
@@ -95,14 +97,16 @@ def test_a_whole_review_of_the_airfoil(tab, new_tab, tmp_path):
 
 
 def test_a_whole_review_of_the_solar_cell(tab, new_tab, shared, tmp_path):
-    def state_aim():
-        tab.choose("Aim", "Most Pmax")
+    def state_objective():
+        tab.choose("Objective", "Most Pmax")
         tab.choose("Lock an input", "IS")
         tab.fill("Lock IS at", "1e-9")
 
     folder = shared / "single_diode_pv"
     load(tab, folder / "SingleDiodePV-Pmax.txt", folder / "bounds.csv")
-    design = review(tab, new_tab(), tmp_path, slider="IS", state_aim=state_aim, best="Most Pmax")
+    design = review(
+        tab, new_tab(), tmp_path, slider="IS", state_objective=state_objective, best="Most Pmax"
+    )
     assert design["IS"] == pytest.approx(1e-9)
     assert design["Pmax predicted"] > 0.1
 
@@ -134,13 +138,13 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     tab.sees(re.compile(r"^At \S+, "))
     assert np.abs(tab.data("target-proposed")["first"]).max() < 0.05
 
-    ask(tab, "How likely is that?", "The chance that")
+    ask(tab, "How likely is that?", "The probability that")
     tab.fill("Limit", 3)
     chance = re.search(r"is ([\d.]+)%", tab.sees("above 3 is"))[1]
     assert float(chance) == pytest.approx(100 / 6, abs=1)
 
     ask(tab, "What can we freeze?", "With nothing frozen")
-    tab.page.mouse.click(*tab.within("activity", 0.5, 1 / 6))
+    tab.page.mouse.click(*tab.within("freezing-indices", 0.5, 1 / 6))
     tab.sees(re.compile(r"Freezing 1 .* to 1\.000"))
 
     ask(tab, "What should we run next?", "Choose a purpose")
@@ -148,8 +152,8 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     tab.sees("Download these")
     batch = pd.read_csv(tab.download("Download CSV", tmp_path / "batch.csv")).iloc[:, :3]
     with_output(batch).to_csv(tmp_path / "results.csv", index=False)
-    tab.upload("Append results", tmp_path / "results.csv")
-    tab.sees("of 5 appended runs")
+    tab.upload("Add runs", tmp_path / "results.csv")
+    tab.sees("of 5 added runs")
     outcome = tab.data("outcome")
     assert outcome["predicted"] == pytest.approx(outcome["actual"], abs=1e-5)
     ask(tab, "What is that point?", "of 69 runs")

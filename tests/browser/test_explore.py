@@ -28,6 +28,7 @@ def test_from_the_demo_to_an_upload_to_fits(tab, shared, expected):
     right = expected["naca0012"]["outputs"]["Drag"]["eigenvalues"]
     assert tab.data("spectrum")["value"][:5] == pytest.approx(right, rel=0.01)
 
+    tab.sees("Suggested n")
     tab.drag(on_spectrum(tab, 1.5), on_spectrum(tab, 2.5), release=False)
     tab.sees("2 directions carry 86%")
     tab.sees("Companion fit with n = 1")
@@ -44,12 +45,12 @@ def test_from_the_demo_to_an_upload_to_fits(tab, shared, expected):
     assert tab.page.evaluate("lengths.size") > 2
     assert [len(lines) for lines in drawn.values()] == [1, 1, 10]
     assert drawn["active"][0][0] < min(line[0] for line in drawn["identity"] + drawn["random"])
-    tab.sees("Fit from the active start, iteration 20")
+    tab.sees("fit from the active start, iteration 20")
     assert tab.data("shadow-curve")["fit"] and tab.data("shadow-contours")["level"]
 
 
 def test_all_six_views_are_drawn_without_scrolling(tab):
-    tab.open().sees("Polynomial on the active subspace")
+    tab.open().sees("polynomial on the active subspace")
     for name in FIGURES:
         (left, bottom), (right, top) = tab.within(name, 0, 0), tab.within(name, 1, 1)
         assert 0 < left < right - 200 < 1240
@@ -74,7 +75,7 @@ def test_click_keys_field_and_url_stay_in_step(tab):
 
 
 def test_stop_restart_pick_and_scrub(tab):
-    tab.open("data=planted").sees("Polynomial on the active subspace")
+    tab.open("data=planted").sees("polynomial on the active subspace")
     tab.press("More settings")
     tab.fill("Iterations", 1000)
     tab.press("Start fits")
@@ -93,15 +94,15 @@ def test_stop_restart_pick_and_scrub(tab):
     lines = curves(tab)["random"]
     lowest = int(np.argmin([line[0] for line in lines]))
     tab.page.mouse.click(*tab.pixel("curves", 0, lines[lowest][0]))
-    tab.sees(f"Fit from the random {lowest + 1} start, iteration 0")
+    tab.sees(f"fit from the random {lowest + 1} start, iteration 0")
     before = tab.data("shadow")["first"]
     tab.drag(tab.within("curves", 0.05, 0.5), tab.within("curves", 0.5, 0.5))
-    tab.sees(f"Fit from the random {lowest + 1} start, iteration 10")
+    tab.sees(f"fit from the random {lowest + 1} start, iteration 10")
     assert tab.data("shadow")["first"] != before
 
 
 def test_hover_selection_and_saving_a_plot(tab, tmp_path):
-    tab.open("data=planted").sees("Polynomial on the active subspace")
+    tab.open("data=planted").sees("polynomial on the active subspace")
     tab.settle()
     runs = tab.data("shadow")
     top = int(np.argmax(runs["value"]))
@@ -126,7 +127,7 @@ def test_hover_selection_and_saving_a_plot(tab, tmp_path):
 
 
 def test_the_keyboard_selects_zooms_and_closes(tab):
-    tab.open("data=planted").sees("Polynomial on the active subspace")
+    tab.open("data=planted").sees("polynomial on the active subspace")
     tab.settle()
     runs, keys = tab.data("shadow"), tab.page.keyboard
     ends = [

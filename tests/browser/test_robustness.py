@@ -3,6 +3,7 @@
 import os
 import random
 import re
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import TimeoutError as TimedOut
@@ -48,11 +49,12 @@ def test_names_and_notes_stay_text(tab, tmp_path):
     tab.page.goto(report.as_uri())
     tab.sees(f"</script>{image} {{{{ 7 * 7 }}}}")
     tab.page.wait_for_function("Bokeh.documents[0]?.is_idle")
-    assert tab.page.locator(".bk-Figure").count() == 7
+    assert tab.page.locator(".bk-Figure").count() == 13
     assert not tab.page.locator("img").count()
     assert report.stat().st_size < 5e6
 
 
+@pytest.mark.skipif(not os.environ.get("THOROUGH"), reason="tests/ui does this without a browser")
 def test_degenerate_data_on_every_page(tab, tmp_path):
     tab.open("page=data")
     for name, frame in degenerate_frames().items():
@@ -67,8 +69,7 @@ def test_degenerate_data_on_every_page(tab, tmp_path):
             tab.go(page)
             tab.settle()
             expect(tab.page.get_by_text("could not be computed")).to_have_count(0)
-        if os.environ.get("THOROUGH"):
-            visit_design_tabs(tab)
+        visit_design_tabs(tab)
 
 
 def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
@@ -77,7 +78,7 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
         ridge_frame(size, size).iloc[:, : 11 if size == 60 else 6].to_csv(
             tmp_path / f"{size}.csv", index=False
         )
-    skipped = re.compile("Upload|Join|Open|Append|Notes and files|Shar")
+    skipped = re.compile("Upload|Join|Open|Add runs|Notes and files|Shar|Studies")
 
     def any_visible(role):
         return tab.page.get_by_role(role).filter(visible=True, has_not_text=skipped).all()
@@ -118,7 +119,7 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
         + [reload]
     )
     tab.open("data=planted")
-    tab.context.set_default_timeout(2500)
+    tab.page.set_default_timeout(2500)
     wanted, done = int(os.environ.get("MONKEY_ACTIONS", "30")), 0
     while done < wanted:
         try:
@@ -126,10 +127,10 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
             done += 1
         except (TimedOut, IndexError):  # The control was disabled, covered or gone.
             tab.page.keyboard.press("Escape")
-    tab.context.set_default_timeout(60_000)
+    tab.page.set_default_timeout(60_000)
     tab.page.keyboard.press("Escape")
     tab.go("Explore")
-    tab.page.wait_for_timeout(1500)
+    tab.idle()
     if tab.page.get_by_role("button", name="Resume").is_visible():
         tab.press("Resume")
     tab.settle()
@@ -140,7 +141,7 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
     tab.go("Data")
     tab.sees(f"{count} runs used")
     tab.go("Validate")
-    tab.sees("The surrogate on")
+    tab.sees("held-out runs the error is")
     tab.settle()
     held_out = tab.data("held-out")
     assert held_out["value"] == [values[row] for row in held_out["row"]] != []
@@ -152,24 +153,32 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
 COUNTING_APP = """
 import gc
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.shell import create_app
+from ridge_explorer.ui.shell import Shell, create_app
 
 gc.collect()
-print("alive:", sum(isinstance(thing, Session) for thing in gc.get_objects()), flush=True)
+kinds = list(map(type, gc.get_objects()))
+print("alive:", kinds.count(Session), kinds.count(Shell), flush=True)
 create_app().servable()
 """
 
 
-def test_a_visit_is_freed_after_its_tab_closes(new_tab, tmp_path):
+def test_plain_requests_build_no_page_and_a_closed_tab_is_freed(new_tab, tmp_path):
+    def alive():
+        urlopen(server.url).close()
+        return [int(n) for n in re.findall(r"alive: (\d+) (\d+)", server.log.read_text())[-1]]
+
     (script := tmp_path / "counting.py").write_text(COUNTING_APP)
-    soon = "--warm", "--check-unused-sessions=200", "--unused-session-lifetime=4000"
+    soon = "--warm", "--check-unused-sessions=200", "--unused-session-lifetime=2500"
     with serving(tmp_path / "log", script=script, options=soon) as server:
-        for _ in range(3):
-            tab = new_tab(url=server.url).open("data=planted")
-            tab.sees("Polynomial on the active subspace")
-            tab.page.goto("about:blank")
-            tab.page.wait_for_timeout(5000)
-        assert re.findall(r"alive: (\d+)", server.log.read_text())[-1] in {"0", "1"}
+        tab = new_tab(url=server.url).open("data=planted")
+        tab.sees("polynomial on the active subspace")
+        assert [alive()[0] for _ in range(6)] == [1] * 6
+        tab.page.goto("about:blank")
+        for _ in range(30):
+            tab.page.wait_for_timeout(1000)
+            if (counts := alive()) < [0, 4]:
+                break
+        assert counts < [0, 4]
         assert not server.new_errors()
 
 
@@ -181,6 +190,6 @@ def test_the_command_serves_from_any_folder(new_tab, tmp_path, files):
     ) as server:
         tab = new_tab(url=server.url).open()
         tab.sees("runs.csv: 120 runs" if files else "Transonic airfoil")
-        tab.sees("Polynomial on the active subspace")
+        tab.sees("polynomial on the active subspace")
         tab.page.close()
         assert not server.new_errors()

@@ -11,8 +11,9 @@ import pytest
 import ridge_explorer as rx
 from tests.samples import HOSTILE, degenerate_frames, ridge_frame
 
-KEYS = """runs_used runs_dropped inputs output estimator gradient_units eigenvalues eigenvectors
-profile dimension degree basis r2_train r2_heldout verdict"""
+KEYS = """runs_used runs_dropped inputs output outputs estimator gradient_units eigenvalues
+eigenvectors suggested_dimension warnings profile dimension degree basis logged power_law r2_train
+r2_heldout rmse_heldout trust verdict r2_by_dimension sensitivity interactions main_effects"""
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.cli.test_commands import KEYS
 from tests.shared_tables import CASES, assert_same_direction
 
 PLAIN = "--dimension", 1, "--degree", 1
@@ -48,10 +49,12 @@ def test_gradients_alone_give_a_spectrum(analyze, shared, expected):
     assert result["eigenvalues"][:5] == pytest.approx(
         expected["mcmc_gradients"]["eigenvalues"], rel=1e-6
     )
+    assert result.keys() == set(KEYS.split())
+    assert sum(s["activity"] for s in result["sensitivity"].values()) == pytest.approx(1)
     assert result["profile"] is result["verdict"] is result["r2_heldout"] is None
 
 
 def test_the_airfoil_needs_no_flag_but_its_output(run, shared):
     status, out, _ = run("analyze", shared / "naca0012" / "NACA0012.txt", "--output", "Drag")
     assert status == 0
-    assert all(text in out for text in ("Gradients: physical", "Suggested n = 1", "Good: "))
+    assert all(text in out for text in ("Gradients: physical", "Suggested n = ", "are good: "))

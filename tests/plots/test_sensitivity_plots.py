@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from ridge_explorer.plots.sobol import PairsPlot, SobolPlot
 from ridge_explorer.plots.spectrum import DistancePlot, SpectrumPlot
 from ridge_explorer.sensitivity.analysis import sensitivity
 from ridge_explorer.sensitivity.spectrum import model_subspace
+from ridge_explorer.subspace.dimension import Suggestion
 from tests.sensitivity.known import alike, answer, exactly, ishigami, noise
 
 
@@ -68,7 +70,8 @@ def test_the_curve_and_the_spectrum_suggest_the_validations_n():
     curve.divider.span.location = 1
     assert moves == [1]
     spectrum = SpectrumPlot()
-    for suggested in (1, 5):
-        spectrum.show(estimate, suggested)
-        assert f"Suggested n = {suggested}: judged on" in spectrum.mark(estimate, 2, suggested)
+    for suggestion in (Suggestion(1, "why"), Suggestion(5, "why"), None):
+        spectrum.show(estimate, suggestion)
+        said = re.findall(r"Suggested n = (\d): why", spectrum.mark(estimate, 2, suggestion))
+        assert said == ([str(suggestion.dimension)] if suggestion else [])
     assert DistancePlot().mark(estimate, 1).startswith("Uncertainty in the model turns")

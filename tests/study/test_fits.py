@@ -6,16 +6,18 @@ import pytest
 from ridge_explorer.errors import Cancelled, InputError
 from ridge_explorer.study import shadows
 from ridge_explorer.study.cache import Cache, NotReady, ready_only
+from ridge_explorer.study.diagnostics import start_warning
 from ridge_explorer.study.fits import Fits
 from ridge_explorer.study.settings import View
 from ridge_explorer.study.sources import demo, from_model
 from tests.samples import ridge_frame, study_of
 
 
-@pytest.mark.parametrize("columns", [slice(None), slice(6)], ids=["gradients", "values"])
-def test_held_out_runs_touch_neither_the_start_nor_the_fit(columns):
-    frame, view = ridge_frame().iloc[:, columns], View(dimension=1, iterations=2, n_random=1)
-    settings = {"estimator": "auto" if len(frame.columns) > 6 else "quadratic", "n_boot": 0}
+@pytest.mark.parametrize("estimator", ["gradients", "quadratic", "auto"])
+def test_held_out_runs_touch_neither_the_start_nor_the_fit(estimator):
+    frame = ridge_frame().iloc[:, : None if estimator == "gradients" else 6]
+    view = View(dimension=1, iterations=2, n_random=1)
+    settings = {"estimator": estimator, "n_boot": 0}
     fits = Fits(study_of(frame, **settings).analysis(), view)
     frame.iloc[fits.split[1], 5:] *= 1.05
     other = Fits(study_of(frame, **settings).analysis(), view)
@@ -27,9 +29,9 @@ def test_held_out_runs_touch_neither_the_start_nor_the_fit(columns):
 @pytest.mark.parametrize(
     ("view", "drawn", "openings"),
     [
-        (View(1), (True, True), ("Polynomial on the active", "Companion fit with n = 2")),
-        (View(2), (True, True), ("Companion fit with n = 1", "Polynomial on the active")),
-        (View(3), (False, False), ("Polynomial on the active",) * 2),
+        (View(1), (True, True), ("The paper's polynomial on", "Companion fit with n = 2")),
+        (View(2), (True, True), ("Companion fit with n = 1", "The paper's polynomial on")),
+        (View(3), (False, False), ("The paper's polynomial on",) * 2),
         (View(3, companions=True), (True, True), ("Companion fit",) * 2),
         (
             View(9, 5),
@@ -65,7 +67,7 @@ def test_fits_that_would_take_too_much_memory_are_refused():
 def test_a_sampled_model_is_analysed_like_any_table():
     analysis = from_model("counterexample", 500, 0, "latin").analysis()
     assert analysis.subspace().eigenvalues == pytest.approx([50 * np.pi**2, 25], rel=0.1)
-    assert "beats the active" in analysis.start_warning()
+    assert "beats the active" in start_warning(analysis)
 
 
 def test_a_result_is_computed_once_for_many_threads():

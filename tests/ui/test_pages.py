@@ -1,6 +1,7 @@
 """The pages without a browser. Bokeh's models are built, so an error in a view shows in the log."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from ridge_explorer.ui.explore.page import ExplorePage
 from ridge_explorer.ui.validate.page import ValidatePage
 from tests.samples import degenerate_frames, study_of, two_outputs
 
+ANSWERS = Path(__file__).parents[1] / "cases" / "answers"
 TABLES = {
     "one input": (20, 1, lambda x: x[:, 0] ** 2),
     "three runs": (3, 2, lambda x: x[:, 0]),
@@ -84,6 +86,40 @@ def test_every_question_is_answered_on_degenerate_tables(app, caplog):
         assert (session.answers.keys(), session.notice) == ({"target", "best"}, "")
         assert session.study.document.proposed
     assert not caplog.records
+
+
+def every_page(app, frame):
+    """What Explore, Validate and each Design tab say of a table."""
+    session = app.upload(frame)
+    said = {}
+    for name, kind in ("explore", ExplorePage), ("validate", ValidatePage), ("design", DesignPage):
+        session.page = name
+        list(getattr(page := kind(session), "steps", ()))
+        app.settle()
+        said[name] = words(page)
+    for question in QUESTIONS:
+        ask(app, session, page, question.key)
+        said[question.key] = words(page)
+    return said
+
+
+def test_every_page_has_one_error_and_one_n_and_advises_nothing_worse(app):
+    said = every_page(app, pd.read_csv(ANSWERS / "friedman.csv"))
+    text = " ".join(said.values())
+    errors = re.findall(r"(?:misses by|held-out error of|error is|in use by) (\d\.\d+)[ ,.]", text)
+    polynomial = re.search(r"No\. The framed polynomial.*? misses by ([\d.]+),", said["validate"])[
+        1
+    ]
+    assert len(errors) > 6 and len(set(errors) - {polynomial}) == 1
+    assert set(re.findall(r"Suggested n = (\d+)", text)) == {"4"}
+    assert "4 directions carry" in said["explore"] and "4 directions explain" in said["validate"]
+    assert re.search(r"safe to freeze: x[678], x[678], x[678]\.", said["freeze"])
+
+
+def test_on_noise_every_page_says_that_the_model_cannot_support_it(app):
+    said = every_page(app, table(60, 4, lambda x: np.sin(1e4 * x.sum(axis=1))).drop(columns="g"))
+    assert "too poorly to rank the inputs" in said.pop("validate")
+    assert [page for page, text in said.items() if "The model of f is poor" not in text] == []
 
 
 def test_frozen_inputs_a_target_and_a_probabilitys_limit_are_kept(app):

@@ -123,6 +123,20 @@ class Domain:
         """E z² of each input."""
         return np.where(self.gaussian, 1.0, 1 / 3)
 
+    @property
+    def zeros(self) -> Array:
+        """Where each input's physical zero lies in z, or NaN if its logarithm is not to be taken.
+
+        That is so if z is a logarithm already, or if the box reaches down to zero.
+        """
+        zeros = self.normalise(np.zeros(len(self.names)))
+        return np.where(zeros < self.box[0], zeros, np.nan)
+
+    @property
+    def log_scales(self) -> Array:
+        """dz/d(ln x) of the logarithmic inputs, and NaN for the others."""
+        return np.where(self.logarithmic, 1 / self._affine[1], np.nan)
+
     def sample(self, n_runs: int, seed: int, design: Design = "random") -> Array:
         """Normalised points drawn from the densities."""
         n_runs = limits.whole_number(n_runs, 1, limits.ROWS, "The number of runs")

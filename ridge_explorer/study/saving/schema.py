@@ -88,9 +88,74 @@ class GaussianProcess(Struct, tag="gaussian-process"):
     energy: ndarray
 
 
+class Transform(Struct):
+    logged: ndarray
+    zeros: ndarray
+    smallest: ndarray
+    scales: ndarray
+    offsets: ndarray
+    logged_output: bool
+    floor: float | None
+    ceiling: float | None
+
+
+class PolynomialVariance(Struct, tag="polynomial"):
+    centre: ndarray
+    along: ndarray
+    across: ndarray
+    degree: int
+
+
+class ProcessVariance(Struct, tag="gaussian-process"):
+    centre: ndarray
+    across: ndarray
+    weights: ndarray
+    sites: ndarray
+    metric: ndarray
+    linear: ndarray
+    noise: float
+    shape: float
+
+
+class ErrorModel(Struct):
+    variance: PolynomialVariance | ProcessVariance
+    knots: ndarray
+    log_factors: ndarray
+    scores: ndarray
+    n_groups: int
+
+
+class Fold(Struct):
+    """The model's function, refitted without the usable runs at the positions `held`."""
+
+    function: Polynomial | GaussianProcess
+    held: ndarray
+
+
+class Validation(Struct):
+    rows: ndarray
+    predicted: ndarray
+    r2: float
+    rmse: float
+    rmse_mean: float
+    rmse_linear: float
+    r2_by_dimension: ndarray
+    noise: float | None
+    noise_r2: float | None
+    grouping: str
+    n_groups: int
+    n_inputs: int
+    folds: list[Fold]
+
+
 class Model(Struct):
+    """A model that version 2 saved has only a function and its errors."""
+
     function: Polynomial | GaussianProcess
     errors: ndarray
+    transform: Transform | None = None
+    error_model: ErrorModel | None = None
+    validation: Validation | None = None
 
 
 class Study(Struct):

@@ -28,7 +28,7 @@ from ridge_explorer.ui.wiring import (
     output_select,
 )
 
-_SUSPECT = {"outside", "outliers", "dominant", "duplicates"}
+_SUSPECT = {"outside", "outliers", "dominant", "duplicates", "wild"}
 
 
 class ChecksCard:
@@ -54,8 +54,8 @@ class ChecksCard:
         self.layout = box(
             heading(
                 "Output and checks",
-                "Without gradients, an estimator works them out from the values; auto picks the "
-                "one that predicts held-out runs best. Physical gradients are per unit of each "
+                "The estimator gives the spectrum and directions. Auto takes the runs' gradients "
+                "or, without any, those of the surrogate. Physical gradients are per unit of each "
                 "input, normalised ones per half of its range.",
             ),
             toolbar(output_select(session, "data"), *(control.widget for control in controls)),

@@ -115,7 +115,7 @@ class Best(Question):
     def _show_angles(self) -> None:
         (main, *others), rows = self.review.analyses, []
         for other in (a for a in others if a.runs.domain == main.runs.domain):
-            mine, theirs = (a.surrogate().basis[:, :_ANGLES] for a in (main, other))
+            mine, theirs = (a.response.directions[:, :_ANGLES] for a in (main, other))
             (first,) = principal_angles(mine[:, :1], theirs[:, :1])
             angles = ", ".join(f"{angle:.0f}°" for angle in principal_angles(mine, theirs))
             rows.append((other.output, f"{first:.0f}°", angles))
@@ -147,7 +147,7 @@ class Best(Question):
         plane, analysis = self.map.plane.copy(), self.map.analysis
         labels = [f"Direction {k} of {analysis.output}" for k in (1, 2)]
         if len(goal.responses) > 1:
-            plane[:, 1] = goal.responses[1].model.basis[:, 0]
+            plane[:, 1] = goal.responses[1].directions[:, 0]
             labels[1] = f"Direction 1 of {goal.responses[1].label}"
         corners = zonotope(plane, *free_box(self.map.domain, goal.locked))
         best = analysis.normalise([answer.designs[0].inputs]) @ plane

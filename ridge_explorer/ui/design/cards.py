@@ -64,7 +64,7 @@ class MapCards:
         self.plots.show_reach(*shown.attainable[0], *shown.attainable[1])
         self.plane.layout.visible = not flat
         error = f"{main.typical_error:.3g} in {main.label}"
-        self.line.say(f"{main.model.describe()}, with a cross-validated error of {error}.")
+        self.line.say(f"{main.model.describe()}, with a held-out error of {error}.")
         self.plane.say(
             f"The bounds reach the dashed outline; hatched parts have no runs. {self._hint}"
         )
@@ -96,7 +96,7 @@ class ShapeCard:
         self.layout.visible = (
             shown.analysis.dataset.demo == "airfoil" and shown.domain.names == INPUTS
         )
-        directions = {f"Direction {k}": k for k in range(1, shown.response.model.dimension + 1)}
+        directions = {f"Direction {k}": k for k in range(1, shown.response.directions.shape[1] + 1)}
         self._choice.show(0, options={"Design": 0} | directions)
 
     def show(self, design: Sequence[float] | None, name: str) -> None:
@@ -105,7 +105,7 @@ class ShapeCard:
         self._shown = design, name
         k = self._choice.widget.value or (1 if design is None else 0)
         if k:
-            self._plot.show_direction(self._question.map.response.model.basis[:, k - 1])
+            self._plot.show_direction(self._question.map.response.directions[:, k - 1])
             self._card.say(f"Direction {k} deforms it to the solid line, and back to the dashed.")
         else:
             self._plot.show_design(np.array(design))

@@ -72,7 +72,7 @@ class DesignPage:
             "opacity": opacity,
             "pointer-events": "auto" if review.ready else "none",
         }
-        self._say(review.others.value[1] if review.others.value else review.map.message)
+        self._say(review.status)
         if review.ready:
             self._show(QUESTIONS[active])
 

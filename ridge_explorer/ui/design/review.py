@@ -15,11 +15,12 @@ from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Objective, Questions
 from ridge_explorer.study.designs import Search, why_extrapolating
 from ridge_explorer.study.maps import DesignMap
+from ridge_explorer.study.statements import caution
 
 _FEW_OUTPUTS = 6
 
 Others = tuple[tuple[Analysis, ...], str]
-"""Further outputs whose models are ready, and a sentence on those that cannot have one."""
+"""Further outputs whose models are ready, and a sentence on those with none or a poor one."""
 
 
 class Review:
@@ -44,6 +45,15 @@ class Review:
     def analyses(self) -> list[Analysis]:
         """Those whose models are ready, the chosen output's first."""
         return [self.session.analysis, *(self.others.value[0] if self.others.value else ())]
+
+    @property
+    def status(self) -> str:
+        """What the page is waiting for, or else what is wrong with the models."""
+        if not self.ready:
+            return self.map.message
+        others = self.others.value[1] if self.others.value else ""
+        problems = f"{self.map.value.caution} {others}".strip()
+        return problems and f"⚠ {problems}"
 
     @property
     def asked(self) -> Questions:
@@ -106,4 +116,4 @@ def _fitted(analyses: Sequence[Analysis]) -> Iterator[Others]:
             problems.append(f"{analysis.output} is left out: {error}")
         else:
             ready.append(analysis)
-        yield tuple(ready), " ".join(problems)
+        yield tuple(ready), " ".join([caution(ready), *problems]).strip()

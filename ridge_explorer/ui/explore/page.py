@@ -10,6 +10,7 @@ from ridge_explorer.ui.explore.controls import Controls
 from ridge_explorer.ui.explore.fits import CurvesCard, ShadowCards
 from ridge_explorer.ui.explore.subspace import SubspaceCards
 from ridge_explorer.ui.parts import VERDICT_MEANING, Text, grid
+from ridge_explorer.ui.wild_runs import wild_runs
 from ridge_explorer.ui.wiring import follow
 
 
@@ -17,8 +18,8 @@ class ExplorePage:
     def __init__(self, session: Session) -> None:
         exploration = self._exploration = Exploration(session)
         follow(session, "explore", exploration.refresh, "analysis", "view", "start", "iteration")
-        self._verdict = Text(meaning=VERDICT_MEANING, min_height=18, margin=(0, 12, 5, 12))
-        exploration.validation.watch(self._judge)
+        self._verdict = Text(meaning=VERDICT_MEANING, min_height=34, margin=(0, 12, 5, 12))
+        exploration.verdict.watch(self._judge)
         follow(session, "explore", self._judge, "study")
         self._grid = grid(columns="1fr 1fr 1fr")
         self._grid.styles = self._grid.styles | {"grid-template-rows": "minmax(240px, 1fr) " * 2}
@@ -26,6 +27,7 @@ class ExplorePage:
         self.layout = pn.Column(
             Controls(exploration).layout,
             self._verdict.pane,
+            wild_runs(session, "explore"),
             self._grid,
             sizing_mode="stretch_both",
         )
@@ -45,7 +47,7 @@ class ExplorePage:
 
     def _judge(self) -> None:
         exploration = self._exploration
-        runs, result = exploration.analysis.runs, exploration.validation
+        runs, result = exploration.analysis.runs, exploration.verdict
         caution = ""
         if exploration.analysis.dataset.warnings:
             caution = " Check the columns' roles on the Data page."
@@ -54,5 +56,5 @@ class ExplorePage:
         self._verdict.say(
             f"{exploration.session.study.title}: {len(runs.rows):,} runs, "
             f"{len(runs.domain.names):,} inputs.{caution} "
-            f"{result.value.summary(runs.label) if result.value else result.message}"
+            f"{result.value[0] if result.value else result.message}"
         )

@@ -27,7 +27,8 @@ class SubspaceCards:
             "Eigenvalues: drag the line to choose n",
             "Each eigenvalue is the mean squared slope of the output along one direction; their "
             "sum is the gradient energy. The first n directions span the active subspace. The "
-            "band is the range over bootstrap replicates: estimates from runs redrawn at random.",
+            "band is the range over bootstrap replicates: estimates from runs redrawn at random. "
+            "Without gradients, the slopes are the surrogate's and the band is its uncertainty.",
             self._spectrum.figure,
         )
         self.distance = Card(
@@ -50,15 +51,17 @@ class SubspaceCards:
         for plot in (self._spectrum, self._distance):
             on_move(plot.divider, lambda n: session.look(dimension=n))
         exploration.estimate.watch(self._draw)
+        for result in exploration.suggestion, exploration.verdict:
+            result.param.watch(lambda _: self._draw(), "value")
         follow(session, "explore", self._mark, "view")
 
     def _draw(self) -> None:
+        self._marked = None, 0, 0
         if estimate := self._exploration.estimate.value:
-            self._spectrum.show(estimate)
+            self._spectrum.show(estimate, self._exploration.suggestion.value)
             self._distance.show(estimate)
             self._mark()
             return
-        self._marked = None, 0, 0
         for plot in (self._spectrum, self._distance, self._weights):
             plot.clear()
         for card in (self.spectrum, self.distance, self.weights):
@@ -73,9 +76,11 @@ class SubspaceCards:
             return
         self._marked = estimate, n, self._first
         directions = range(self._first, min(n, self._first + _AT_ONCE))
-        self.spectrum.say(self._spectrum.mark(estimate, n))
+        suggestion, verdict = self._exploration.suggestion.value, self._exploration.verdict.value
+        caution = f"⚠ {verdict[1]} " if verdict and verdict[1] else ""
+        self.spectrum.say(caution + self._spectrum.mark(estimate, n, suggestion))
         self.distance.say(self._distance.mark(estimate, n))
-        self.weights.say(self._weights.show(estimate, names, directions))
+        self.weights.say(caution + self._weights.show(estimate, names, directions))
         reveal(self._corner, n > _AT_ONCE, self._next)
 
     def _next_directions(self) -> None:

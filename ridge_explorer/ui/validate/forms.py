@@ -1,12 +1,13 @@
-"""Which n and degree the data ask for, and whether more runs would help."""
+"""How the paper's polynomials compare with the model in use, and whether more runs would help."""
 
-from html import escape
+from functools import partial
 
 from ridge_explorer import limits
+from ridge_explorer.numerics.arrays import spread
 from ridge_explorer.plots.diagnostics import error_map, learning_plot
+from ridge_explorer.state.result import Result
 from ridge_explorer.state.session import Session
-from ridge_explorer.study import edits
-from ridge_explorer.subspace.dimension import by_bootstrap, by_energy, by_gap, top_inputs
+from ridge_explorer.study import diagnostics, edits
 from ridge_explorer.surrogate.diagnostics import (
     Cell,
     CurvePoint,
@@ -14,13 +15,17 @@ from ridge_explorer.surrogate.diagnostics import (
     simplest_adequate,
 )
 from ridge_explorer.ui.number_field import NumberField
-from ridge_explorer.ui.parts import Card, Text, box, heading, markup
+from ridge_explorer.ui.parts import Card, Text
 from ridge_explorer.ui.wiring import button, follow, on_tap
+
+_AS_GOOD = 1.1
 
 
 class FormCards:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    """These take many fits, so they wait until `judged` holds the model's validation."""
+
+    def __init__(self, session: Session, judged: Result) -> None:
+        self._session, self._judged = session, judged
         self._n = NumberField("Directions n", 1, 1, 1)
         self._degree = NumberField("Degree", 3, 1, limits.DEGREE, 90)
         self._automatic = button("Let the surrogate choose", lambda: self._set_order(None, None))
@@ -30,40 +35,29 @@ class FormCards:
         self.controls = [self._n, self._degree, adopt, self._automatic]
         self.errors = Card(
             session,
-            "Which polynomial is enough?",
-            "The held-out error of the paper's plain polynomial ridge, over the output's standard "
-            "deviation: 0 is perfect, 1 no better than the mean. The framed cell is the simplest "
-            "within 10% of the best. Click a cell to make it the surrogate.",
+            "Would a plain polynomial do?",
+            "The held-out error of the paper's plain polynomial ridge, in the output's units. The "
+            "framed cell is the simplest within 10% of the best. A click on a cell replaces the "
+            "surrogate with that polynomial.",
             None,
+            lines=2,
         )
         self.learning = Card(
             session,
             "Would more runs help?",
             "A learning curve: the held-out error of the automatically chosen surrogate when it is "
-            "given fewer of the runs. The spread is the output's standard deviation.",
+            "given fewer of the runs.",
             None,
+            lines=2,
         )
-        self._votes, self._flag = markup(), Text()
-        self.opinions = box(
-            heading(
-                "Which inputs, and how many directions?",
-                "An input's share is of the mean squared gradient; What can we freeze?, on the "
-                "Design page, charts them all. Then three readings of the spectrum: the largest "
-                "drop between eigenvalues, the subspace that moves least when runs are redrawn, "
-                "and the share of the mean squared gradient.",
-            ),
-            self._votes,
-            self._flag.pane,
-            styles={"overflow-y": "auto"},
-        )
-        labels = "Reading the spectrum", "Trying other starts", "Comparing polynomials"
-        self._spectrum, self._starts, self._cells = map(session.result, labels)
-        self._curve = session.result("Trying fewer runs")
-        self._spectrum.watch(self._show_votes)
+        self.flag = Text(visible=False)
+        labels = "Trying other starts", "Comparing polynomials", "Trying fewer runs"
+        self._starts, self._cells, self._curve = map(session.result, labels)
         self._starts.watch(self._show_flag)
         self.errors.depend_on(self._cells, self._show_errors, lambda: self.errors.show(None))
         self.learning.depend_on(self._curve, self._show_curve, lambda: self.learning.show(None))
-        follow(session, "validate", self._refresh, "analysis")
+        judged.watch(self._refresh)
+        follow(session, "validate", self._show_order, "analysis", "view")
 
     def _adopt(self, dimension: int, degree: int) -> None:
         self._session.look(dimension=dimension, degree=degree)
@@ -73,39 +67,29 @@ class FormCards:
         session, order = self._session, {"dimension": dimension, "degree": degree}
         session.edit("Choose the model", edits.set_model, session.output, **order)
 
-    def _refresh(self) -> None:
-        session = self._session
-        analysis, view, executor = session.analysis, session.view, session.executor
+    def _show_order(self) -> None:
+        analysis, view = self._session.analysis, self._session.view
         self._automatic.disabled = not (analysis.model.degree or analysis.model.dimension)
         self._n.param.update(value=view.dimension or 1, end=len(analysis.runs.domain.names))
         self._degree.value = view.degree
-        self._spectrum.ask(analysis, analysis.subspace)
-        self._starts.ask(analysis, lambda: analysis.start_warning() or "")
-        self._cells.ask(analysis.cache, lambda: analysis.error_grid(executor))
-        self._curve.ask(analysis.cache, lambda: analysis.learning_curve(executor))
 
-    def _show_votes(self) -> None:
-        if not (estimate := self._spectrum.value):
-            self._votes.object = escape(self._spectrum.message)
+    def _refresh(self) -> None:
+        analysis, executor = self._judged.request, self._session.executor
+        if not self._judged.value:
+            for result in self._starts, self._cells, self._curve:
+                result.clear()
             return
-        rules = {"Eigenvalue gap": by_gap, "Bootstrap": by_bootstrap, "Energy": by_energy}
-        votes = {name: rule(estimate) for name, rule in rules.items()}
-        agreed = len({vote.dimension for vote in votes.values()}) == 1
-        shares = top_inputs(estimate, self._spectrum.request.runs.domain.names, 5)
-        lines = [f"<b>Matter most:</b> {escape(shares)}."]
-        lines += [
-            f"<b>{name}: n = {vote.dimension}</b>, {escape(vote.reason)}."
-            for name, vote in votes.items()
-        ]
-        lines.append("All three agree." if agreed else "⚠ They disagree, so go by the heat map.")
-        self._votes.object = "".join(f'<p style="margin: 4px 0">{line}</p>' for line in lines)
+        self._starts.ask(analysis, partial(diagnostics.start_warning, analysis))
+        self._cells.ask(analysis, partial(diagnostics.error_grid, analysis, executor))
+        self._curve.ask(analysis, partial(diagnostics.learning_curve, analysis, executor))
+
+    @property
+    def _scale(self) -> float:
+        return float(spread(self._judged.value[0].actual))
 
     def _show_flag(self) -> None:
-        warning, none = (
-            self._starts.value,
-            "Fits from other subspaces found none that is clearly better.",
-        )
-        self._flag.say(f"⚠ {warning}" if warning else self._starts.message or none)
+        self.flag.say(f"⚠ {self._starts.value}")
+        self.flag.pane.visible = bool(self._starts.value)
 
     def _show_errors(self, cells: tuple[Cell, ...]) -> str:
         if not cells:
@@ -117,15 +101,16 @@ class FormCards:
             if form in {(cell.dimension, cell.degree) for cell in cells}:
                 self._adopt(*form)
 
-        figure, best = error_map(cells), simplest_adequate(cells)
+        figure, best = error_map(cells, self._scale), simplest_adequate(cells)
         on_tap(figure, tapped)
         self.errors.show(figure)
+        error, in_use = self._scale * best.error, self._judged.value[0].validation.rmse
+        answer = "No" if error > _AS_GOOD * in_use + 1e-9 * self._scale else "Yes"
         return (
-            f"The simplest adequate polynomial has n = {best.dimension} and degree {best.degree}, "
-            f"with error {best.error:.3g} of the output's spread. A click "
-            "replaces the surrogate in use, which may be better."
+            f"{answer}. The framed polynomial, of n = {best.dimension} and degree {best.degree}, "
+            f"misses by {error:.3g}, and the surrogate in use by {in_use:.3g}."
         )
 
     def _show_curve(self, curve: tuple[CurvePoint, ...]) -> str:
-        self.learning.show(learning_plot(curve) if curve else None)
+        self.learning.show(learning_plot(curve, self._scale) if curve else None)
         return more_runs_advice(curve)

@@ -1,0 +1,47 @@
+"""Further checks of one output's runs and model, which take more fits than the model itself."""
+
+from concurrent.futures import Executor
+
+from ridge_explorer.design.freezing import FreezingTest, freezable, freezing_test
+from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.surrogate import diagnostics
+from ridge_explorer.surrogate.diagnostics import Cell, CurvePoint
+
+
+def error_grid(analysis: Analysis, executor: Executor | None = None) -> tuple[Cell, ...]:
+    runs = *analysis.samples, analysis.runs.gradients
+    return analysis.cache.get(
+        "error grid",
+        lambda: tuple(diagnostics.error_grid(*runs, seed=analysis.seed, executor=executor)),
+    )
+
+
+def learning_curve(analysis: Analysis, executor: Executor | None = None) -> tuple[CurvePoint, ...]:
+    runs, options = (*analysis.samples, analysis.runs.gradients), analysis.fit_options
+    return analysis.cache.get(
+        "learning curve",
+        lambda: tuple(diagnostics.learning_curve(*runs, **options, executor=executor)),
+    )
+
+
+def start_warning(analysis: Analysis) -> str:
+    """A sentence, if another start clearly beats the active one at the suggested dimension."""
+
+    def compare() -> str | None:
+        vectors, n = analysis.subspace().eigenvectors, analysis.suggestion().dimension
+        return diagnostics.start_warning(
+            *analysis.samples, vectors, dimension=n, degree=3, seed=analysis.seed
+        )
+
+    return analysis.cache.get(("start warning", analysis.estimator, analysis.model), compare) or ""
+
+
+def freezing(analysis: Analysis) -> tuple[FreezingTest, Array, Indices]:
+    """The test of any choice of frozen inputs, its curve, and the inputs that can be frozen."""
+
+    def compute() -> tuple[FreezingTest, Array, Indices]:
+        test = freezing_test(analysis.validation(), *analysis.samples)
+        return test, test.curve(analysis.sensitivity()), freezable(analysis.sensitivity(), test)
+
+    return analysis.cache.get(("freezing", analysis.model), compute)
