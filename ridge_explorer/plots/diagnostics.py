@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import holoviews as hv
 import numpy as np
 
-from ridge_explorer.plots.canvas import BLUE, ORANGE, Figure
+from ridge_explorer.plots.canvas import BLUE, ORANGE, Figure, short_ticks
 from ridge_explorer.plots.holo import rendered
 from ridge_explorer.surrogate.diagnostics import Cell, CurvePoint, simplest_adequate
 
@@ -57,4 +57,6 @@ def learning_plot(curve: Sequence[CurvePoint], scale: float) -> Figure:
         "xticks": [(n, f"{n:,}") for n, _ in points],
     }
     overlay = (line * dots).opts(show_grid=True, **axes)
-    return rendered(overlay, "learning-curve", "Training runs", "Held-out error")
+    plot = rendered(overlay, "learning-curve", "Training runs", "Held-out error")
+    short_ticks(plot.yaxis[0])
+    return plot

@@ -36,8 +36,7 @@ def spreadsheet(
         )
     book = Workbook()
     book.active.title = "Predict"
-    _front(book.active, model, domain, label, logged_values)
-    book.active["A5"] = _text(book.active, trust)
+    _front(book.active, model, domain, label, logged_values, trust)
     _inputs(book.create_sheet("Inputs"), ridge, model.transform, domain)
     _hermite(book.create_sheet("Hermite"), ridge)
     _terms(book.create_sheet("Terms"), ridge)
@@ -48,7 +47,7 @@ def spreadsheet(
 
 
 def _front(
-    sheet: Worksheet, model: Surrogate, domain: Domain, label: str, logged_values: bool
+    sheet: Worksheet, model: Surrogate, domain: Domain, label: str, logged_values: bool, trust: str
 ) -> None:
     centre = np.zeros(len(domain.names))
     levels = "Interval!B1", "Interval!B1-Interval!B2", "Interval!B1+Interval!B2"
@@ -58,7 +57,7 @@ def _front(
     )
     sheet.append([])
     sheet.append([f"{model.describe()}. Type a design into the yellow cells."])
-    sheet.append([])
+    sheet.append([_text(sheet, trust)])
     _heading(sheet, "Input", "Value", "Lower bound", "Upper bound", "Check")
     numbers = domain.physical(np.array([centre, *domain.box])).T.tolist()
     for row, (name, cells) in enumerate(zip(domain.names, numbers, strict=True), FIRST_INPUT_ROW):

@@ -63,7 +63,7 @@ class View:
     descent_steps: int = 10
     n_random: int = 10
     started: bool = False
-    companions: bool = False
+    companions: bool = True
 
     def __post_init__(self) -> None:
         _check_ranges(self)

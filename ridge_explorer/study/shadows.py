@@ -110,7 +110,8 @@ def _panel(fits: Fits, k: int, ridge: PolynomialRidge | None, name: str, fitted:
     except InputError as error:
         return active, None, f"Runs along the active directions. {error}"
     basis = ridge.basis[:, :k] if n > 2 else other.basis
-    return basis, other, f"Companion fit with n = {k}: {_error(fits, other)}."
+    whole = f" {name}, n = {n}: {_error(fits, ridge)}." if n > k == 2 else ""
+    return basis, other, f"Companion fit with n = {k}: {_error(fits, other)}.{whole}"
 
 
 def _error(fits: Fits, ridge: PolynomialRidge) -> str:

@@ -33,8 +33,10 @@ class LocalLayout(JSComponent):
       }
       base.invalidate_layout = function () {
         if (!is(this, "card") || !this.bbox.height) return invalidate_layout.call(this)
+        const bare = !this.layout
         this.update_layout()
-        this.compute_layout()
+        // The layouts around a card list it only while it has a plot.
+        bare == !this.layout ? this.compute_layout() : invalidate_layout.call(this)
       }
       // A plot can miss a resize when a layout around it is measured first, and then overflows.
       setInterval(() => {

@@ -110,8 +110,11 @@ class Tab:
         self.page.set_viewport_size({"width": size[0], "height": size[1]})
         self.page.set_default_timeout(PATIENCE)
         self.page.on("request", self._requested)
-        self.page.on("pageerror", lambda error: self.errors.append(str(error.stack or error)[:400]))
+        self.page.on("pageerror", self._raised)
         self.page.on("console", lambda said: said.type == "error" and self.errors.append(said.text))
+
+    def _raised(self, error):
+        self.errors.append(re.sub(r"http\S+/|\?v=\w+", "", str(error.stack or error))[:600])
 
     def _requested(self, request):
         if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":

@@ -59,7 +59,7 @@ def test_all_six_views_are_drawn_without_scrolling(tab):
 
 
 def test_click_keys_field_and_url_stay_in_step(tab):
-    tab.open("n=2&degree=2").sees("2 directions carry")
+    tab.open("n=2&degree=2&companions=false").sees("2 directions carry")
     tab.page.mouse.click(*on_spectrum(tab, 4.4))
     expect(tab.field("Directions n")).to_have_value("4")
     tab.page.keyboard.press("ArrowLeft")

@@ -185,7 +185,7 @@ def test_gradients_alone_cannot_be_logged(run, tmp_path):
 
 @pytest.mark.parametrize(
     ("word", "advice"),
-    [("analyse", "Did you mean analyze?"), ("plot", "Try serve, analyze"), ("a.csv", "not read")],
+    [("analyse", "Did you mean analyze?"), ("fit", "Try serve, analyze"), ("a.csv", "not read")],
 )
 def test_a_misspelt_command_is_not_taken_for_a_file(run, table, word, advice):
     status, _, err = run(word, table)

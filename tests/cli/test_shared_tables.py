@@ -1,5 +1,6 @@
 import pytest
 
+import ridge_explorer as rx
 from tests.cli.test_commands import KEYS
 from tests.shared_tables import CASES, assert_same_direction
 
@@ -22,9 +23,10 @@ def test_every_output_gives_the_expected_answers(case, analyze, shared, expected
         assert linear["runs_used"] == answers["runs"]
         assert linear["gradient_units"] == answers["gradient_units"]
         if "eigenvalues" in right:
-            result = analyze(*words)
-            assert result["eigenvalues"][:5] == pytest.approx(right["eigenvalues"], rel=1e-6)
-            assert_same_direction(result["eigenvectors"][0], right["first_eigenvector"])
+            tables = (file for file in files if file != "--bounds")
+            estimate = rx.open_files(*tables, output=output, exclude=case.exclude).subspace()
+            assert estimate.eigenvalues[:5] == pytest.approx(right["eigenvalues"], rel=1e-6)
+            assert_same_direction(estimate.eigenvectors[:, 0], right["first_eigenvector"])
 
 
 def test_the_headerless_scramjet_file(analyze, shared, expected, tmp_path):

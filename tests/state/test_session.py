@@ -26,7 +26,7 @@ def test_explore_follows_the_session(app):
     session.param.update(start=1, iteration=3)
     app.settle()
     caption = exploration.shadows.value.captions[1]
-    assert caption.startswith("Fit from the identity start, iteration 3")
+    assert caption.startswith("The paper's fit from the identity start, iteration 3")
     session.look(dimension=1, gradient_runs=10)
     app.settle()
     assert (exploration.multistart.value, exploration.estimate.value.n_runs) == (None, 10)
@@ -68,7 +68,7 @@ def test_the_output_stays_chosen_through_a_rename_and_its_undo(app):
     session = app.upload(two_outputs())
     session.choose_output("y")
     app.settle()
-    model = session.study.surrogate()
+    model = session.analysis.surrogate()
     session.edit("Rename", edits.rename_columns, {"y": "drag"})
     app.settle()
     assert (session.output, session.analysis.fitted) == ("drag", model)

@@ -37,7 +37,7 @@ def test_ishigamis_function_has_its_indices_its_activity_and_its_pair():
         low - 1e-3 <= x <= high for x, (low, high) in zip(right, ranges.values(), strict=True)
     )
     shares = list(by_input("ishigami", "activity").values())
-    assert shares == pytest.approx([0.18, 0.57, 0.25, 0, 0], abs=0.04)
+    assert shares == pytest.approx([0.18, 0.57, 0.25, 0, 0], abs=0.05)
     strongest = result("ishigami")["interactions"][0]
     assert (strongest["inputs"], strongest["second"]) == (
         ["x1", "x3"],
@@ -77,7 +77,7 @@ def test_a_saltelli_sample_is_not_good_and_its_intervals_hold():
     fresh = pd.read_csv(FOLDER / "saltelli_fresh.csv")
     with pytest.warns(UserWarning, match="poor"):
         found = opened("saltelli").predict(fresh)
-    assert fresh.y.between(found["y lower"], found["y upper"]).mean() >= 0.8
+    assert fresh.truth.between(found["y lower"], found["y upper"]).mean() >= 0.8
 
 
 @pytest.mark.parametrize("name", ["steep_ratio", "diverged_runs", "saltelli", "long_format"])

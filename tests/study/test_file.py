@@ -82,8 +82,8 @@ def test_a_released_file_opens_whole_and_predicts_what_it_did(version):
     study = rx.open_study(HERE / f"version-{version}.ridge").study
     right = json.loads((HERE / f"version-{version}.json").read_text())
     for again in study, opened(study.to_bytes()):
-        with ready_only():
-            found = again.predict(pd.DataFrame(right["designs"]))
+        assert again.contents().models.keys() == {"y", "z"}
+        found = again.predict(pd.DataFrame(right["designs"]))
         for name, values in right["predicted"].items():
             assert list(found[name]) == pytest.approx(values, rel=1e-9)
         document = again.document
@@ -99,8 +99,8 @@ def test_a_released_file_opens_whole_and_predicts_what_it_did(version):
 def test_a_version_2_file_keeps_its_polynomial_its_logarithm_and_its_text():
     study = rx.open_study(HERE / "version-2-fixed.ridge")
     right = json.loads((HERE / "version-2-fixed.json").read_text())
-    with ready_only():
-        found = study.predict(pd.DataFrame(right["designs"]))
+    assert list(study.contents().models) == study.outputs
+    found = study.predict(pd.DataFrame(right["designs"]))
     for name, values in right["predicted"].items():
         assert list(found[name]) == pytest.approx(values, rel=1e-9)
     assert vars(study.analysis().model) == {"log": True, "dimension": 2, "degree": 2}

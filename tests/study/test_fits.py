@@ -31,8 +31,8 @@ def test_held_out_runs_touch_neither_the_start_nor_the_fit(estimator):
     [
         (View(1), (True, True), ("The paper's polynomial on", "Companion fit with n = 2")),
         (View(2), (True, True), ("Companion fit with n = 1", "The paper's polynomial on")),
-        (View(3), (False, False), ("The paper's polynomial on",) * 2),
-        (View(3, companions=True), (True, True), ("Companion fit",) * 2),
+        (View(3, companions=False), (False, False), ("The paper's polynomial on",) * 2),
+        (View(3), (True, True), ("Companion fit",) * 2),
         (
             View(9, 5),
             (False, False),

@@ -64,9 +64,8 @@ def test_the_spectrum_the_activity_and_the_tables_agree(beam):
     assert list(table)[:4] == ["first", "total", "total_lower", "total_upper"]
     assert table.total.idxmax() == "h" and "h" in set(beam.interactions().iloc[0, :2])
     along = beam.main_effects().query("input == 'P'")
-    assert list(along["mean"] / along.value) == pytest.approx(
-        [along["mean"].sum() / along.value.sum()] * len(along), rel=0.05
-    )
+    right = along.value * (31 / 3) * (np.log(3) / 1.4e11) * 15_000  # The means of L², 1/E and 1/h³.
+    assert list(along["mean"]) == pytest.approx(list(right), abs=0.03 * beams(4000).ratio.std())
 
 
 def test_physical_points_are_refused_by_the_normalised_model(beam):
