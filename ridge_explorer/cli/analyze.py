@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _check_targets(args: argparse.Namespace) -> None:
     """The only file that may be both read and replaced is a study, by a study."""
-    read = {path.resolve() for path in (*args.files, args.bounds) if path}
+    read = {path.resolve() for path in (*args.files, args.bounds, args.correlation) if path}
     tables = {path for path in read if not is_study(path.name, b"")}
     for target, kept in (args.save, tables), (args.report, read):
         if target and target.resolve() in kept:
@@ -57,11 +57,11 @@ def _understood(study: Study) -> Iterator[str]:
 def _results(study: Study) -> Iterator[str]:
     analysis = study.analysis()
     runs, estimate = analysis.runs, analysis.subspace()
-    names, suggestion = runs.domain.names, analysis.suggestion()
+    names, suggestion = runs.domain.coordinates, analysis.suggestion()
     yield ""
     yield (
         f"{runs.label}: {len(runs.rows):,} of {study.dataset.table.n_rows:,} runs, "
-        f"{len(names):,} inputs, estimator {estimate.estimator}"
+        f"{len(runs.domain.names):,} inputs, estimator {estimate.estimator}"
     )
     yield f"\n{'':>3}{'Eigenvalue':>12}{'Bootstrap range':>26}{'Energy':>9}"
     shares = energy_shares(estimate)
@@ -78,7 +78,10 @@ def _results(study: Study) -> Iterator[str]:
         yield "\nThese are gradients alone, so there is no fit."
         return
     validation = analysis.validation()
-    yield f"\n{analysis.sensitivity().summary(8)}"
+    found = analysis.sensitivity()
+    yield f"\n{found.summary(8)}"
+    yield from filter(None, [found.shapley_summary(8), analysis.assumption])
     yield f"\n{statements.model_sentence(analysis)} Its held-out R2 is {validation.r2:.4f}."
-    yield validation.trust_sentence(runs.label)
+    guess = statements.guess_sentence(study.dataset)
+    yield f"{validation.trust_sentence(runs.label)} {guess}".strip()
     yield validation.ridge_sentence(runs.label)

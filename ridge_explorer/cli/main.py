@@ -132,15 +132,21 @@ def _add_study_options(command: argparse.ArgumentParser) -> None:
     add("--outputs", metavar="COLS", help="all the output columns")
     add("--gradients", metavar="COLS", help="the output's derivatives, one for each input")
     add("--bounds", type=Path, metavar="FILE", help="a row per input with lower and upper")
+    add(
+        "--correlation",
+        type=Path,
+        metavar="FILE",
+        help="a square table of the inputs' correlations",
+    )
     add("--sheet", metavar="NAME", help="a sheet, or arrays of an .npz or .mat")
     add("--failed", type=float, metavar="VALUE", help="the output value that marks a failed run")
-    add("--exclude", metavar="ROWS", help="data rows to leave out, from 1, such as 15:16,40")
+    add("--exclude", metavar="ROWS", help="runs to leave out, by name or row, such as 15:16,40")
     add("--log", action="store_true", default=None, help="analyse the output's logarithm")
     add("--gradient-units", metavar="UNITS", help="auto, physical or normalised")
     add(
         "--estimator",
         metavar="NAME",
-        help="auto, gradients, linear, quadratic, local-linear, ridge",
+        help="auto, gradients, surrogate, linear, quadratic, local-linear, ridge",
     )
     add("--dimension", type=int, metavar="N", help="the number of directions")
     add("--degree", type=int, metavar="N", help="the polynomial's degree")

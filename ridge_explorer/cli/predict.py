@@ -23,8 +23,14 @@ def run(args: argparse.Namespace) -> None:
         results, warning = analysis.predictions(points), caution([analysis])
     if warning:
         print(warning, file=sys.stderr)
-    inside = (np.abs(points) <= 1.02 * analysis.runs.domain.box[1]).all(axis=1)
-    outside = np.flatnonzero(np.isfinite(physical).all(axis=1) & ~inside)
+    known = np.isfinite(points).all(axis=1)
+    outside = np.flatnonzero(known & analysis.runs.domain.outside(points, 0.01).any(axis=1))
+    if not known.all():
+        print(
+            f"{row_listing(np.flatnonzero(~known).tolist())}: not predicted, because an input is "
+            "missing, impossible, or at a level that no run has.",
+            file=sys.stderr,
+        )
     if len(outside):
         print(
             f"{row_listing(outside.tolist())}: outside the study's bounds, where predictions "

@@ -35,6 +35,9 @@ class Column:
             return self.text
         return tuple("" if math.isnan(value) else f"{value:.15g}" for value in self.values.tolist())
 
+    def cell(self, row: int) -> float | str:
+        return self.text[row] if self.text else float(self.values[row])
+
     def take(self, rows: np.ndarray) -> "Column":
         text = None if self.text is None else tuple(self.text[row] for row in rows)
         return replace(self, values=self.values[rows], text=text)

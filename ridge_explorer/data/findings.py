@@ -7,7 +7,8 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
-from ridge_explorer.data.names import listing, row_listing
+from ridge_explorer.data.failures import where_runs_fail
+from ridge_explorer.data.names import listing, run_listing
 from ridge_explorer.data.runs import Runs
 from ridge_explorer.data.shapes import looks_log_uniform, wild
 from ridge_explorer.data.table import Table
@@ -15,10 +16,11 @@ from ridge_explorer.data.writing import number_text
 from ridge_explorer.numerics.arrays import Array, Indices, spread
 
 _MOST_RUNS = 5_000
-_SLACK = 1.02  # Rounded values may fall just outside their bounds.
-_FARTHEST_GAUSSIAN = 6
+_SLACK = 0.01  # Of the bounds' width. Rounded values may fall just outside.
+_TAIL = 0.5
 _NEAR = 0.2  # Of the range of the other values.
 _MOST_NEAR = 500
+_MOST_FAILED = 500
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Finding:
 
 
 def findings(table: Table, runs: Runs) -> list[Finding]:
-    found = [*_failed(runs), *_unused_gradients(runs)]
+    found = [*_failed(table, runs), *_unused_gradients(runs)]
     if runs.points is not None and runs.output is not None:
         found += _failure_code(table[runs.output].values[runs.rows], runs, runs.points)
         strays = [*_outside(runs, runs.points), *_outliers(table, runs, runs.points)]
@@ -55,19 +57,25 @@ def wild_finding(runs: Runs, positions: Indices) -> Finding | None:
         f"{runs.output} is far beyond its value in every other run, and would spoil the model. "
         "If the solver diverged, leave them out."
     )
-    return next(_about("wild", runs.rows[positions], message), None)
+    return next(_about(runs, "wild", runs.rows[positions], message), None)
 
 
-def _about(kind: str, rows: Indices, message: str, value: float | None = None) -> Iterator[Finding]:
+def _about(
+    runs: Runs, kind: str, rows: Indices, message: str, value: float | None = None
+) -> Iterator[Finding]:
     """A finding about these rows, if there are any."""
     if len(rows):
-        yield Finding(kind, f"{row_listing(rows.tolist())}: {message}", tuple(rows.tolist()), value)
+        named = run_listing(rows.tolist(), runs.labels, _MOST_FAILED if kind == "failed" else 8)
+        yield Finding(kind, f"{named}: {message}", tuple(rows.tolist()), value)
 
 
-def _failed(runs: Runs) -> Iterator[Finding]:
+def _failed(table: Table, runs: Runs) -> Iterator[Finding]:
     lacking = f"an input or {runs.output}" if runs.output else "a gradient"
     message = f"failed, with no usable value for {lacking}, and left out."
-    yield from _about("failed", runs.failed_rows, message)
+    if runs.output and len(runs.failed_rows):
+        x = runs.domain.read(table[name] for name in runs.domain.names)
+        message += f" {where_runs_fail(runs.domain, x[runs.failed_rows], x[runs.rows])}".rstrip()
+    yield from _about(runs, "failed", runs.failed_rows, message)
 
 
 def _unused_gradients(runs: Runs) -> Iterator[Finding]:
@@ -80,7 +88,7 @@ def _unused_gradients(runs: Runs) -> Iterator[Finding]:
     if runs.gradients is not None:
         rows = runs.rows[np.isnan(runs.gradients[:, 0])]
         yield from _about(
-            "missing-gradients", rows, "no complete gradient, so only the value is used."
+            runs, "missing-gradients", rows, "no complete gradient, so only the value is used."
         )
 
 
@@ -99,7 +107,7 @@ def _failure_code(values: Array, runs: Runs, points: Array) -> Iterator[Finding]
         if (repeats >= 3 and (telltale or gap > _NEAR)) or (telltale and gap > 1 / repeats**2):
             exactly = f"{runs.output} is exactly {number_text(code)}"
             message = f"{exactly}, which looks like a code for a failed run."
-            yield from _about("failure-code", runs.rows[same], message, float(code))
+            yield from _about(runs, "failure-code", runs.rows[same], message, float(code))
 
 
 def _levels_off(points: Array, heights: Array) -> bool:
@@ -126,20 +134,20 @@ def _duplicates(runs: Runs) -> Iterator[Finding]:
     message = (
         "the same inputs as an earlier run. Repeats stay on one side of every train/test split."
     )
-    yield from _about("duplicates", repeats, message)
+    yield from _about(runs, "duplicates", repeats, message)
 
 
 def _outside(runs: Runs, points: Array) -> Iterator[Finding]:
-    reach = np.where(runs.domain.gaussian, _FARTHEST_GAUSSIAN, _SLACK)
-    beyond = (points > reach) | (points < -reach)
-    names = [runs.domain.names[k] for k in np.flatnonzero(beyond.any(axis=0))]
+    beyond = runs.domain.outside(points, np.where(runs.domain.tailed, _TAIL, _SLACK))
+    names = [runs.domain.coordinates[k] for k in np.flatnonzero(beyond.any(axis=0))]
     message = f"outside the bounds of {listing(names)}. Check the units, or leave them out."
-    yield from _about("outside", runs.rows[beyond.any(axis=1)], message)
+    yield from _about(runs, "outside", runs.rows[beyond.any(axis=1)], message)
 
 
 def _outliers(table: Table, runs: Runs, points: Array) -> Iterator[Finding]:
     far, names = np.zeros(len(points), dtype=bool), list[str]()
-    for name in runs.unbounded if len(points) >= 8 else ():
+    numeric = (name for name in runs.unbounded if not table[name].text)
+    for name in numeric if len(points) >= 8 else ():
         values = table[name].values[runs.rows]
         stray = wild(values)
         if stray.any() and values.min() > 0:  # A long tail is no fault on a logarithmic scale.
@@ -147,16 +155,17 @@ def _outliers(table: Table, runs: Runs, points: Array) -> Iterator[Finding]:
         if stray.any():
             far, names = far | stray, [*names, name]
     message = f"far from the other runs in {listing(names)}. Check the units, or leave them out."
-    yield from _about("outliers", runs.rows[far], message)
+    yield from _about(runs, "outliers", runs.rows[far], message)
 
 
 def _correlated(runs: Runs, points: Array) -> Iterator[Finding]:
     z = (points - points.mean(axis=0)) / spread(points)
-    correlation = np.triu(z.T @ z / len(z), 1)
+    owners = runs.domain.owners
+    correlation = z.T @ z / len(z) * (owners[:, None] < owners)
     by_chance = np.tanh(np.sqrt((4 * np.log(z.shape[1]) + 8) / (len(z) - 3)))
     pairs = np.argwhere(np.abs(correlation) > max(0.8, by_chance))
     if len(pairs):
-        names = runs.domain.names
+        names = runs.domain.coordinates
         shown = [f"{names[i]} and {names[j]} ({correlation[i, j]:.2f})" for i, j in pairs[:3]]
         more = f" and {len(pairs) - 3:,} more pairs" if len(pairs) > 3 else ""
         listed = "; ".join(shown) + more
@@ -170,7 +179,9 @@ def _log_uniform(table: Table, runs: Runs, some: Indices) -> Iterator[Finding]:
         if d.kind == "uniform"
     )
     if names := [name for name in plain if looks_log_uniform(table[name].values[runs.rows[some]])]:
-        message = f"Evenly spread on a log scale: {listing(names)}. Try the loguniform density."
+        message = (
+            f"Evenly spread on a log scale: {listing(names)}. Make them loguniform to plot so."
+        )
         yield Finding("log-uniform", message)
 
 
@@ -192,7 +203,7 @@ def _dominant(runs: Runs, gradients: Array) -> Iterator[Finding]:
                 f"this run's gradient alone makes {shares.max():.0%} of eigenvalue {k + 1}. "
                 "Check that it converged."
             )
-            yield from _about("dominant", runs.rows[whole][[shares.argmax()]], message)
+            yield from _about(runs, "dominant", runs.rows[whole][[shares.argmax()]], message)
 
 
 def _leading(gram: Array) -> tuple[Array, Array]:

@@ -17,6 +17,13 @@ def loose(name: str) -> str:
     return re.sub(r"[\s_]+", "", bare).casefold()
 
 
+def level_key(level: object) -> str:
+    """What is the same in "Steel", "steel " and "'steel", and in 2.0 and "2"."""
+    if isinstance(level, int | float):
+        return f"{level:.15g}" if level == level else ""
+    return " ".join(unicodedata.normalize("NFKC", str(level)).removeprefix("'").split()).casefold()
+
+
 def unit_in(name: str) -> str:
     """The unit that ends a name: "Turb len [m]" gives "m"."""
     match = _UNIT.search(name.strip())
@@ -72,6 +79,13 @@ def listing(items: Sequence[object], most: int = 8) -> str:
 def row_listing(rows: Sequence[int]) -> str:
     """The opening of a sentence about these rows, which count from 0: "Rows 15, 16"."""
     return f"Row{'s' * (len(rows) > 1)} {listing([row + 1 for row in rows])}"
+
+
+def run_listing(rows: Sequence[int], labels: Sequence[str], most: int = 8) -> str:
+    """The same by the runs' names, unless those are the rows' numbers: "Runs B-15, B-16"."""
+    names = [labels[row] for row in rows]
+    noun = "Row" if names == [str(row + 1) for row in rows] else "Run"
+    return f"{noun}{'s' * (len(rows) > 1)} {listing(names, most)}"
 
 
 def shortened(text: str) -> str:

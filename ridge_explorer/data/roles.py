@@ -12,6 +12,7 @@ from ridge_explorer.errors import InputError
 
 RoleKind = Literal["input", "output", "gradient", "identifier", "ignored"]
 ROLE_KINDS: tuple[RoleKind, ...] = get_args(RoleKind)
+_SPAN = re.compile(r"\s*(\d{1,12})\s*(?:[:-]\s*@?(\d{1,12})\s*)?")
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,23 @@ def select_output(table: Table, col: str) -> str:
     return chosen[0]
 
 
-def parse_rows(rows: str, n_rows: int) -> tuple[int, ...]:
-    """Positions from 0 of the rows in a list like "15:16,40", which counts from 1."""
-    spans = {_span(item, n_rows, "row") for item in rows.split(",") if item.strip()}
+def parse_rows(rows: str, labels: Sequence[str], names_first: bool = False) -> tuple[int, ...]:
+    """Positions from 0 of the runs in a list like "15:16,40,B-7".
+
+    Numbers are rows, counted from 1, unless names come first and a run has that number as its name.
+    """
+    named = {label: range(k, k + 1) for k, label in enumerate(labels)}
+
+    def span(item: str) -> range:
+        if item in named and (names_first or not _SPAN.fullmatch(item)):
+            return named[item]
+        if not _SPAN.fullmatch(item):
+            raise InputError(
+                f"'{shortened(item)}' is no run's name, row number or range like 2:19."
+            )
+        return _span(item, len(labels), "row")
+
+    spans = {span(item.strip()) for item in rows.split(",") if item.strip()}
     return tuple(sorted(set().union(*spans)))
 
 
@@ -137,7 +152,7 @@ def _advice(item: str, names: Sequence[str]) -> str:
 
 
 def _span(item: str, count: int, what: str) -> range:
-    match = re.fullmatch(r"\s*(\d{1,12})\s*(?:[:-]\s*@?(\d{1,12})\s*)?", item)
+    match = _SPAN.fullmatch(item)
     if not match:
         raise InputError(f"'{shortened(item)}' is not a {what} number or a range such as 2:19.")
     first, last = int(match[1]), int(match[2] or match[1])

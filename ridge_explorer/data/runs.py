@@ -1,6 +1,6 @@
 """From a table and the user's choices to normalised runs of one output."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,10 +8,11 @@ import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Density, Domain
+from ridge_explorer.data.domain.inferred import levels_in, range_of
 from ridge_explorer.data.gradient_check import GradientCheck, check_gradients
-from ridge_explorer.data.names import listing, unique
+from ridge_explorer.data.names import level_key, listing, unique
 from ridge_explorer.data.roles import Role, having
-from ridge_explorer.data.table import Table
+from ridge_explorer.data.table import Column, Table
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.splits import duplicate_groups
@@ -26,6 +27,7 @@ class Runs:
     With gradients alone, `points` and `values` are None. A run that lacks some of its gradient has
     a NaN row in `gradients`. `constant` names the inputs set aside, `unbounded` those whose range
     came from the data, and `without_gradient` those whose missing column rules out the rest.
+    `labels` names every row of the table.
     """
 
     domain: Domain
@@ -41,6 +43,7 @@ class Runs:
     constant: tuple[str, ...] = ()
     unbounded: tuple[str, ...] = ()
     without_gradient: tuple[str, ...] = ()
+    labels: Sequence[str] = ()
 
 
 def prepare_runs(
@@ -62,20 +65,19 @@ def prepare_runs(
     if output is None and not inputs and having(roles, "gradient"):
         return _gradients_alone(table, roles, bounds, included, gradient_units)
     output = _checked_output(roles, output)
-    rows = _usable_rows(table, inputs, output, included, failed)
-    varying = [name for name in inputs if np.ptp(table[name].values[rows])]
+    rows = _usable_rows(table, bounds, inputs, output, included, failed)
+    densities = {name: _density(table[name], bounds.get(name), rows, included) for name in inputs}
+    varying = {name: density for name, density in densities.items() if density}
     if not varying:
         raise InputError(f"No input varies over the {len(rows):,} usable runs of '{output}'.")
-    domain = Domain(
-        tuple(varying),
-        tuple(bounds.get(name) or _range(table[name].values[included]) for name in varying),
-    )
-    x, values = table.matrix(varying, rows), table[output].values[rows]
+    domain = Domain(tuple(varying), tuple(varying.values()))
+    limits.at_most(domain.size, limits.INPUTS, "inputs and levels")
+    x, values = domain.read((table[name] for name in varying), rows), table[output].values[rows]
     points = _normalised(domain, x, rows)
     columns = {
         r.input: name for name, r in roles.items() if r.kind == "gradient" and r.output == output
     }
-    lacking = tuple(name for name in varying if name not in columns)
+    lacking = tuple(name for name in varying if name not in columns or varying[name].levels)
     gradients = check = None
     if not lacking:
         written = _gradient_rows(table.matrix([columns[name] for name in varying], rows))
@@ -100,6 +102,7 @@ def prepare_runs(
         constant=tuple(name for name in inputs if name not in varying),
         unbounded=tuple(name for name in varying if name not in bounds),
         without_gradient=lacking if columns else (),
+        labels=identifiers(table, roles),
     )
 
 
@@ -139,11 +142,18 @@ def _present(values: Array) -> Mask:
 
 
 def _usable_rows(
-    table: Table, inputs: list[str], output: str, included: Mask, failed: float | None
+    table: Table,
+    bounds: Mapping[str, Density],
+    inputs: list[str],
+    output: str,
+    included: Mask,
+    failed: float | None,
 ) -> Indices:
     usable = included.copy()
     for name in (*inputs, output):
-        present = _present(table[name].values)
+        column = table[name]
+        levels = name != output and column.text and is_categorical(column, bounds.get(name))
+        present = np.array(column.text) != "" if levels else _present(column.values)
         if not present[included].any():
             raise InputError(
                 f"Column '{name}' holds no numbers up to {limits.MAGNITUDE:g} in size."
@@ -159,15 +169,41 @@ def _usable_rows(
     return np.flatnonzero(usable)
 
 
-def _range(values: Array) -> Density:
-    present = values[_present(values)]
-    return Density("uniform", float(present.min()), float(present.max()))
+def is_categorical(column: Column, stated: Density | None) -> bool:
+    return bool(stated.levels if stated else column.text)
+
+
+def _density(
+    column: Column, stated: Density | None, rows: Indices, included: Mask
+) -> Density | None:
+    """An input's density, or None if it is the same in all the usable `rows`.
+
+    A stated level that no usable run has is left out, since no model can know anything of it.
+    """
+    if not is_categorical(column, stated):
+        present = column.values[included & _present(column.values)]
+        return stated or range_of(present) if np.ptp(column.values[rows]) else None
+    levels = levels_in(column, rows)
+    if len(levels) > limits.LEVELS:
+        raise InputError(
+            f"'{column.name}' has {len(levels):,} different values, and a categorical input may "
+            f"have {limits.LEVELS}. Is it an identifier?"
+        )
+    if stated:
+        known, seen = {*map(level_key, stated.levels)}, {*map(level_key, levels)}
+        if unknown := [level for level in levels if level_key(level) not in known]:
+            raise InputError(
+                f"{column.name} is '{unknown[0]}' in some runs, but its levels are "
+                f"{listing(stated.levels)}. Add that level, or leave those runs out."
+            )
+        levels = tuple(level for level in stated.levels if level_key(level) in seen)
+    return Density("categorical", levels=levels) if len(levels) > 1 else None
 
 
 def _normalised(domain: Domain, x: Array, rows: Indices) -> Array:
     points = np.ascontiguousarray(domain.normalise(x))
     if not (present := _present(points)).all():
-        run, k = np.argwhere(~present)[0]
+        run, k = np.argwhere(~present[:, domain.firsts])[0]
         raise InputError(
             f"Row {rows[run] + 1} has {domain.names[k]} = {x[run, k]:g}, which its "
             f"{domain.densities[k].kind} density rules out. Leave it out or change the density."
@@ -217,6 +253,8 @@ def _gradients_alone(
     limits.at_most(len(columns), limits.INPUTS, "inputs")
     names = tuple(unique(roles[name].input or name for name in columns))
     domain = Domain(names, tuple(bounds.get(name, Density("uniform", -1, 1)) for name in names))
+    if domain.categorical.any():
+        raise InputError("There is no gradient by a categorical input.")
     written = _gradient_rows(table.matrix(columns))
     whole = ~np.isnan(written[:, 0])
     rows, failed_rows = np.flatnonzero(included & whole), np.flatnonzero(included & ~whole)
@@ -238,4 +276,5 @@ def _gradients_alone(
         groups=np.arange(len(rows)),
         failed_rows=failed_rows,
         check=None,
+        labels=identifiers(table, roles),
     )

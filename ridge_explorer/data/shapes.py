@@ -16,7 +16,7 @@ def evenness(values: Array) -> float:
         return 0.0
     if len(levels) <= min(7, len(values) / 3):  # The levels of a factorial design.
         return 0.18 * len(values) if counts.min() > 0.02 * len(values) else 0.0
-    flat, bell = np.max([_likelihoods(values, log) for log in _scales(values)], axis=0)
+    flat, bell = np.max([likelihoods(values, log) for log in _scales(values)], axis=0)
     misfit = min(_distance_from_flat(values, log) for log in _scales(values))
     if misfit > 1.7 / len(values) ** 0.5 + 1 / len(levels) + 0.02:
         return min(float(flat - bell), -3.0)
@@ -26,8 +26,8 @@ def evenness(values: Array) -> float:
 def looks_log_uniform(values: Array) -> bool:
     if values.min() <= 0 or values.max() < 10 * values.min() or len(np.unique(values)) < 4:
         return False
-    flat_log, bell_log = _likelihoods(values, True)
-    return flat_log > max(*_likelihoods(values, False), bell_log - 5) + 5
+    flat_log, bell_log = likelihoods(values, True)
+    return flat_log > max(*likelihoods(values, False), bell_log - 5) + 5
 
 
 def is_lopsided(values: Array) -> bool:
@@ -106,7 +106,7 @@ def _distance_from_flat(values: Array, log: bool) -> float:
     return float(np.abs(fractions - np.linspace(0, 1, len(values))).max())
 
 
-def _likelihoods(values: Array, log: bool) -> tuple[float, float]:
+def likelihoods(values: Array, log: bool) -> tuple[float, float]:
     """Of a uniform and of a normal density fitted to the values or to their logarithms."""
     n, scaled = len(values), np.log(values) if log else values
     stretch = scaled.sum() + 1 if log else 0.0

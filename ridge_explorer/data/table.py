@@ -1,6 +1,7 @@
 """Tables of runs: named columns of equal length."""
 
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ import numpy as np
 from ridge_explorer import limits
 from ridge_explorer.data.columns import Column, position_name
 from ridge_explorer.data.compound import make_columns
-from ridge_explorer.data.names import Lookup, listing, unique
+from ridge_explorer.data.names import Lookup, level_key, listing, unique
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 
@@ -65,6 +66,18 @@ class Table:
         """These columns' values as a new (rows, names) array."""
         return np.array([self[name].values[rows] for name in names]).T
 
+    def cells(self, names: Sequence[str], row: int) -> list[float | str]:
+        """One row's numbers and text."""
+        return [self[name].cell(row) for name in names]
+
+    def keys(self, names: Sequence[str]) -> Array:
+        """`matrix`, with each text cell as a number that only its own spellings have."""
+        found = self.matrix(names)
+        for k, text in enumerate(self[name].text for name in names):
+            if text:
+                found[:, k] = list(map(cell_key, text))
+        return found
+
     def from_source(self, source: str) -> "Table":
         return replace(self, columns=tuple(replace(c, source=source) for c in self.columns))
 
@@ -74,6 +87,12 @@ class Table:
     @cached_property
     def _by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
+
+
+def cell_key(cell: float | str) -> float:
+    if not isinstance(cell, str):
+        return cell
+    return zlib.crc32(level_key(cell).encode(errors="replace")) if cell else np.nan
 
 
 def check_size(n_rows: int, n_columns: int) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ridge_explorer.data.domain import Domain
 from ridge_explorer.numerics.arrays import Array, Indices, r_squared, rms
 from ridge_explorer.progress import track
 from ridge_explorer.sensitivity.result import NEGLIGIBLE, Sensitivity
@@ -20,14 +21,13 @@ class FreezingTest:
     """Fold models, each with the points and values of runs that it has not seen."""
 
     folds: tuple[tuple[TransformedRidge, Array, Array], ...]
+    domain: Domain
 
     def cost(self, frozen: Sequence[int] | Indices) -> tuple[float, float]:
-        """The held-out RMSE and R² when the inputs at these positions are taken to be zero."""
-        predictions = []
+        """The held-out RMSE and R² when the inputs at these positions are at their centres."""
+        predictions, held = [], np.isin(self.domain.owners, frozen)
         for model, points, _ in self.folds:
-            centred = points.copy()
-            centred[:, list(frozen)] = 0.0
-            predictions.append(model.predict(centred))
+            predictions.append(model.predict(np.where(held, self.domain.centre, points)))
         actual = np.concatenate([values for *_, values in self.folds])
         predicted = np.concatenate(predictions)
         return rms(actual - predicted), r_squared(actual, predicted)
@@ -39,11 +39,14 @@ class FreezingTest:
         return np.array([(k, self.cost(order[:k])[0]) for k in track(counts, "Freezing")])
 
 
-def freezing_test(validation: Validation, points: Array, values: Array) -> FreezingTest:
+def freezing_test(
+    validation: Validation, domain: Domain, points: Array, values: Array
+) -> FreezingTest:
     """Judge any choice of frozen inputs on the validation's own folds, with no further fit."""
     step = -(-len(validation.rows) // _MOST_HELD_OUT)
     held = ((fold.model, fold.held[::step]) for fold in validation.folds)
-    return FreezingTest(tuple((model, points[rows], values[rows]) for model, rows in held))
+    folds = tuple((model, points[rows], values[rows]) for model, rows in held)
+    return FreezingTest(folds, domain)
 
 
 def freezing_order(found: Sensitivity) -> Indices:

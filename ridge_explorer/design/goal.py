@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ridge_explorer.design.response import Locked, Response
+from ridge_explorer.design.response import Response
+from ridge_explorer.design.space import Locked
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 
@@ -16,6 +17,7 @@ class Limit:
     response: Response
     value: float
     at_least: bool
+    strict: bool = False
 
     def __post_init__(self) -> None:
         if not np.isfinite(self.value):
@@ -24,6 +26,13 @@ class Limit:
     @property
     def sign(self) -> int:
         return 1 if self.at_least else -1
+
+    def predict(self, designs: Array) -> Array:
+        """What is compared with the limit's value."""
+        return self.response.model.predict(designs)
+
+    def gradient(self, designs: Array) -> Array:
+        return self.response.model.gradient(designs)
 
     def slack(self, values: Array) -> Array:
         """How far `values` are on the allowed side, in the output's standard deviations."""
@@ -65,5 +74,5 @@ class Goal:
         """By how much each design is predicted to miss the limits; zero where it meets them."""
         total = np.zeros(len(designs))
         for limit in self.limits:
-            total -= np.minimum(limit.slack(limit.response.model.predict(designs)), 0)
+            total -= np.minimum(limit.slack(limit.predict(designs)), 0)
         return total

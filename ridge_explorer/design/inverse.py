@@ -7,15 +7,13 @@ import numpy as np
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.region import zonotope
-from ridge_explorer.design.response import Locked, free_box, scatter
+from ridge_explorer.design.space import Locked, Space
 from ridge_explorer.design.support import Support, linear_directions
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.surrogate.model import Surrogate
-
-Box = tuple[Array, Array]
 
 _CANDIDATES = 300
 _CLIMBERS = 16
@@ -40,10 +38,10 @@ def designs_for_target(
     `points` are the runs. Designs that they support come first. `in_units` turns the model's
     values into the user's, for the message that refuses a target out of reach.
     """
-    box = free_box(domain, locked)
-    starts = _starts(domain, points, box, count, seed)
+    space = Space(domain, locked)
+    starts = _starts(space, points, count, seed)
     values = model.predict(starts)
-    ends = np.array([_climb(model, starts, sign * values, box, sign) for sign in (-1, 1)])
+    ends = np.array([_climb(model, starts, sign * values, space, sign) for sign in (-1, 1)])
     least, most = model.predict(ends)
     scale = float(spread(np.array([least, most])))
     tolerance = _HIT * (most - least) + 1e-14 * abs(most)
@@ -55,17 +53,24 @@ def designs_for_target(
         )
     designs = _project(
         starts,
-        box,
+        space,
         lambda z: (model.predict(z)[:, None] - target) / scale,
         lambda z: model.gradient(z)[:, None] / scale,
     )
     errors = model.predict(designs) - target
     missed = np.abs(errors) > tolerance
-    if missed.any():
-        beyond = ends[(errors[missed] < 0).astype(int)]
-        designs[missed] = _bisect(model, designs[missed], beyond, target)
+    beyond = ends[(errors < 0).astype(int)]
+    # Only between designs at the same levels is every design on the way a real one.
+    bridged = missed & (designs == beyond)[:, domain.discrete].all(axis=1)
+    if bridged.any():
+        designs[bridged] = _bisect(model, domain, designs[bridged], beyond[bridged], target)
+    if not (hit := (bridged | ~missed) & space.contains(designs)).any():
+        raise InputError(
+            f"No valid design{_with_locks(locked)} was found that gives exactly "
+            f"{in_units(np.array(target)):.6g}. Some inputs take only certain values."
+        )
     support = Support(points, linear_directions(model, points), model)
-    return _most_different(designs.clip(*box), count, points, support)
+    return _most_different(designs[hit], count, points, support)
 
 
 @one_blas_thread
@@ -80,16 +85,17 @@ def designs_for_shadow(
     seed: int = 0,
 ) -> Array:
     """Up to `count` normalised designs z for which z @ directions is `shadow`."""
-    box = free_box(domain, locked)
+    space = Space(domain, locked)
     designs = _project(
-        _starts(domain, points, box, count, seed),
-        box,
+        _starts(space, points, count, seed),
+        space,
         lambda z: z @ directions - shadow,
         lambda z: np.broadcast_to(directions.T, (len(z), *directions.T.shape)),
     )
     hit = np.abs(designs @ directions - shadow).max(axis=1) < 1e-7
+    hit &= space.contains(designs)
     if not hit.any():
-        corners = zonotope(directions, *box)
+        corners = zonotope(directions, *space.box)
         spans = (f"{c.min():.4g} to {c.max():.4g}" for c in corners.T)
         raise InputError(
             f"That point is out of reach. Inside the bounds{_with_locks(locked)}, "
@@ -102,38 +108,50 @@ def _with_locks(locked: Locked | None) -> str:
     return " and with these inputs locked" if locked else ""
 
 
-def _starts(domain: Domain, points: Array, box: Box, count: int, seed: int) -> Array:
+def _starts(space: Space, points: Array, count: int, seed: int) -> Array:
     count = limits.whole_number(count, 1, limits.DESIGNS, "The number of designs")
     runs = points[np.random.default_rng(seed).permutation(len(points))[: _CANDIDATES // 2]]
-    return np.vstack([runs, scatter(domain, _CANDIDATES // 2 + 2 * count, seed)]).clip(*box)
+    runs = space.valid(runs)
+    return np.vstack([runs[space.contains(runs)], space.sample(_CANDIDATES // 2 + 2 * count, seed)])
 
 
-def _climb(model: Surrogate, starts: Array, heights: Array, box: Box, sign: int) -> Array:
+def _climb(model: Surrogate, starts: Array, heights: Array, space: Space, sign: int) -> Array:
     """The highest point of sign·f found by projected gradient ascent from several starts."""
     order = np.argsort(-heights)
     chosen = np.concatenate([order[:_CLIMBERS], order[:: -(-len(order) // _CLIMBERS)]])
     z, heights, steps = starts[chosen], heights[chosen], np.ones((len(chosen), 1))
     for _ in range(150):
         checkpoint()
-        slopes = _unblocked(sign * model.gradient(z), z, box)
+        slopes = _unblocked(sign * space.domain.pull_back(model.gradient(z), z), z, space)
         sizes = np.abs(slopes).max(axis=1, keepdims=True)
-        trial = np.clip(z + steps * slopes / np.where(sizes > 0, sizes, 1.0), *box)
+        trial = space.valid(z + steps * slopes / np.where(sizes > 0, sizes, 1.0))
         reached = sign * model.predict(trial)
-        better = reached > heights
+        better = (reached > heights) & space.contains(trial)
         z[better], heights[better] = trial[better], reached[better]
         steps = np.minimum(steps * np.where(better, 1.5, 0.25)[:, None], 1e3)
         if steps.max() < 1e-6:
             break
-    return z[heights.argmax()]
+    best = z[heights.argmax()]
+    others = space.neighbours(best)
+    others = others[space.contains(others)]
+    if len(others) and (reached := sign * model.predict(others)).max() > heights.max():
+        return _climb(model, others, reached, space, sign)
+    return best
 
 
-def _unblocked(moves: Array, z: Array, box: Box) -> Array:
-    """`moves` without the components that push against a bound."""
-    return np.where(((moves < 0) & (z <= box[0])) | ((moves > 0) & (z >= box[1])), 0.0, moves)
+def _unblocked(moves: Array, z: Array, space: Space) -> Array:
+    """`moves` without the components that cannot move smoothly, or that push against a bound."""
+    lower, upper = space.box
+    return np.where(
+        ((moves < 0) & (z <= lower)) | ((moves > 0) & (z >= upper)), 0.0, moves * space.smooth
+    )
 
 
 def _project(
-    starts: Array, box: Box, errors: Callable[[Array], Array], jacobian: Callable[[Array], Array]
+    starts: Array,
+    space: Space,
+    errors: Callable[[Array], Array],
+    jacobian: Callable[[Array], Array],
 ) -> Array:
     """Shortest Newton steps inside the box to where `errors` (designs, k) vanish."""
     designs, moving = starts.copy(), np.arange(len(starts))
@@ -145,10 +163,10 @@ def _project(
         if not len(moving):
             break
         z = designs[moving]
-        slopes = jacobian(z)
-        free = _unblocked(_newton_step(slopes, missing), z, box) != 0
+        slopes = space.domain.pull_back(jacobian(z), z[:, None]) * space.smooth
+        free = _unblocked(_newton_step(slopes, missing), z, space) != 0
         step = _newton_step(slopes * free[:, None], missing)
-        designs[moving] = np.clip(z + step / np.abs(step).max(axis=1, initial=1)[:, None], *box)
+        designs[moving] = space.valid(z + step / np.abs(step).max(axis=1, initial=1)[:, None])
     return designs
 
 
@@ -157,12 +175,12 @@ def _newton_step(slopes: Array, errors: Array) -> Array:
     return -(slopes.mT @ np.linalg.solve(gram, errors[..., None]))[..., 0]
 
 
-def _bisect(model: Surrogate, near: Array, far: Array, target: float) -> Array:
+def _bisect(model: Surrogate, domain: Domain, near: Array, far: Array, target: float) -> Array:
     """Where the prediction crosses `target` on each segment from `near` to `far`."""
     below = model.predict(near) < target
     for _ in range(45):
         checkpoint()
-        middle = (near + far) / 2
+        middle = domain.complete((near + far) / 2)
         same = ((model.predict(middle) < target) == below)[:, None]
         near, far = np.where(same, middle, near), np.where(same, far, middle)
     return far

@@ -10,7 +10,8 @@ from ridge_explorer import limits
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal, Limit
 from ridge_explorer.design.optimum import Condition, Infeasible, Search, near_runs, optimum
-from ridge_explorer.design.response import ROUNDING, Locked, Response, free_box, scatter
+from ridge_explorer.design.response import Response
+from ridge_explorer.design.space import ROUNDING, Locked, Space
 from ridge_explorer.design.trade_off import shared_runs
 from ridge_explorer.design.what_if import nearest_runs
 from ridge_explorer.numerics.arrays import Array, Indices
@@ -31,7 +32,7 @@ def runs_to_improve(
 ) -> Array:
     """Designs that fill the widest gaps between runs, mostly along the surrogate's directions."""
     count = limits.whole_number(count, 1, limits.DESIGNS, "The number of runs")
-    pool = scatter(domain, _CANDIDATES, seed).clip(*free_box(domain, locked))
+    pool = Space(domain, locked).sample(_CANDIDATES, seed)
     model, basis = response.model, response.model.basis
     slopes = model.coordinate_gradient(pool[:200]) @ basis / response.scale
     weights = np.sqrt(np.mean(slopes**2, axis=0))
@@ -60,7 +61,11 @@ def runs_towards(goal: Goal, domain: Domain, count: int, *, seed: int = 0) -> Ar
     No design is close to a run or to another of the batch.
     """
     count = limits.whole_number(count, 1, limits.DESIGNS, "The number of runs")
-    best, main, box = optimum(goal, domain, seed=seed), goal.response, free_box(domain, goal.locked)
+    best, main, box = (
+        optimum(goal, domain, seed=seed),
+        goal.response,
+        Space(domain, goal.locked).box,
+    )
     anchors, rng = _best_rows(goal, 1 + count // 4), np.random.default_rng(seed)
     batch = [best] if nearest_runs(main.points, best, 1)[1][0] > ROUNDING else []
     for k, boldness in enumerate(track(np.linspace(0, 1, count - len(batch)), "Proposing runs")):

@@ -8,17 +8,17 @@ import numpy as np
 
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal, Limit
-from ridge_explorer.design.response import free_box, scatter
+from ridge_explorer.design.space import Space, scatter
 from ridge_explorer.design.support import Coverage
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint, track
 
 _STARTS, _CORNERS = 8, 16
 _MOST_VARIABLES = 60
 _CANDIDATES = 1000
-_INSIDE = 1e-6
+_INSIDE, _MOST_CHANGES = 1e-6, 30
 
 
 class Infeasible(InputError):
@@ -48,7 +48,7 @@ def optimum_in_trust_region(
         search = Search(goal, domain, region)
         starts = search.promising(pool, _STARTS)
         if not region:  # Far from the runs, a surrogate has optima that no run leads to.
-            lower, upper = free_box(domain, goal.locked)
+            lower, upper = Space(domain, goal.locked).box
             starts = np.vstack([starts, np.where(pool[-_CORNERS:] > 0, upper, lower)])
         return search.best(starts), region
 
@@ -90,13 +90,13 @@ class Search:
     """A goal as a smooth problem of about unit scale, with any further `conditions`."""
 
     def __init__(self, goal: Goal, domain: Domain, conditions: Sequence[Condition]) -> None:
-        self._goal, self._box = goal, free_box(domain, goal.locked)
-        self._conditions = [*map(_within_limit, goal.limits), *conditions]
+        self._goal, self._space = goal, Space(domain, goal.locked)
+        self._conditions = [*map(_within_limit, goal.limits), *_derived_inside(domain), *conditions]
         self._middle = float(np.median(goal.response.values))
 
     def promising(self, designs: Array, count: int) -> Array:
         """The best few of `designs`, then others spread over the better half."""
-        designs = designs.clip(*self._box)
+        designs = self._space.valid(designs)
         order = np.argsort(self._cost(designs) + 10 * self._violation(designs))
         best = count - count // 4
         spaced = np.linspace(0, len(order) // 2, count // 4 + 1).astype(int)
@@ -104,11 +104,29 @@ class Search:
 
     def best(self, starts: Array) -> Array:
         """The best design that meets every condition, of the starts and where they lead."""
-        found = np.vstack([*(self._descend(z) for z in track(starts, "Optimising")), starts])
-        violations = self._violation(found)
-        if violations.min() > 0:
-            raise Infeasible(self._explain(found[violations.argmin()]))
-        return found[np.where(violations > 0, np.inf, self._cost(found)).argmin()]
+        starts = self._space.valid(starts)
+        best = self._least(np.vstack([*map(self._settle, track(starts, "Optimising")), starts]))
+        for _ in range(_MOST_CHANGES):
+            others = self._space.neighbours(best)
+            found = np.vstack([best, *(self._descend(z, self._space.smooth) for z in others)])
+            if np.array_equal(better := self._least(found), best):
+                break
+            best = better
+        if self._violation(best[None]).item() > 0:
+            raise Infeasible(self._explain(best))
+        return best
+
+    def _least(self, designs: Array) -> Array:
+        """The best of the designs that meet every condition, or else the nearest to doing so."""
+        return designs[np.lexsort([self._cost(designs), self._violation(designs)])[0]]
+
+    def _settle(self, start: Array) -> Array:
+        """Integers move freely at first. They are then rounded, and the others make up for it."""
+        space = self._space
+        relaxed = space.free & ~space.domain.categorical
+        found = self._descend(start, relaxed)
+        whole = np.array_equal(relaxed, space.smooth)
+        return found if whole else self._descend(space.valid(found), space.smooth)
 
     def _cost(self, designs: Array) -> Array:
         response = self._goal.response
@@ -120,23 +138,24 @@ class Search:
     def _violation(self, designs: Array) -> Array:
         return np.maximum(-self._slacks(designs), 0).sum(axis=0)
 
-    def _descend(self, start: Array) -> Array:
+    def _descend(self, start: Array, free: Mask) -> Array:
         from scipy.optimize import minimize
 
-        (lower, upper), response = self._box, self._goal.response
-        moves, bounds = self._variables(start)
+        (lower, upper), domain, response = self._space.box, self._space.domain, self._goal.response
+        moves, bounds = self._variables(start, free)
         if not len(moves):
             return start
 
         def design(t: Array) -> Array:
-            return np.clip(start + t @ moves, lower, upper)[None]
+            return domain.complete(np.clip(start + t @ moves, lower, upper)[None])
 
         def chain(gradients: Array, t: Array) -> Array:
-            return (gradients * (np.abs(start + t @ moves - design(t)) < 1e-12)) @ moves.T
+            unclipped = np.abs(start + t @ moves - design(t)) < 1e-12
+            return (domain.pull_back(gradients, design(t)) * unclipped) @ moves.T
 
         def cost(t: Array) -> tuple[float, Array]:
             checkpoint()
-            slope = response.model.gradient(design(t))[0] * (self._goal.sign / response.scale)
+            slope = response.model.gradient(design(t)) * (self._goal.sign / response.scale)
             return self._cost(design(t))[0], chain(slope, t)[0]
 
         conditions = {
@@ -155,13 +174,12 @@ class Search:
         )
         return design(np.nan_to_num(result.x))[0]
 
-    def _variables(self, start: Array) -> tuple[Array, Array | None]:
+    def _variables(self, start: Array, free: Mask) -> tuple[Array, Array | None]:
         """A move per variable, and their bounds: the free inputs or, if many, the directions.
 
         Moving along the directions and clipping to the box reaches all that the box can give.
         """
-        lower, upper = self._box
-        free = lower < upper
+        lower, upper = self._space.box
         if free.sum() <= _MOST_VARIABLES:
             return np.eye(len(free))[free], np.column_stack([lower - start, upper - start])[free]
         leading = [response.directions[:, :_MOST_VARIABLES] for response in self._goal.responses]
@@ -173,7 +191,7 @@ class Search:
         if not goal.shortfall(nearest[None])[0]:
             return f"No design {where} was found. Unlock some inputs, or allow extrapolation."
         reached = (
-            f"{limit.response.label} = {limit.response.model.predict(nearest)[0]:.4g}"
+            f"{limit.response.label} = {limit.predict(nearest[None])[0]:.4g}"
             for limit in goal.limits
         )
         return (
@@ -184,5 +202,17 @@ class Search:
 
 
 def _within_limit(limit: Limit) -> Condition:
-    model, factor = limit.response.model, limit.sign / limit.response.scale
-    return Condition(lambda z: limit.slack(model.predict(z)), lambda z: factor * model.gradient(z))
+    factor = limit.sign / limit.response.scale
+    return Condition(lambda z: limit.slack(limit.predict(z)), lambda z: factor * limit.gradient(z))
+
+
+def _derived_inside(domain: Domain) -> list[Condition]:
+    def side(position: int, sign: int, bound: float) -> Condition:
+        slope = sign * (np.arange(domain.size) == position)
+        return Condition(lambda z: z @ slope - sign * bound + 1e-9, lambda z: slope + 0 * z)
+
+    return [
+        side(int(position), sign, corner[position])
+        for position in np.flatnonzero(domain.derived)
+        for sign, corner in zip((1, -1), domain.box, strict=True)
+    ]

@@ -1,22 +1,12 @@
 """One output as the design questions see it: a surrogate and the runs behind it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.support import Support, linear_directions
-from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.verdict import Validation
-
-Locked = Mapping[int, float]
-"""Normalised values, by the position of the input that is held at each."""
-
-ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,20 +39,8 @@ class Response:
         """The root mean square of the held-out errors."""
         return self.validation.rmse if self.validation else rms(self.model.errors)
 
-
-def free_box(domain: Domain, locked: Locked | None) -> tuple[Array, Array]:
-    """The corners of the bounds, pinched together at each locked input."""
-    lower, upper = domain.box
-    for position, value in (locked or {}).items():
-        if not lower[position] - ROUNDING <= value <= upper[position] + ROUNDING:
-            least, most = domain.physical(np.array(domain.box))[:, position]
-            raise InputError(
-                f"{domain.names[position]} is locked outside its bounds, {least:.4g} to {most:.4g}."
-            )
-        lower[position] = upper[position] = np.clip(value, lower[position], upper[position])
-    return lower, upper
-
-
-def scatter(domain: Domain, count: int, seed: int) -> Array:
-    """`count` random designs, or fewer if there are very many inputs."""
-    return domain.sample(min(count, max(200, 100 * count // len(domain.names))), seed)
+    @property
+    def noise_share(self) -> float:
+        """The share of that error, as a standard deviation, that repeats show to be noise."""
+        noise = self.validation and self.validation.noise
+        return min(noise / self.typical_error, 1.0) if noise and self.typical_error else 0.0

@@ -10,7 +10,8 @@ from scipy.linalg import subspace_angles
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal
 from ridge_explorer.design.optimum import Infeasible, Search, candidates, optimum_in_trust_region
-from ridge_explorer.design.response import Response, free_box, scatter
+from ridge_explorer.design.response import Response
+from ridge_explorer.design.space import Space
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
@@ -70,7 +71,7 @@ def pareto_front(costs: Array) -> Indices:
 
 def feasible_region(goal: Goal, domain: Domain, count: int, seed: int) -> tuple[Array, Mask]:
     """Random designs inside the bounds, and which are predicted to meet the limits."""
-    designs = scatter(domain, count, seed).clip(*free_box(domain, goal.locked))
+    designs = Space(domain, goal.locked).sample(count, seed)
     return designs, goal.shortfall(designs) == 0
 
 

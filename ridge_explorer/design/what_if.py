@@ -3,7 +3,7 @@
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.design.response import ROUNDING, Response
+from ridge_explorer.design.response import Response
 from ridge_explorer.numerics.arrays import Array, Indices
 
 
@@ -18,11 +18,9 @@ def nearest_runs(points: Array, design: Array, count: int) -> tuple[Indices, Arr
 
 def extrapolation(response: Response, domain: Domain, design: Array) -> str:
     """Why the interval at one normalised design may not hold; empty if there is no reason."""
-    lower, upper = domain.box
-    outside = (design < lower - ROUNDING) | (design > upper + ROUNDING)
-    support, point = response.support, design[None]
+    outside, support, point = domain.outside(design), response.support, design[None]
     if outside.any():
-        return f"{domain.names[outside.argmax()]} is outside its bounds"
+        return f"{domain.coordinates[outside.argmax()]} is outside its bounds"
     if not (support.shadow.covers(point) & support.along.covers(point)):
         return "no run is near along the directions that matter"
     if not support.overall.covers(point):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridge_explorer.data.domain import Density, Domain
+from ridge_explorer.data.domain import Domain
 from ridge_explorer.numerics.arrays import Array
 
 # In normalised units. It balances rounding against the second-order formulas' truncation.
@@ -26,7 +26,9 @@ class BlackBox:
         return values, np.array([self._gradient(*run) for run in zip(points, values, strict=True)])
 
     def _value(self, point: Array) -> float:
-        result = np.asarray(self.function(point.copy()))
+        levels = self.domain.categorical.any()
+        given = np.array([*self.domain.decode(point).values()], object) if levels else point.copy()
+        result = np.asarray(self.function(given))
         if result.size != 1 or result.dtype.kind not in "biuf":
             raise ValueError(f"the function must return one real number, not {result!s:.60}")
         return float(result.item())
@@ -44,15 +46,8 @@ class BlackBox:
             moved[index] += distance
             return self._value(moved) - value
 
-        lower, upper = support(self.domain.densities[index])
+        lower, upper = self.domain.densities[index].support
         if lower <= point[index] - step and point[index] + step <= upper:
             return (rise(step) - rise(-step)) / (2 * step)
         inwards = step if point[index] - step < lower else -step
         return (4 * rise(inwards) - rise(2 * inwards)) / (2 * inwards)
-
-
-def support(density: Density) -> tuple[float, float]:
-    """The physical interval that an input may not leave."""
-    if density.gaussian or density.lower is None or density.upper is None:
-        return -np.inf, np.inf
-    return density.lower, density.upper

@@ -11,7 +11,7 @@ import pandas as pd
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Design, Domain
 from ridge_explorer.errors import Cancelled, InputError
-from ridge_explorer.models.black_box import BlackBox, support
+from ridge_explorer.models.black_box import BlackBox
 from ridge_explorer.models.catalogue import MODELS, Evaluate, Model
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import run_tasks
@@ -55,7 +55,8 @@ def sample_function(
 ) -> pd.DataFrame:
     """As `sample_model`, for a function that takes one physical point and returns one value.
 
-    `gradients` costs two more calls per input and run, all inside the bounds.
+    `gradients` costs two more calls per input and run, all inside the bounds. If an input is
+    categorical, the point is an array of objects that holds its level's name.
     """
     model = Model(output, output, domain, BlackBox(function, domain, gradients).evaluate, batch=1)
     return _sample(model, n_runs, seed, design, gradients, executor)
@@ -77,15 +78,20 @@ def _sample(
     model: Model, n_runs: int, seed: int, design: Design, gradients: bool, executor: Executor | None
 ) -> pd.DataFrame:
     domain = model.domain
+    if gradients and domain.categorical.any():
+        raise InputError("There is no gradient by a categorical input, so this cannot be sampled.")
     results = [model.output, *(f"d{model.output}/d{name}" for name in domain.names if gradients)]
     _check_table(["Run", *domain.names, *results, "error"], n_runs, len(domain.names))
     points = domain.physical(domain.sample(n_runs, seed, design))
-    points = points.clip(*np.transpose([support(density) for density in domain.densities]))
+    points = points.clip(*np.transpose([density.support for density in domain.densities]))
     step = max(model.batch, n_runs // _MOST_TASKS)
     tasks = [points[start : start + step] for start in range(0, n_runs, step)]
     work = partial(_run_task, model.evaluate, model.batch, len(results))
     blocks, messages = zip(*run_tasks(work, tasks, "Sampling", executor), strict=True)
     table = pd.DataFrame(np.hstack([points, np.vstack(blocks)]), columns=[*domain.names, *results])
+    for name, density in zip(domain.names, domain.densities, strict=True):
+        if density.levels:
+            table[name] = np.array(density.levels)[table[name].astype(int)]
     table.insert(0, "Run", np.arange(1, n_runs + 1))
     errors = np.concatenate(messages)
     return table.assign(error=errors) if any(errors) else table

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from bokeh.models import BasicTicker, FixedTicker, PlainText
 
+from ridge_explorer.data.colouring import Colouring
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.plots.canvas import BLUE, GREY, label_axes
 from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
@@ -30,13 +32,19 @@ class InputsPlot:
         self,
         rows: dict[str, Indices],
         labels: Sequence[str],
-        columns: tuple[Array, Array, Array],
-        axes: tuple[str, str],
+        across: Colouring,
+        up: Colouring,
+        value: Array,
     ) -> None:
-        """`rows` holds the table rows of each kind; `columns` are two inputs and the output."""
-        x, y, value = columns
+        """`rows` holds the table rows of each kind. The other columns have every row."""
+        x, y = across.values, up.values
+        for axis, column in (self.figure.xaxis[0], across), (self.figure.yaxis[0], up):
+            if column.levels or axis.major_label_overrides:
+                names = {k: PlainText(text=name) for k, name in enumerate(column.levels)}
+                axis.ticker = FixedTicker(ticks=list(names)) if names else BasicTicker()
+                axis.major_label_overrides = names
         for kind, runs in self.runs.items():
             placed = rows[kind][np.isfinite(x[rows[kind]] + y[rows[kind]])]
             shown = placed[thin(x[placed], y[placed])]
             runs.write(shown, labels, x=x[shown], y=y[shown], value=value[shown])
-        label_axes(self.figure, *axes)
+        label_axes(self.figure, across.title, up.title)

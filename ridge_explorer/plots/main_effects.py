@@ -12,6 +12,7 @@ from ridge_explorer.plots.weights import short_names
 from ridge_explorer.sensitivity.result import LEVEL, MainEffect, Sensitivity
 
 _MARGIN, _TICKS, _SLACK, _CHARACTERS = 0.07, (0.2, 0.8), 0.08, 40
+_MOST_LEVELS, _LEVEL_LETTERS = 4, 5
 
 
 class MainEffectsPlot:
@@ -23,7 +24,7 @@ class MainEffectsPlot:
         self._curves = empty_source("place", "mean", "colour")
         self._bands = empty_source("place", "ends", "colour")
         self.source = empty_source(
-            "input", "x", "mean", "lower", "upper", "place", "solid", "colour"
+            "input", "at", "x", "mean", "lower", "upper", "place", "solid", "colour"
         )
         plot.patches("place", "ends", source=self._bands, color="colour", alpha=0.25, line_width=0)
         plot.multi_line("place", "mean", source=self._curves, color="colour", line_width=2)
@@ -31,10 +32,10 @@ class MainEffectsPlot:
             "place", "mean", source=self.source, size=7, color="colour", alpha="solid"
         )
         tips = [
-            ("Input", "@input = @x{%.6g}"),
+            ("Input", "@input = @at"),
             ("Mean output", "@mean{%.4g} (@lower{%.4g} to @upper{%.4g})"),
         ]
-        formats = dict.fromkeys(("@x", "@mean", "@lower", "@upper"), "printf")
+        formats = dict.fromkeys(("@mean", "@lower", "@upper"), "printf")
         hover = {"tooltips": tips, "formatters": formats, "mode": "vline", "visible": False}
         plot.add_tools(HoverTool(renderers=[dots], **hover))
         short_ticks(plot.yaxis[0], digits=12)
@@ -65,14 +66,15 @@ class MainEffectsPlot:
             for key in ("x", "mean", "lower", "upper")
         } | {
             "input": np.repeat([found.names[k] for k in chosen], sizes).tolist(),
+            "at": [v if isinstance(v, str) else f"{v:.6g}" for e in effects for v in e.values],
             "place": np.concatenate(places),
             "solid": np.repeat([float(effect.discrete) for effect in effects], sizes),
             "colour": [colour] * sum(sizes),
         }
         values = {
-            panel + float(_across(effect, np.array(x))): f"{x:.12g}".replace("-", "−")
+            panel + float(_across(effect, np.array(x))): text
             for panel, effect in enumerate(effects)
-            for x in _round_values(effect)
+            for x, text in _ticks(effect).items()
         }
         self._write_axes(short_names(found.names, chosen), values)
         label_axes(self.figure, y_label=f"Mean {label}")
@@ -92,7 +94,7 @@ class MainEffectsPlot:
             for panel, name in enumerate(names)
         }
         if max(map(len, values.values()), default=0) >= width // 2:
-            values = {at: "\n" * (at % 1 > 0.5) + text for at, text in values.items()}
+            values = {at: "\n" * (k % 2) + text for k, (at, text) in enumerate(values.items())}
         for axis, labels in ((self._names, titles), (self._values, values)):
             axis.ticker.ticks = list(labels)
             axis.major_label_overrides = {at: PlainText(text=text) for at, text in labels.items()}
@@ -109,6 +111,13 @@ def _across(effect: MainEffect, x: Array) -> Array:
     low, high = _scale(effect, effect.x[[0, -1]])
     shares = (_scale(effect, x) - low) / (high - low) if high > low else np.full_like(x, 0.5)
     return _MARGIN + (1 - 2 * _MARGIN) * shares
+
+
+def _ticks(effect: MainEffect) -> dict[float, str]:
+    if effect.levels:
+        shown = len(effect.x) if len(effect.x) <= _MOST_LEVELS else 0
+        return {x: effect.levels[int(x)][:_LEVEL_LETTERS] for x in effect.x[:shown].tolist()}
+    return {x: f"{x:.12g}".replace("-", "−") for x in _round_values(effect)}
 
 
 def _round_values(effect: MainEffect) -> list[float]:

@@ -76,7 +76,7 @@ class RunSource:
         """Show these table rows, sending only the columns that changed."""
         data = self.source.data
         wanted: dict[str, Any] = {"row": (rows + 1).astype(np.int32), **columns}
-        changed = {k: v for k, v in wanted.items() if not np.array_equal(data[k], v)}
+        changed = {k: v for k, v in wanted.items() if not np.array_equal(data[k], v, True)}
         names = [labels[row] for row in rows]
         if len(names) != len(data["run"]):
             self.source.data = wanted | {"run": names}

@@ -3,39 +3,33 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import (
-    CDSView,
-    ColorBar,
-    GroupFilter,
-    Legend,
-    LegendItem,
-    LinearColorMapper,
-)
-from bokeh.palettes import Viridis256
+from bokeh.models import CDSView, ColorBar, GlyphRenderer, GroupFilter, Legend, LegendItem
 from contourpy import contour_generator
 
+from ridge_explorer.data.colouring import Colouring
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, compact_legend, label_axes
 from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
+from ridge_explorer.plots.shading import Shading
 from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.ridge.shadow import Shadow
 
-_PALETTE = Viridis256[36:]  # The darkest would vanish on a dark page.
 _SETS = (("training", "circle", BLUE, 4), ("held out", "triangle", ORANGE, 6))
 
 
 class ShadowPlots:
     """The figures `line` and `plane`. They share one source, so a selection shows in both."""
 
+    shows_legend = True
+
     def __init__(self, name: str = "shadow") -> None:
-        self.runs = RunSource("value", "held_out", "along", "first", "second", name=name)
+        self.runs = RunSource("value", "shade", "held_out", "along", "first", "second", name=name)
         self.curve = empty_source("along", "fit", name=f"{name}-curve")
         self.contours = empty_source("level", "first", "second", name=f"{name}-contours")
-        self._colours = LinearColorMapper(palette=_PALETTE, low=0, high=1)
-        by_value = {"field": "value", "transform": self._colours}
+        self._shading = Shading()
         self.line = runs_figure(f"{name}-1d", "Direction 1")
         self.plane = runs_figure(f"{name}-2d", "Direction 1", "Direction 2")
-        drawn = []
+        drawn = self._dots = list[list[GlyphRenderer]]()
         for plot, x, y in ((self.line, "along", "value"), (self.plane, "first", "second")):
             dots = [
                 plot.scatter(
@@ -46,7 +40,7 @@ class ShadowPlots:
                     marker=marker,
                     size=size,
                     line_color=None,
-                    fill_color=colour if plot is self.line else by_value,
+                    fill_color=colour if plot is self.line else self._shading.colour,
                     fill_alpha=0.55 if plot is self.line else 0.85,
                     **SELECTED,
                 )
@@ -63,8 +57,9 @@ class ShadowPlots:
         compact_legend(self.line, "top_left")
         self.line.line("along", "fit", source=self.curve, line_width=2.5, **INK)
         self.plane.multi_line("first", "second", source=self.contours, line_width=1.2, **INK)
-        self._bar = ColorBar(color_mapper=self._colours, width=9, padding=4)
-        self.plane.add_layout(self._bar, "right")
+        self.plane.add_layout(self._shading.new_bar(), "right")
+        self._coloured, self._legend, legend.visible = (False, False), legend, self.shows_legend
+        self._line_bar: ColorBar | None = None
 
     def show(
         self,
@@ -75,25 +70,46 @@ class ShadowPlots:
         line: Shadow,
         plane: Shadow | None,
         output: str,
+        colouring: Colouring | None = None,
     ) -> None:
-        """Draw these table rows. `labels` names every row of the table, and `output` the axis."""
+        """Draw these table rows. `labels` names every row of the table, and `output` the axis.
+
+        Without a `colouring`, the plane goes by the output and the line by the training share.
+        """
+        shade = colouring or Colouring(output, values)
         first, second = plane.coordinates.T if plane else np.full((2, len(rows)), np.nan)
         self.runs.write(
             rows,
             labels,
             value=values,
+            shade=shade.values,
             held_out=held_out.astype(np.int8),
             along=line.coordinates[:, 0].astype(np.float32),
             first=first.astype(np.float32),
             second=second.astype(np.float32),
         )
-        self._colours.update(low=values.min(), high=values.max())
+        self._restyle(colouring is not None, bool(shade.levels))
+        self._shading.show(shade)
         label_axes(self.line, y_label=output)
-        if getattr(self._bar.title, "text", None) != output:
-            self._bar.title = self.line.yaxis[0].axis_label.clone()
         along, fit = ([], []) if line.surface is None else (line.axes[0], line.surface)
         self.curve.data = {"along": along, "fit": fit}
         self.contours.data = _contours(plane, values)
+
+    def _restyle(self, coloured: bool, by_level: bool) -> None:
+        if self._coloured == (coloured, by_level):
+            return
+        self._coloured, shading = (coloured, by_level), self._shading
+        if self._line_bar is None:
+            self._line_bar = shading.new_bar()
+            self.line.add_layout(self._line_bar, "right")
+        self._line_bar.visible = coloured
+        self._legend.visible = self.shows_legend and not coloured
+        for dots in self._dots:
+            for renderer, (_, marker, colour, _) in zip(dots, _SETS, strict=True):
+                plain = dots is self._dots[0] and not coloured
+                for glyph in renderer.glyph, renderer.selection_glyph, renderer.nonselection_glyph:
+                    glyph.fill_color = colour if plain else shading.colour
+                    glyph.marker = shading.marker if by_level else marker
 
     def clear(self) -> None:
         self.runs.clear()

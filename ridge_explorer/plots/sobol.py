@@ -1,9 +1,11 @@
 """Which inputs matter: their Sobol indices, and the strongest pairs."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from bokeh.models import FactorRange, HoverTool, Legend, NumeralTickFormatter, Range1d
 
-from ridge_explorer.numerics.arrays import Indices, Mask
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import BLUE, GREY, INK, Figure, new_figure
 from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.plots.weights import short_names
@@ -97,6 +99,32 @@ class PairsPlot:
             return f"{sentence}, and no pair stands out.{found.warning}"
         strongest = f"{self.source.data['pair'][-1]}, with {share(pairs[-1].index)}"
         return f"{sentence}. The strongest pair is {strongest}.{found.warning}"
+
+    def clear(self) -> None:
+        clear(self.source)
+        self.figure.y_range.factors = []
+
+
+class SharesPlot:
+    """The `most` largest of some inputs' shares of a variance."""
+
+    def __init__(self, name: str, most: int = 10) -> None:
+        plot = self.figure = _bar_figure(name, "Share of the variance")
+        self._most, self.source = most, empty_source("tick", "input", "share")
+        bars = plot.hbar("tick", 0.7, "share", source=self.source, color=BLUE)
+        tips = [("Input", "@input"), ("Share", "@share{0.0%}")]
+        plot.add_tools(HoverTool(renderers=[bars], tooltips=tips, visible=False))
+
+    def show(self, names: Sequence[str], shares: Array) -> None:
+        drawn = np.argsort(-shares, kind="stable")[: self._most][::-1]
+        ticks = short_names(names, drawn)
+        self.figure.y_range.factors = [" " * k for k in range(_FEWEST_ROWS - len(ticks))] + ticks
+        self.source.data = {
+            "tick": ticks,
+            "input": [names[k] for k in drawn],
+            "share": shares[drawn],
+        }
+        self.figure.x_range.end = 1.05 * shares.max() or 1.0
 
     def clear(self) -> None:
         clear(self.source)

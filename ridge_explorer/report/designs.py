@@ -10,7 +10,9 @@ from ridge_explorer.plots.design.optimum import TradeOffPlot
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.report.figures import Captioned
 from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.decisions import describe_conditions
 from ridge_explorer.study.designs import extrapolates, predicted
+from ridge_explorer.study.probability import probability, scatter_around
 from ridge_explorer.study.study import Study
 
 
@@ -46,6 +48,27 @@ def inputs_table(study: Study) -> str:
     return table_html(["", *(design.label for design in designs), "The runs span"], rows)
 
 
+def event_sentences(study: Study) -> Iterator[str]:
+    """The probability that was asked for, if any."""
+    event = [c for c in study.document.asked(study.output).event if c.output in study.outputs]
+    if event:
+        with suppress(InputError):
+            found = probability([(c, study.analysis(c.output)) for c in event])
+            yield f"The probability that {describe_conditions(event)} is {found}"
+
+
+def yield_sentences(study: Study) -> Iterator[str]:
+    """Each pinned design's yield, if there are tolerances and constraints."""
+    search, found = study.search(study.document.asked(study.output).objective), None
+    for design in study.pinned if search.tolerances and search.conditions else ():
+        with suppress(InputError):  # It may lack an input.
+            scatter = scatter_around(search.main, design.inputs, search.tolerances)
+            found = probability(search.conditions, scatter)
+            met = describe_conditions(search.objective.constraints)
+            yield f"{design.label}: the yield against {met} is {found.describe()}."
+    yield from [found.assumption] if found else ()
+
+
 def trade_off_plots(study: Study) -> Iterator[Captioned]:
     """One plot, if designs are pinned and the objective has a constraint that can be met."""
     if not (study.output and study.pinned):
@@ -67,5 +90,5 @@ def _span(study: Study, name: str) -> str:
     """What the real runs reached, to judge a design against."""
     table = study.dataset.table
     rows = study.analysis(name if name in study.outputs else None).runs.rows
-    values = table[name].values[rows] if name in table.names else None
+    values = table[name].values[rows] if name in table.names and not table[name].text else None
     return "" if values is None else f"{values.min():.4g} to {values.max():.4g}"

@@ -17,7 +17,8 @@ from ridge_explorer.surrogate.variance import PolynomialVariance
 
 _HEAD = '''"""A surrogate from Ridge Explorer. {description}.
 
-predict(x) gives OUTPUT for the INPUTS, in that order and in their physical units.
+predict(x) gives OUTPUT for the INPUTS, in that order and in their physical units. A categorical
+input is given as the name of one of its LEVELS.
 interval(x) gives the lower and upper ends of its 90% interval.
 TRUST says how well it predicted held-out runs.
 """
@@ -44,14 +45,27 @@ def interval(x):
 
 def coordinates(x):
     """The normalised inputs, with those that the model takes in logarithms replaced."""
-    z = np.array(x, dtype=float, ndmin=2)
-    if z.ndim != 2 or z.shape[1] != len(INPUTS):
+    given = np.array(x, dtype=object if LEVELS else float, ndmin=2)
+    if given.ndim != 2 or given.shape[1] != len(INPUTS):
         raise ValueError(f"Each design needs {len(INPUTS)} inputs; the shape is {np.shape(x)}.")
+    columns = []
+    for k, cells in enumerate(given.T):
+        columns += indicators(cells, LEVELS[k]) if k in LEVELS else [cells.astype(float)]
+    z = np.column_stack(columns)
     z[:, LOGARITHMIC] = np.log(z[:, LOGARITHMIC])
     z = (z - CENTRE) / SCALE
     for k, zero, smallest, scale, offset in LOGGED_INPUTS:
         z[:, k] = offset + scale * np.log(np.maximum(z[:, k] - zero, smallest))
     return z
+
+
+def indicators(cells, levels):
+    """A column for each level, which is 1 at that level. Two levels need only the second."""
+    names = [(c if isinstance(c, str) else f"{c:.15g}").strip().casefold() for c in cells]
+    found = np.array([[name == level.casefold() for name in names] for level in levels])
+    if not found.any(axis=0).all():
+        raise ValueError(f"{cells[found.any(axis=0).argmin()]!r} is not one of {levels}.")
+    return list(found[len(levels) == 2 :].astype(float))
 
 
 def in_units(levels, x):
@@ -107,13 +121,14 @@ def python_source(
 
     `logged_values` says that the model was given the output's logarithm, which is then undone.
     """
-    centres, scales = np.array([density.centre_and_scale for density in domain.densities]).T
+    centres, scales = np.where(domain.categorical, 0.5, domain.affine)
     transform, errors = model.transform, model.error_model
     parts = (transform.zeros, transform.smallest, transform.scales, transform.offsets)
     constants = {
         "TRUST": trust,
         "OUTPUT": str(label),
         "INPUTS": [str(name) for name in domain.names],
+        "LEVELS": {k: list(d.levels) for k, d in enumerate(domain.densities) if d.levels},
         "LOGARITHMIC": domain.logarithmic.tolist(),
         "CENTRE": centres.tolist(),
         "SCALE": scales.tolist(),

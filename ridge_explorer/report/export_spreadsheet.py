@@ -8,9 +8,10 @@ from openpyxl import Workbook
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
-from ridge_explorer.data.domain import Domain
+from ridge_explorer.data.domain import Density, Domain
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.polynomials import hermite_basis
 from ridge_explorer.ridge.polynomial import PolynomialRidge
@@ -41,6 +42,8 @@ def spreadsheet(
     _hermite(book.create_sheet("Hermite"), ridge)
     _terms(book.create_sheet("Terms"), ridge)
     _interval(book.create_sheet("Interval"), model)
+    if domain.categorical.any():
+        _list_levels(book.create_sheet("Levels"), domain)
     file = BytesIO()
     book.save(file)
     return file.getvalue()
@@ -49,7 +52,6 @@ def spreadsheet(
 def _front(
     sheet: Worksheet, model: Surrogate, domain: Domain, label: str, logged_values: bool, trust: str
 ) -> None:
-    centre = np.zeros(len(domain.names))
     levels = "Interval!B1", "Interval!B1-Interval!B2", "Interval!B1+Interval!B2"
     _heading(sheet, "Output", "Prediction", "90% lower", "90% upper")
     sheet.append(
@@ -59,11 +61,31 @@ def _front(
     sheet.append([f"{model.describe()}. Type a design into the yellow cells."])
     sheet.append([_text(sheet, trust)])
     _heading(sheet, "Input", "Value", "Lower bound", "Upper bound", "Check")
-    numbers = domain.physical(np.array([centre, *domain.box])).T.tolist()
-    for row, (name, cells) in enumerate(zip(domain.names, numbers, strict=True), FIRST_INPUT_ROW):
-        check = f'=IF(OR(B{row}<C{row},B{row}>D{row}),"outside the bounds","")'
-        sheet.append([_text(sheet, name), *cells, check])
+    design, ends = (
+        domain.decode(domain.physical(domain.centre)),
+        domain.physical(np.array(domain.box)),
+    )
+    for k, (name, density) in enumerate(zip(domain.names, domain.densities, strict=True)):
+        row, value = FIRST_INPUT_ROW + k, design[name]
+        if density.levels:
+            sheet.append([_text(sheet, name), _text(sheet, str(value))])
+            choices = DataValidation("list", formula1=_levels(k, density), showErrorMessage=True)
+            sheet.add_data_validation(choices)
+            choices.add(f"B{row}")
+        else:
+            check = f'=IF(OR(B{row}<C{row},B{row}>D{row}),"outside the bounds","")'
+            sheet.append([_text(sheet, name), value, *ends[:, k].tolist(), check])
         sheet.cell(row, 2).fill = PatternFill("solid", fgColor="FFF2CC")
+
+
+def _levels(position: int, density: Density) -> str:
+    """Where an input's levels are listed."""
+    return f"Levels!$B${position + 1}:${get_column_letter(len(density.levels) + 1)}${position + 1}"
+
+
+def _list_levels(sheet: Worksheet, domain: Domain) -> None:
+    for name, density in zip(domain.names, domain.densities, strict=True):
+        sheet.append([_text(sheet, text) for text in (name, *density.levels)])
 
 
 def _in_units(level: str, transform: Transform, logged_values: bool) -> str:
@@ -79,9 +101,16 @@ def _inputs(sheet: Worksheet, ridge: PolynomialRidge, transform: Transform, doma
     _heading(sheet, "Input", "Coordinate less mean", "Centre", "Scale", "Mean", *weights)
     parts = [transform.zeros, transform.smallest, transform.scales, transform.offsets]
     logarithms = dict(zip(transform.logged.tolist(), np.transpose(parts).tolist(), strict=True))
-    for k, (name, density) in enumerate(zip(domain.names, domain.densities, strict=True)):
-        value, row = f"Predict!B{FIRST_INPUT_ROW + k}", k + 2
+    for k, (name, owner) in enumerate(zip(domain.coordinates, domain.owners.tolist(), strict=True)):
+        density, row = domain.densities[owner], k + 2
+        value = f"Predict!B{FIRST_INPUT_ROW + owner}"
         coordinate = f"({f'LN({value})' if density.logarithmic else value}-C{row})/D{row}"
+        if density.levels:
+            level = get_column_letter(
+                k - int(domain.firsts[owner]) + 2 + (len(density.levels) == 2)
+            )
+            known = f'SUMPRODUCT(--({_levels(owner, density)}={value}&""))'
+            coordinate = f'IF({known}=0,NA(),IF({value}&""=Levels!{level}{owner + 1},1,-1))'
         if k in logarithms:
             zero, smallest, scale, offset = logarithms[k]
             coordinate = f"{offset!r}+{scale!r}*LN(MAX({coordinate}-({zero!r}),{smallest!r}))"

@@ -9,7 +9,7 @@ from ridge_explorer.plots.curves import CurvesPlot
 from ridge_explorer.plots.dimension import DimensionPlot
 from ridge_explorer.plots.main_effects import MainEffectsPlot
 from ridge_explorer.plots.shadows import ShadowPlots
-from ridge_explorer.plots.sobol import PairsPlot, SobolPlot
+from ridge_explorer.plots.sobol import PairsPlot, SharesPlot, SobolPlot
 from ridge_explorer.plots.spectrum import DistancePlot, SpectrumPlot
 from ridge_explorer.plots.validation import ValidationPlots
 from ridge_explorer.plots.weights import WeightsPlot
@@ -42,7 +42,7 @@ def captioned(study: Study, view: View) -> Iterator[Captioned]:
     analysis = study.analysis()
     estimate, runs = analysis.subspace(view.gradient_runs), analysis.runs
     suggestion = analysis.suggestion()
-    n = min(view.dimension or suggestion.dimension, len(runs.domain.names))
+    n = min(view.dimension or suggestion.dimension, runs.domain.size)
     warning = caution([analysis] * analysis.from_model)
     spectrum, distance, weights = SpectrumPlot(), DistancePlot(), WeightsPlot()
     spectrum.show(estimate, suggestion)
@@ -52,7 +52,7 @@ def captioned(study: Study, view: View) -> Iterator[Captioned]:
         band.divider.fix()
     yield "Eigenvalues", f"{sentences[0]} {warning}", spectrum.figure
     yield "Subspace distance", sentences[1], distance.figure
-    leading = weights.show(estimate, runs.domain.names, range(min(n, 4)))
+    leading = weights.show(estimate, runs.domain.coordinates, range(min(n, 4)))
     yield "Weights", f"{leading} {warning}", weights.figure
     if runs.values is not None:
         yield from _fits(study, Fits(analysis, replace(view, dimension=n)))
@@ -77,6 +77,7 @@ def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:
         shown.line,
         shown.plane,
         label,
+        study.dataset.colouring(fits.view.colour_by, shown.rows),
     )
     yield "Shadow along one direction", shown.captions[0], plots.line
     yield "Shadow along two directions", shown.captions[1], plots.plane
@@ -97,6 +98,9 @@ def _validation(analysis: Analysis, dimension: int) -> Iterator[Captioned]:
 def _sensitivity(analysis: Analysis) -> Iterator[Captioned]:
     found, indices, pairs = analysis.sensitivity(), SobolPlot(), PairsPlot()
     yield "Sobol indices", indices.show(found), indices.figure
+    if found.shapley is not None:
+        (shapley := SharesPlot("shapley")).show(found.names, found.shapley)
+        yield "Shapley effects", found.shapley_summary(), shapley.figure
     yield "Strongest pairs", pairs.show(found), pairs.figure
     for first in range(0, min(len(found.ranking), _MOST_EFFECTS), _EFFECTS_AT_ONCE):
         name = f"main-effects-{first + 1}" if first else "main-effects"

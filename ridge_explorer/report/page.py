@@ -9,13 +9,13 @@ from bokeh.resources import Resources
 
 from ridge_explorer import __version__
 from ridge_explorer.data.roles import describe_roles
-from ridge_explorer.data.writing import format_rows
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.report import designs
 from ridge_explorer.report.figures import captioned, sized
 from ridge_explorer.sensitivity.result import LEVEL, share
 from ridge_explorer.study import statements
 from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.study.study import Study
 from ridge_explorer.surrogate.validation import THRESHOLDS
 
@@ -70,7 +70,8 @@ def _conclusions(study: Study) -> Iterator[str]:
         yield _text("These are gradients alone, so there is a spectrum but no fit to judge.")
         yield _text(statements.activity_sentence(study.analysis()))
     else:
-        yield from _verdict(study.analysis())
+        yield from _verdict(study.analysis(), study.dataset)
+    yield from map(_text, designs.event_sentences(study))
     if study.notes:
         yield f"<h2>Notes</h2>{_text(study.notes)}"
     if study.pinned:
@@ -79,17 +80,20 @@ def _conclusions(study: Study) -> Iterator[str]:
         if caution := statements.caution(analyses):
             yield f"<strong>{_text(caution)}</strong>"
         yield designs.predictions_table(study, analyses)
+        yield from map(_text, designs.yield_sentences(study))
         yield from (_text(a.validation().summary(a.runs.label)) for a in analyses[1:])
 
 
-def _verdict(analysis: Analysis) -> Iterator[str]:
+def _verdict(analysis: Analysis, dataset: Dataset) -> Iterator[str]:
     validation, label, found = analysis.validation(), analysis.runs.label, analysis.sensitivity()
     yield "<h2>Can I trust the predictions?</h2>"
-    yield f"<strong>{_text(validation.trust_sentence(label))}</strong>"
+    trust = f"{validation.trust_sentence(label)} {statements.guess_sentence(dataset)}"
+    yield f"<strong>{_text(trust.strip())}</strong>"
     yield _text(f"{statements.model_sentence(analysis)} {THRESHOLDS}")
     yield "<h2>Is there a ridge?</h2>"
     yield f"<strong>{_text(validation.ridge_sentence(label))}</strong>"
     yield f"<h2>Which inputs matter?</h2>{_text(found.summary())}"
+    yield from map(_text, filter(None, [found.shapley_summary(), analysis.assumption]))
     rows = (
         [
             found.label(k),
@@ -119,14 +123,8 @@ def _provenance(study: Study) -> Iterator[str]:
         yield _text(f"Gradient check: {runs.check.units}. {' '.join(runs.check.evidence)}")
     yield _text(f"SHA-256 of the table's names and cells: {study.dataset.digest}")
     yield "<h2>Settings</h2>" + table_html(["Setting", "Value"], _settings(study))
-    densities = zip(runs.domain.names, runs.domain.densities, strict=True)
-    yield "<h2>Inputs</h2>" + table_html(
-        ["Input", "Density", "Lower or mean", "Upper or sd"],
-        (
-            [n, d.kind, *((d.mean, d.sd) if d.gaussian else (d.lower, d.upper))]
-            for n, d in densities
-        ),
-    )
+    densities = zip(runs.domain.names, (d.describe() for d in runs.domain.densities), strict=True)
+    yield "<h2>Inputs</h2>" + table_html(["Input", "Density"], densities)
 
 
 def _settings(study: Study) -> list[list[object]]:
@@ -136,9 +134,10 @@ def _settings(study: Study) -> list[list[object]]:
     fits = f"{fitter} from {view.n_random + 2} starts, at most {view.iterations} iterations"
     rows = {
         "Failure value": settings.failed,
-        "Rows left out": format_rows(study.dataset.left_out_rows),
+        "Runs left out": study.dataset.named_runs(study.dataset.left_out_rows),
         "Logged outputs": ", ".join(name for name, other in document.models.items() if other.log),
         "Frozen inputs": ", ".join(document.frozen),
+        "Tolerances (sd)": ", ".join(f"{n} {sd:.6g}" for n, sd in document.tolerances.items()),
         "Gradient units": settings.gradient_units,
         "Estimator": settings.estimator,
         "Gradient runs used": view.gradient_runs or "all",

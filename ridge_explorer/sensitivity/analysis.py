@@ -12,8 +12,9 @@ from ridge_explorer.sensitivity.effects import main_effects
 from ridge_explorer.sensitivity.factors import Factor
 from ridge_explorer.sensitivity.pairs import strongest_pairs
 from ridge_explorer.sensitivity.probes import BLOCKS, Probes, probe
-from ridge_explorer.sensitivity.result import Sensitivity
+from ridge_explorer.sensitivity.result import Pair, Sensitivity
 from ridge_explorer.sensitivity.sampling import draw
+from ridge_explorer.sensitivity.shapley import shapley_effects
 from ridge_explorer.sensitivity.uncertainty import Misfit, Uncertainty
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.verdict import ROUGH, Validation
@@ -48,20 +49,29 @@ def sensitivity(
     held = np.array([len(fold.held) for fold in folds]) / len(points)
     misfit = _misfit(model, validation, len(points), scale)
     uncertainty = Uncertainty(own.redrawn(counts), refitted, held, misfit)
-    indices, ranges = (part[:, _owners(draws.factors)] for part in uncertainty.indices())
+    factors = _owners(draws.factors)[domain.firsts]
+    groups = (tuple(np.flatnonzero(factors == k).tolist()) for k in np.unique(factors))
+    indices, ranges = (part[:, factors] for part in uncertainty.indices())
     poor = validation.trust == "poor" if validation else 1 - misfit.missed < ROUGH
+    correlated = bool(domain.joint.correlations)
     return Sensitivity(
         names=domain.names,
-        groups=tuple(sorted(tuple(f.inputs.tolist()) for f in draws.factors if len(f.inputs) > 1)),
+        groups=tuple(sorted(group for group in groups if len(group) > 1)),
         first=indices[0],
         total=indices[1],
         first_range=ranges[0],
         total_range=ranges[1],
-        activity=activity(gradients, _along_runs(own)),
-        pairs=strongest_pairs(uncertainty.anova),
+        activity=np.add.reduceat(activity(gradients, _along_runs(own)), domain.firsts),
+        pairs=tuple(_of_inputs(pair, domain) for pair in strongest_pairs(uncertainty.anova)),
         effects=main_effects(uncertainty, domain, scale),
         poor=poor and bool(np.ptp(values)),
+        shapley=shapley_effects(model, domain, indices[1], seed) if correlated else None,
     )
+
+
+def _of_inputs(pair: Pair, domain: Domain) -> Pair:
+    first, second = domain.owners[list(pair.inputs)].tolist()
+    return Pair((first, second), pair.index)
 
 
 def _misfit(model: Surrogate, validation: Validation | None, n_runs: int, scale: float) -> Misfit:
@@ -72,7 +82,7 @@ def _misfit(model: Surrogate, validation: Validation | None, n_runs: int, scale:
 
 
 def _owners(factors: Sequence[Factor]) -> Indices:
-    """For each input, the position of its factor."""
+    """For each coordinate, the position of its factor."""
     owners = np.repeat(np.arange(len(factors)), [len(factor.inputs) for factor in factors])
     return owners[np.argsort(np.concatenate([factor.inputs for factor in factors]))]
 

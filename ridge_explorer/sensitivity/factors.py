@@ -5,23 +5,27 @@ A continuous input's levels are quadrature nodes, so that every kind of factor i
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.special import ndtri
 
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.numerics.arrays import Array, Indices
-from ridge_explorer.sensitivity.dependence import independent_groups
+from ridge_explorer.numerics.dependence import independent_groups
 
 _UNIFORM_NODES, _GAUSSIAN_NODES, _GAUSSIAN_TAIL = 16, 24, 4.5
-_MOST_WHOLE_LEVELS, _MOST_GROUP_LEVELS, _MOST_RUNS = 12, 200, 5_000
+_MOST_GROUP_LEVELS, _MOST_RUNS = 200, 5_000
+_RULES = [np.polynomial.legendre.leggauss(n) for n in (_UNIFORM_NODES, _GAUSSIAN_NODES)]
 
 
 @dataclass(frozen=True, eq=False)
 class Factor:
-    """One input, or several that move together. `levels` is (levels, inputs), normalised.
+    """One input, or several that move together. `levels` is (levels, coordinates), normalised.
 
-    `observed` says that the levels are the runs' own rather than nodes of the input's density.
+    `inputs` are the positions of its coordinates. `observed` says that the levels are values that
+    the inputs take, rather than nodes of a density.
     """
 
     inputs: Indices
@@ -42,16 +46,35 @@ class Factor:
 
 
 def factors_of(domain: Domain, points: Array, seed: int) -> list[Factor]:
-    """Dependent inputs, switches and counts take the runs' values, and others their density's."""
+    """Dependent inputs take the runs' own values, unless their correlation is stated."""
     if len(points) > _MOST_RUNS:
         points = points[np.random.default_rng(seed).permutation(len(points))[:_MOST_RUNS]]
-    physical = domain.physical(points)
-    return [
-        _observed(inputs, points[:, inputs])
-        if len(inputs) > 1 or _is_discrete(physical[:, inputs[0]])
-        else Factor(inputs, *_quadrature(bool(domain.gaussian[inputs[0]])), observed=False)
-        for inputs in independent_groups(points, seed)
-    ]
+    physical, joint = domain.physical(points), domain.joint
+    stated = [pair[:2] for pair in joint.correlations if joint.stated]
+    drawn = domain.sample(_MOST_GROUP_LEVELS, seed, "sobol") if stated else points
+
+    def factor(group: Indices) -> Factor:
+        columns = domain.columns(group)
+        if len(group) > 1:
+            return _observed(
+                columns, (drawn if np.isin(group, stated).any() else points)[:, columns]
+            )
+        # Nothing is known of the model between the two values of a two-level design.
+        if len(np.unique(physical[:, group[0]])) <= min(2, len(points) / 2):
+            return _observed(columns, points[:, columns])
+        return _own(columns, domain.part(group[0]))
+
+    return [factor(group) for group in _groups(domain, physical, seed)]
+
+
+def _groups(domain: Domain, physical: Array, seed: int) -> list[Indices]:
+    """The inputs that the runs, the copula or a formula link together."""
+    links = [(group[0], k) for group in independent_groups(physical, seed) for k in group]
+    links += [pair[:2] for pair in domain.joint.correlations]
+    links += [(tie.derived, k) for tie in domain.joint.ties for k in tie.parents]
+    graph = coo_array((np.ones(len(links)), np.transpose(links)), (len(domain.names),) * 2)
+    count, labels = connected_components(graph, directed=False)
+    return [np.flatnonzero(labels == label) for label in range(count)]
 
 
 def points_at(factors: Sequence[Factor], picks: Indices) -> Array:
@@ -60,15 +83,6 @@ def points_at(factors: Sequence[Factor], picks: Indices) -> Array:
     for k, factor in enumerate(factors):
         points[..., factor.inputs] = factor.levels[picks[..., k]]
     return points
-
-
-def _is_discrete(column: Array) -> bool:
-    """Two values, or a few consecutive whole numbers. Other grids sample a continuous input."""
-    values = np.unique(column)
-    if len(values) > min(_MOST_WHOLE_LEVELS, len(column) / 2):
-        return False
-    whole = round(values[0]) + np.arange(len(values), dtype=float)
-    return len(values) <= 2 or bool(np.allclose(values, whole, rtol=0, atol=1e-9))
 
 
 def _observed(inputs: Indices, columns: Array) -> Factor:
@@ -88,13 +102,19 @@ def _observed(inputs: Indices, columns: Array) -> Factor:
     return Factor(inputs, factor.levels[kept], tally / tally.sum(), observed=True)
 
 
-@cache
-def _quadrature(gaussian: bool) -> tuple[Array, Array]:
-    """Gauss–Legendre nodes. Gauss–Hermite ones would lie far beyond any run."""
-    nodes, weights = np.polynomial.legendre.leggauss(
-        _GAUSSIAN_NODES if gaussian else _UNIFORM_NODES
-    )
-    if gaussian:
-        nodes = _GAUSSIAN_TAIL * nodes
-        weights = weights * np.exp(-(nodes**2) / 2)
-    return nodes[:, None], weights / weights.sum()
+def _own(columns: Indices, single: Domain) -> Factor:
+    """Every level or whole number, or Gauss–Legendre nodes of the density.
+
+    Gauss–Hermite nodes would lie far beyond any run.
+    """
+    density = single.marginal(0)
+    lower, upper = density.support
+    if density.levels or (density.discrete and upper - lower < _UNIFORM_NODES):
+        values = np.arange(lower, upper + 1)[:, None]
+        return Factor(
+            columns, single.normalise(values), np.full(len(values), 1 / len(values)), True
+        )
+    nodes, weights = _RULES[density.tailed]
+    scores = _GAUSSIAN_TAIL * nodes if density.tailed else ndtri((nodes + 1) / 2)
+    weights = weights * np.exp(-(scores**2) / 2) if density.tailed else weights
+    return Factor(columns, single.at_scores(scores[:, None]), weights / weights.sum(), False)

@@ -27,7 +27,7 @@ class MainEffect:
     """The output's mean, with its band, where one input has the rising physical values `x`.
 
     `discrete` says that the input was taken only at the runs' own values, and `logarithmic` that
-    its density is that of a logarithm.
+    its density is that of a logarithm. A categorical input's `x` are positions in its `levels`.
     """
 
     x: Array
@@ -36,6 +36,11 @@ class MainEffect:
     upper: Array
     discrete: bool
     logarithmic: bool
+    levels: tuple[str, ...] = ()
+
+    @property
+    def values(self) -> list[float] | list[str]:
+        return [self.levels[int(k)] for k in self.x] if self.levels else self.x.tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +66,8 @@ class Sensitivity:
     effects: tuple[MainEffect, ...]
     poor: bool
     """Whether the model predicts held-out runs poorly."""
+    shapley: Array | None = None
+    """(m,), if inputs are correlated: shares that sum to one, with none for a derived input."""
 
     @property
     def ranking(self) -> Indices:
@@ -113,6 +120,17 @@ class Sensitivity:
         tied = any(len(self.group_of(k)) > 1 for k in named)
         joined = " Inputs joined by + depend on each other, so they count as one." * tied
         return f"{sentence}.{joined}{self.warning}"
+
+    def shapley_summary(self, count: int = 5) -> str:
+        """The ranking that tells correlated inputs apart, or nothing if there are none."""
+        if self.shapley is None or not self.ranked:
+            return ""
+        order = np.argsort(-self.shapley, kind="stable")[:count]
+        order = order[self.shapley[order] >= NEGLIGIBLE / 2]
+        listed = ", ".join(f"{self.names[k]} {share(self.shapley[k])}" for k in order)
+        return (
+            f"Inputs by Shapley effect, which allows for their correlation: {listed}.{self.warning}"
+        )
 
 
 def share(index: float) -> str:

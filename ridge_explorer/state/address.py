@@ -35,7 +35,7 @@ def address_of(session: Session) -> dict[str, str]:
     said = {key: str(value) for key, value in query.items() if value}
     for key, field in () if session.stored else _VIEW.items():
         if (value := getattr(session.view, field.name)) != field.default or key == "degree":
-            said[key] = str(value).lower()
+            said[key] = str(value).lower() if isinstance(value, bool) else str(value)
     return said
 
 

@@ -119,7 +119,7 @@ def _live(fits: Fits) -> Iterator[Race]:
 
 def _look_ahead(fits: Fits) -> None:
     """Compute the shadows that a drag of the divider is likely to ask for."""
-    for n in range(1, min(len(fits.analysis.runs.domain.names), 10) + 1):
+    for n in range(1, min(fits.analysis.runs.domain.size, 10) + 1):
         if count_terms(n, fits.view.degree) * len(fits.split[0]) > 1e7:
             return
         shadows.before_fitting(Fits(fits.analysis, replace(fits.view, dimension=n)))

@@ -37,14 +37,14 @@ class Screen:
 
     def fitted_to(self, study: Study) -> "Screen":
         """Without whatever `study` has no run or input for."""
-        n_rows, n_inputs = study.dataset.table.n_rows, len(study.analysis().runs.domain.names)
+        n_rows, domain = study.dataset.table.n_rows, study.analysis().runs.domain
         changes: dict[str, Any] = {"output": study.output}
         if self.selection and max(self.selection) >= n_rows:
             changes["selection"] = tuple(row for row in self.selection if row < n_rows)
-        if len(self.what_if or ()) != n_inputs:
+        if len(self.what_if or ()) != len(domain.names):
             changes["what_if"] = None
-        if (self.view.dimension or 1) > n_inputs:
-            changes["view"] = replace(self.view, dimension=n_inputs)
+        if (self.view.dimension or 1) > domain.size:
+            changes["view"] = replace(self.view, dimension=domain.size)
         return replace(self, **changes)
 
     def after(self, old: Study, new: Study) -> "Screen":
@@ -55,6 +55,8 @@ class Screen:
         before, after = was.runs.domain.names, now.runs.domain.names
         same_inputs = after == tuple(new.dataset.counterpart(n, old.dataset) for n in before)
         same_inputs |= after == before
+        levels = [[d.levels for d in a.runs.domain.densities] for a in (was, now)]
+        same_inputs &= levels[0] == levels[1]
         same = same_inputs and new.output == old.output_in(new.dataset)
         view = replace(self.view, started=False, dimension=self.view.dimension if same else None)
         what_if = self.what_if if same_inputs else None

@@ -1,6 +1,6 @@
 """Everything that is computed about one output of a study, each result once."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import cached_property
@@ -8,6 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ridge_explorer import limits
+from ridge_explorer.data.domain import Domain, Value
+from ridge_explorer.data.domain.inferred import with_joint
+from ridge_explorer.data.domain.wording import assumption
 from ridge_explorer.data.findings import Finding, findings, wild_finding
 from ridge_explorer.data.runs import Runs, prepare_runs
 from ridge_explorer.design.response import Response
@@ -58,7 +62,7 @@ class Analysis:
         return *self.dataset.inputs, *([output] if output else []), *slopes
 
     @cached_property
-    def _numbers(self) -> Hashable:
+    def _numbers(self) -> object:
         """What decides the runs' numbers, whatever they are called. Arrays never change."""
         data, settings = self.dataset, self.settings
         position = {name: k for k, name in enumerate(data.inputs)}
@@ -67,13 +71,14 @@ class Analysis:
             (id(data.table[n].values), data.bounds.get(x), position.get(x)) for n, x in roles
         ]
         read = settings.failed, settings.gradient_units, self.model.log
-        return *columns, data.left_out, read, self.seed
+        pairs = data.correlation and [(*map(position.get, p[:2]), p[2]) for p in data.correlation]
+        return *columns, data.left_out, read, self.seed, pairs
 
     @property
     def runs(self) -> Runs:
         data, settings = self.dataset, self.settings
         return self.cache.get(
-            ("runs", self._columns),
+            ("runs", self._columns, *data.named("identifier")[:1]),
             lambda: prepare_runs(
                 data.table,
                 data.roles,
@@ -85,6 +90,26 @@ class Analysis:
                 gradient_units=settings.gradient_units,
             ),
         )
+
+    @property
+    def domain(self) -> Domain:
+        """The runs' domain with the inputs' joint distribution, which takes a moment to find."""
+        runs, data = self.runs, self.dataset
+
+        def find() -> Domain:
+            x = runs.domain.read(data.table[name] for name in runs.domain.names)
+            x = np.delete(x, data.left_out_rows, axis=0)
+            known = (np.abs(runs.domain.normalise(x)) <= limits.MAGNITUDE).all(axis=1)
+            return with_joint(runs.domain, x[known], runs.unbounded, data.correlation)
+
+        return (
+            runs.domain if runs.points is None else self.cache.get(("domain", self._columns), find)
+        )
+
+    @property
+    def assumption(self) -> str:
+        """How the inputs are taken to be distributed."""
+        return assumption(self.domain, self.runs.unbounded)
 
     @property
     def samples(self) -> tuple[Array, Array]:
@@ -104,7 +129,7 @@ class Analysis:
             found, wild = findings(self.dataset.table, self.runs), self.wild
             return [wild, *found] if wild and wild.rows not in [f.rows for f in found] else found
 
-        return self.cache.get(("findings", self._columns), find)
+        return self.cache.get(("findings", self._columns, *self.dataset.named("identifier")), find)
 
     @cached_property
     def wild(self) -> Finding | None:
@@ -112,21 +137,27 @@ class Analysis:
         runs = self.runs
         return None if runs.values is None else wild_finding(runs, wild_outputs(runs.values))
 
-    def normalise(self, designs: Sequence[Mapping[str, float]]) -> Array:
+    def normalise(self, designs: Sequence[Mapping[str, Value]]) -> Array:
         """A row for each design, with NaN for an input that it lacks."""
         domain = self.runs.domain
-        physical = [[design.get(name, np.nan) for name in domain.names] for design in designs]
-        return domain.normalise(np.reshape(physical, (-1, len(domain.names))))
+        return domain.normalise(np.reshape([*map(domain.encode, designs)], (-1, len(domain.names))))
 
-    def inputs_at(self, point: Array) -> dict[str, float]:
-        """Every input's value at a normalised point, those that are constant in the runs too.
+    def point_of(self, design: Mapping[str, Value]) -> Array:
+        """One design's normalised point. It must have a possible value for every input."""
+        domain, (point,) = self.runs.domain, self.normalise([design])
+        for k in domain.owners[~np.isfinite(point)][:1]:
+            name, density = domain.names[k], domain.densities[k]
+            if name not in design:
+                raise InputError(f"The design has no value for {name}.")
+            raise InputError(f"{name} cannot be {design[name]!r}. It is {density.describe()}.")
+        return point
 
-        They have fifteen digits, so that a design on a bound does not print as just outside it.
-        """
+    def inputs_at(self, point: Array) -> dict[str, Value]:
+        """Every input's value at a normalised point, those that are constant in the runs too."""
         runs, table = self.runs, self.dataset.table
-        values = {name: table[name].values[runs.rows[0]] for name in runs.constant}
-        values |= zip(runs.domain.names, runs.domain.physical(point), strict=True)
-        return {name: float(f"{values[name]:.15g}") for name in self.dataset.inputs}
+        values = {name: table[name].cell(runs.rows[0]) for name in runs.constant}
+        values |= runs.domain.decode(runs.domain.physical(point))
+        return {name: values[name] for name in self.dataset.inputs}
 
     def in_units(self, values: Array) -> Array:
         """Model values as values of the output's own column, which differ when it is logged."""
@@ -163,7 +194,7 @@ class Analysis:
 
     def provisional_subspace(self) -> SubspaceEstimate:
         def estimate() -> SubspaceEstimate:
-            runs = self.runs.domain, *self.samples
+            runs = self.domain, *self.samples
             model = quick_surrogate(*self.samples, **self.fit_options)
             return replace(model_subspace(model, *runs, seed=self.seed), estimator=PROVISIONAL)
 
@@ -180,7 +211,7 @@ class Analysis:
         )
 
     def _model_subspace(self) -> Iterator[SubspaceEstimate]:
-        parts = self.surrogate(), self.runs.domain, *self.samples
+        parts = self.surrogate(), self.domain, *self.samples
         validation, n_boot = self._validation_if_any(), self.settings.n_boot
         yield model_subspace(*parts, validation=validation, n_boot=n_boot, seed=self.seed)
 
@@ -238,7 +269,7 @@ class Analysis:
         runs, validation = self.runs, surrogate.validation
         held = [validation.rows, *(fold.held for fold in validation.folds)] if validation else []
         beyond = any(rows.min() < 0 or rows.max() >= len(runs.rows) for rows in held)
-        if beyond or len(surrogate.basis) != len(runs.domain.names):
+        if beyond or len(surrogate.basis) != runs.domain.size:
             raise InputError(f"The saved model of {self.output} does not match the table.")
         self._models.put(self.model, surrogate)
 
@@ -280,7 +311,7 @@ class Analysis:
 
     def sensitivity(self) -> Sensitivity:
         def compute() -> Sensitivity:
-            parts = self.surrogate(), self.runs.domain, *self.samples, self.runs.gradients
+            parts = self.surrogate(), self.domain, *self.samples, self.runs.gradients
             return sensitivity(*parts, validation=self._validation_if_any(), seed=self.seed)
 
         return self.cache.get(("sensitivity", self.model, self.runs.domain.names), compute)

@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from ridge_explorer.data.names import Lookup, listing, loose, row_listing, unit_in
-from ridge_explorer.data.table import Column, Table
+from ridge_explorer.data.table import Column, Table, cell_key
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.study.dataset import Batch, Dataset
 from ridge_explorer.study.document import Document
 from ridge_explorer.study.edits import set_dataset
 
-_OUR_OWN = re.compile(r".* (predicted|lower|upper)|design|extrapolates")
+_OUR_OWN = re.compile(r".* (predicted|lower|upper)|design|extrapolates|warning")
 _AS_PROPOSED = 1e-3
 
 
@@ -24,11 +24,11 @@ def add_runs(document: Document, runs: Table) -> Document:
     more = _aligned(runs, dataset.table, dataset.former_names)
     _check_complete(dataset, matched(runs, dataset.table, dataset.former_names))
     _check_new(more, dataset.table, dataset.inputs + dataset.outputs)
-    ids, points = np.zeros(more.n_rows, dtype=np.intp), more.matrix(dataset.inputs)
-    waiting = []
+    ids, points = np.zeros(more.n_rows, dtype=np.intp), more.keys(dataset.inputs)
+    waiting, slack = [], [_AS_PROPOSED * (not more[name].text) for name in dataset.inputs]
     for run in document.proposed:
-        wanted = np.array([run.inputs.get(name, np.nan) for name in dataset.inputs])
-        same = np.isclose(points, wanted, _AS_PROPOSED, 0).all(axis=1) & (ids == 0)
+        wanted = np.array([cell_key(run.inputs.get(name, np.nan)) for name in dataset.inputs])
+        same = (np.abs(points - wanted) <= slack * np.abs(wanted)).all(axis=1) & (ids == 0)
         if same.any():
             ids[same.argmax()] = run.id or 0
         else:
@@ -61,7 +61,7 @@ def runs_beyond(dataset: Dataset, upload: Dataset) -> Table | None:
         return None
     if not names or not found.keys() >= {*names}:
         return None
-    ours, theirs = dataset.table.matrix(names), table.matrix([found[n].name for n in names])
+    ours, theirs = dataset.table.keys(names), table.keys([found[n].name for n in names])
     new = ~_among(theirs, ours)
     if not new.any() or not _among(ours[: len(first.ids)], theirs).all():
         return None
@@ -125,14 +125,16 @@ def _check_complete(dataset: Dataset, found: Mapping[str, Column]) -> None:
 
     if missing := list(lacking()):
         raise InputError(f"The new runs have no column {listing(missing)}, so none was added.")
-    if empty := [name for name in dataset.inputs if np.isnan(found[name].values).all()]:
-        raise InputError(f"The new runs have no numbers for {listing(empty)}, so none was added.")
+    numeric = {name for name in dataset.inputs if not dataset.table[name].text}
+    unread = {name for name in numeric if np.isnan(found[name].values).all()}
+    if empty := [n for n in dataset.inputs if n in unread or not any(found[n].cells())]:
+        raise InputError(f"The new runs have no values for {listing(empty)}, so none was added.")
 
 
 def _check_new(more: Table, table: Table, names: Sequence[str]) -> None:
     names = names or table.names
-    new = more.matrix(names)
-    if rows := np.flatnonzero(_among(new, table.matrix(names)) & ~np.isnan(new).all(1)).tolist():
+    new = more.keys(names)
+    if rows := np.flatnonzero(_among(new, table.keys(names)) & ~np.isnan(new).all(1)).tolist():
         raise InputError(
             f"{row_listing(rows)} of {more.columns[0].source}: already among the runs, with the "
             "same inputs and results. Nothing was added."

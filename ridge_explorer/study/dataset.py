@@ -3,15 +3,20 @@
 import hashlib
 import json
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from ridge_explorer.data.colouring import Colouring, colouring
 from ridge_explorer.data.domain import Density
+from ridge_explorer.data.domain.correlation import Correlation
 from ridge_explorer.data.roles import Role, RoleKind, having
 from ridge_explorer.data.runs import identifiers
 from ridge_explorer.data.table import Table
+from ridge_explorer.data.writing import format_rows
 from ridge_explorer.numerics.arrays import Indices
 
 
@@ -44,7 +49,7 @@ class Dataset:
 
     `left_out` holds run ids. `confirmed` names the columns whose roles the user has set, and
     `former_names` gives the present name of a column that was renamed. `demo` is the name of the
-    built-in data set that this began as, if any.
+    built-in data set that this began as, if any. `correlation` is None unless it was stated.
     """
 
     table: Table
@@ -56,6 +61,7 @@ class Dataset:
     confirmed: tuple[str, ...] = ()
     former_names: dict[str, str] = field(default_factory=dict)
     demo: str = ""
+    correlation: tuple[Correlation, ...] | None = None
 
     def named(self, kind: RoleKind) -> list[str]:
         """The columns with this kind of role."""
@@ -96,6 +102,22 @@ class Dataset:
         """A column's name with its unit."""
         unit = self.table[name].unit
         return f"{name} [{unit}]" if unit else name
+
+    def named_runs(self, rows: Sequence[int]) -> str:
+        """Runs as `parse_rows` reads them when names come first."""
+        labels, unique = [self.labels[row] for row in rows], Counter(self.labels if rows else ())
+        if labels == [str(row + 1) for row in rows]:
+            return format_rows(rows)
+        usable = (unique[label] == 1 and "," not in label for label in labels)
+        return ", ".join(
+            label if named else f"{row + 1}:{row + 1}"
+            for row, label, named in zip(rows, labels, usable, strict=True)
+        )
+
+    def colouring(self, name: str, rows: Indices) -> Colouring | None:
+        """These rows by the column with this name, if there is one."""
+        known = name in self.table.names
+        return colouring(self.table[name], self.heading(name), rows) if known else None
 
     def counterpart(self, name: str | None, other: "Dataset") -> str | None:
         """What a column of another revision is called here, if this one has it."""

@@ -1,13 +1,17 @@
 """What a review decides, in the user's own names and units."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ridge_explorer import limits
+from ridge_explorer.data.domain import Value
 from ridge_explorer.data.names import shortened
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Mask
+
+Sign = Literal["<", "<=", ">", ">="]
 
 _CONDITION = re.compile(r"(?s)(.+)([<>]=?)\s*([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)")
 
@@ -17,7 +21,7 @@ class Condition:
     """Such as stress ≤ 250."""
 
     output: str
-    sign: Literal["<", "<=", ">", ">="]
+    sign: Sign
     value: float
 
     def __post_init__(self) -> None:
@@ -45,35 +49,52 @@ class Condition:
         return f"{self.output} {sign} {self.value:.6g}"
 
 
+def describe_conditions(conditions: Iterable[Condition]) -> str:
+    return " and ".join(condition.describe() for condition in conditions)
+
+
 @dataclass(frozen=True)
 class Objective:
-    """The least or most of an output, under constraints, with some inputs locked at values."""
+    """The least or most of an output, under constraints, with some inputs locked at values.
+
+    With `min_yield`, at least that share of parts must meet the constraints under the tolerances.
+    """
 
     maximise: bool = False
     constraints: tuple[Condition, ...] = ()
-    locked: dict[str, float] = field(default_factory=dict)
+    locked: dict[str, Value] = field(default_factory=dict)
     near_runs: bool = True
+    min_yield: float | None = None
 
     def __post_init__(self) -> None:
         limits.at_most(len(self.constraints), limits.CONSTRAINTS, "constraints")
-        _check_finite(*self.locked.values())
+        _check_finite(*(x for x in self.locked.values() if not isinstance(x, str)))
+        if self.min_yield is not None and not 0.5 <= self.min_yield <= limits.YIELD:
+            raise InputError(
+                f"A yield must be from 50% to {limits.YIELD:.4%}, not {100 * self.min_yield:.10g}%."
+            )
 
     def describe(self, output: str) -> str:
         best = f"{'Most' if self.maximise else 'Least'} {output}"
-        stated = " and ".join(constraint.describe() for constraint in self.constraints)
-        return f"{best} with {stated}" if stated else best
+        stated = describe_conditions(self.constraints)
+        share = f" at {100 * self.min_yield:.10g}% yield" if self.min_yield else ""
+        return f"{best} with {stated}{share}" if stated else best
 
 
 @dataclass(frozen=True)
 class Questions:
-    """What is asked of one output: its objective, a value to hit, and an event's probability."""
+    """What is asked of one output: its objective, a value to hit, and an event.
+
+    The event is that all its conditions hold together.
+    """
 
     objective: Objective = field(default_factory=Objective)
     target: float | None = None
-    event: Condition | None = None
+    event: tuple[Condition, ...] = ()
 
     def __post_init__(self) -> None:
         _check_finite(self.target or 0.0)
+        limits.at_most(len(self.event), limits.CONSTRAINTS, "conditions")
 
 
 @dataclass(frozen=True)
@@ -85,7 +106,7 @@ class Design:
     """
 
     label: str
-    inputs: dict[str, float]
+    inputs: dict[str, Value]
     predictions: dict[str, tuple[float, float, float]] = field(default_factory=dict)
     id: int | None = None
 

@@ -6,17 +6,19 @@ from math import isfinite
 
 import numpy as np
 
+from ridge_explorer.data.domain import Domain, Value
 from ridge_explorer.data.writing import csv_text
 from ridge_explorer.design import inverse, next_runs
 from ridge_explorer.design.goal import Goal, Limit
 from ridge_explorer.design.optimum import optimum
-from ridge_explorer.design.response import Locked
+from ridge_explorer.design.robust import optimum_for_yield
+from ridge_explorer.design.space import Locked
 from ridge_explorer.design.trade_off import TradeOff, trade_off
 from ridge_explorer.design.what_if import extrapolation
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.study.analysis import Analysis
-from ridge_explorer.study.decisions import Design, Objective
+from ridge_explorer.study.decisions import Condition, Design, Objective
 from ridge_explorer.study.statements import caution
 
 
@@ -26,30 +28,44 @@ class Search:
     Each method fits the models that it needs, and gives designs with their predictions.
     """
 
-    def __init__(self, objective: Objective, *analyses: Analysis) -> None:
-        self.objective, self.main = objective, analyses[0]
+    def __init__(
+        self, objective: Objective, tolerances: Mapping[str, float], *analyses: Analysis
+    ) -> None:
+        self.objective, self.tolerances, self.main = objective, tolerances, analyses[0]
         self.analyses = {str(analysis.output): analysis for analysis in analyses}
-        self.domain, self._seed = self.main.runs.domain, self.main.seed
-        self.label = objective.describe(str(self.main.output))
+        self.label, self._seed = objective.describe(str(self.main.output)), self.main.seed
+
+    @property
+    def domain(self) -> Domain:
+        return self.main.domain
+
+    @property
+    def conditions(self) -> list[tuple[Condition, Analysis]]:
+        return [(c, self.analyses[c.output]) for c in self.objective.constraints]
 
     @property
     def locked(self) -> Locked:
-        (point,), names = self.main.normalise([self.objective.locked]), self.domain.names
-        return {k: point[k] for k, name in enumerate(names) if name in self.objective.locked}
+        domain, locked = self.domain, self.objective.locked
+        point = self.main.point_of(self.main.inputs_at(domain.centre) | locked)
+        held = domain.columns(k for k, name in enumerate(domain.names) if name in locked)
+        return {k: point[k] for k in held.tolist()}
 
     @property
     def goal(self) -> Goal:
-        objective, limits = self.objective, []
-        for constraint in objective.constraints:
-            other = self.analyses[constraint.output]
-            check_same_inputs(self.main, other)
-            limits.append(Limit(other.response, other.modelled(constraint.value), constraint.above))
+        for analysis in self.analyses.values():
+            check_same_inputs(self.main, analysis)
+        objective, limits = self.objective, tuple(limit_of(*pair) for pair in self.conditions)
         return Goal(
-            self.main.response, objective.maximise, tuple(limits), self.locked, objective.near_runs
+            self.main.response, objective.maximise, limits, self.locked, objective.near_runs
         )
 
     def optimum(self) -> list[Design]:
-        return self._designs(self.label, optimum(self.goal, self.domain, seed=self._seed)[None])
+        goal, domain, seed = self.goal, self.domain, self._seed
+        if wanted := self.objective.min_yield:
+            point = optimum_for_yield(goal, domain, self.tolerances, wanted, seed=seed)
+        else:
+            point = optimum(goal, domain, seed=seed)
+        return self._designs(self.label, point[None])
 
     def trade_off(self) -> TradeOff:
         """What the first constraint costs, in the outputs' own units."""
@@ -92,6 +108,11 @@ class Search:
         return predicted(designs, [a for a in self.analyses.values() if a.fitted])
 
 
+def limit_of(condition: Condition, analysis: Analysis) -> Limit:
+    value = analysis.modelled(condition.value)
+    return Limit(analysis.response, value, condition.above, strict="=" not in condition.sign)
+
+
 def check_same_inputs(first: Analysis, second: Analysis) -> None:
     if first.runs.domain != second.runs.domain:
         raise InputError(
@@ -112,7 +133,7 @@ def predicted(designs: Sequence[Design], analyses: Sequence[Analysis]) -> list[D
     ]
 
 
-def why_extrapolating(inputs: Mapping[str, float], analyses: Sequence[Analysis]) -> str | None:
+def why_extrapolating(inputs: Mapping[str, Value], analyses: Sequence[Analysis]) -> str | None:
     """Why a prediction at this design extrapolates. Empty if none does; None if it has a gap."""
     for analysis in analyses:
         (point,) = analysis.normalise([inputs])

@@ -41,7 +41,7 @@ def freezing(analysis: Analysis) -> tuple[FreezingTest, Array, Indices]:
     """The test of any choice of frozen inputs, its curve, and the inputs that can be frozen."""
 
     def compute() -> tuple[FreezingTest, Array, Indices]:
-        test = freezing_test(analysis.validation(), *analysis.samples)
+        test = freezing_test(analysis.validation(), analysis.domain, *analysis.samples)
         return test, test.curve(analysis.sensitivity()), freezable(analysis.sensitivity(), test)
 
     return analysis.cache.get(("freezing", analysis.model), compute)

@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 
 from ridge_explorer import limits
+from ridge_explorer.errors import InputError
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.study.decisions import Design, Questions
 from ridge_explorer.study.settings import ModelSettings, Settings
@@ -18,7 +19,7 @@ class Document:
     """`models` and `questions` are by output, and lack an output that has the defaults.
 
     `proposed` are runs that await their results. `tested` are the runs added last, with what was
-    predicted for them beforehand.
+    predicted for them beforehand. `tolerances` are the standard deviations of inputs' scatter.
     """
 
     title: str
@@ -27,6 +28,7 @@ class Document:
     models: dict[str, ModelSettings] = field(default_factory=dict)
     questions: dict[str, Questions] = field(default_factory=dict)
     frozen: tuple[str, ...] = ()
+    tolerances: dict[str, float] = field(default_factory=dict)
     pinned: tuple[Design, ...] = ()
     proposed: tuple[Design, ...] = ()
     tested: tuple[Design, ...] = ()
@@ -36,6 +38,9 @@ class Document:
     def __post_init__(self) -> None:
         limits.at_most(len(self.notes), limits.NOTE_CHARACTERS, "characters in the notes")
         limits.at_most(len(self.pinned), limits.DESIGNS, "pinned designs")
+        for name, sd in self.tolerances.items():
+            if not 0 <= sd <= limits.MAGNITUDE:
+                raise InputError(f"The standard deviation of {name} must be 0 or more, not {sd:g}.")
 
     def model(self, output: str | None) -> ModelSettings:
         return self.models.get(output or "", ModelSettings())

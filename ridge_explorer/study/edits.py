@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Density
 from ridge_explorer.data.domain.bounds import read_bounds
+from ridge_explorer.data.domain.correlation import is_correlation, read_correlation
 from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.roles import Role, RoleKind, assign
 from ridge_explorer.data.table import Table, join
@@ -60,10 +61,13 @@ def leave_out(document: Document, rows: Collection[int]) -> Document:
 def set_roles(
     document: Document, names: Sequence[str], kind: RoleKind, output: str | None = None
 ) -> Document:
+    """Gradient columns pair with the inputs that are numbers."""
     dataset = document.dataset
+    text = [name for name in dataset.inputs if dataset.table[name].text and name not in names]
+    numeric = {name: role for name, role in dataset.roles.items() if name not in text}
     return set_dataset(
         document,
-        roles=assign(dataset.roles, names, kind, output),
+        roles=dataset.roles | assign(numeric, names, kind, output),
         warnings=tuple(w for w in dataset.warnings if not {*w.columns} & {*names}),
         confirmed=tuple(dict.fromkeys([*dataset.confirmed, *names])),
     )
@@ -80,7 +84,20 @@ def set_bounds(document: Document, bounds: Mapping[str, Density | None]) -> Docu
 
 
 def read_in_bounds(document: Document, bounds: Table) -> Document:
+    """From a table of bounds, or of correlations."""
+    if is_correlation(bounds):
+        return read_in_correlation(document, bounds)
     return set_bounds(document, read_bounds(bounds, document.dataset.inputs))
+
+
+def read_in_correlation(document: Document, table: Table) -> Document:
+    return set_dataset(document, correlation=read_correlation(table, document.dataset.inputs))
+
+
+def set_tolerances(document: Document, sd: Mapping[str, float]) -> Document:
+    """An input whose standard deviation is zero has no tolerance."""
+    merged = {**document.tolerances, **sd}
+    return replace(document, tolerances={name: value for name, value in merged.items() if value})
 
 
 def join_columns(document: Document, tables: Sequence[Table]) -> Document:
@@ -134,7 +151,7 @@ def rename_columns(document: Document, names: Mapping[str, str]) -> Document:
         objective = replace(
             old.objective, constraints=constraints, locked=keyed(old.objective.locked)
         )
-        return replace(old, objective=objective, event=old.event and condition(old.event))
+        return replace(old, objective=objective, event=tuple(map(condition, old.event)))
 
     def designs(old: Sequence[Design]) -> tuple[Design, ...]:
         return tuple(
@@ -150,6 +167,7 @@ def rename_columns(document: Document, names: Mapping[str, str]) -> Document:
         ),
         roles={name: role(old) for name, old in keyed(data.roles).items()},
         bounds=keyed(data.bounds),
+        correlation=data.correlation and tuple((new(a), new(b), r) for a, b, r in data.correlation),
         warnings=tuple(replace(w, columns=tuple(map(new, w.columns))) for w in data.warnings),
         confirmed=tuple(map(new, data.confirmed)),
         former_names={first: new(last) for first, last in data.former_names.items()} | {**names},
@@ -160,6 +178,7 @@ def rename_columns(document: Document, names: Mapping[str, str]) -> Document:
         models=keyed(document.models),
         questions={name: questions(old) for name, old in keyed(document.questions).items()},
         frozen=tuple(map(new, document.frozen)),
+        tolerances=keyed(document.tolerances),
         pinned=designs(document.pinned),
         proposed=designs(document.proposed),
         tested=designs(document.tested),

@@ -67,7 +67,7 @@ class Fits:
         points, values = (part[training] for part in analysis.samples)
         sample = as_sample(points, values, None, analysis.seed)
         model = chosen_function(sample, Options(**analysis.model_options))
-        domain, seed = analysis.runs.domain, analysis.seed
+        domain, seed = analysis.domain, analysis.seed
         return model_subspace(model, domain, points, values, seed=seed).eigenvectors
 
     def on(self, basis: Array, iterations: int = 0, degree: int | None = None) -> PolynomialRidge:

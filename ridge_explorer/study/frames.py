@@ -27,6 +27,12 @@ def as_frame(rows: pd.DataFrame | pd.Series | Mapping[str, Any]) -> pd.DataFrame
         raise InputError(f"That is not a table with a row for each run: {error}") from error
 
 
+def one_design(design: pd.DataFrame | pd.Series | Mapping[str, Any]) -> dict[str, Any]:
+    if len(frame := as_frame(design)) != 1:
+        raise InputError(f"Give one design, not {len(frame):,}.")
+    return dict(frame.to_dict("records")[0])
+
+
 def physical_in(table: Table, analysis: Analysis) -> Array:
     """The inputs of an output's model in each of a table's rows.
 
@@ -34,12 +40,12 @@ def physical_in(table: Table, analysis: Analysis) -> Array:
     """
     dataset, domain = analysis.dataset, analysis.runs.domain
     if len(table.names) == len(domain.names) and not any(c.named for c in table.columns):
-        return table.matrix(table.names)
+        return domain.read(table.columns)
     found = matched(table, dataset.table, dataset.former_names)
     if missing := [name for name in domain.names if name not in found]:
         raise InputError(f"The table has no column for the input '{missing[0]}'.")
     check_units({name: found[name] for name in domain.names}, dataset.table)
-    return table.matrix([found[name].name for name in domain.names])
+    return domain.read(found[name] for name in domain.names)
 
 
 def predictions_frame(
@@ -64,6 +70,7 @@ def indices_frame(found: Sensitivity) -> pd.DataFrame:
         "activity": found.activity,
         "group": [found.label(k) for k in range(len(found.names))],
     }
+    columns |= {} if found.shapley is None else {"shapley": found.shapley}
     return pd.DataFrame(columns, index=pd.Index(found.names, name="input"))
 
 
@@ -74,7 +81,7 @@ def pairs_frame(found: Sensitivity) -> pd.DataFrame:
 
 def effects_frame(found: Sensitivity) -> pd.DataFrame:
     curves = (
-        {"input": name, "value": e.x, "mean": e.mean, "lower": e.lower, "upper": e.upper}
+        {"input": name, "value": e.values, "mean": e.mean, "lower": e.lower, "upper": e.upper}
         for name, e in zip(found.names, found.effects, strict=True)
     )
     return pd.concat(map(pd.DataFrame, curves), ignore_index=True)
@@ -85,7 +92,7 @@ def runs_frame(document: Document) -> pd.DataFrame:
     data = document.dataset
     columns = {column.name: column.text or column.values for column in data.table.columns}
     frame = pd.DataFrame(columns, index=data.ids)
-    present = np.abs(data.table.matrix(data.inputs + data.outputs or data.named("gradient")))
+    present = np.abs(data.table.keys(data.inputs + data.outputs or data.named("gradient")))
     done = (present <= limits.MAGNITUDE).all(axis=1)
     done &= (frame[data.outputs] != document.settings.failed).all(axis=1).to_numpy()
     status = np.where(

@@ -19,7 +19,7 @@ class DesignMap:
 
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.response = analysis, analysis.response
-        self.domain, self.plane = analysis.runs.domain, plane_of(self.response)
+        self.domain, self.plane = analysis.domain, plane_of(self.response)
         self.caution = caution([analysis])
         points, n = self.response.points, self.response.directions.shape[1]
         self.values = analysis.in_units(self.response.values)
@@ -33,7 +33,7 @@ class DesignMap:
         self.attainable = [
             (c, empty_cells(c, points @ self.plane[:, : c.shape[1]])) for c in corners
         ]
-        extrapolation(self.response, self.domain, np.zeros(points.shape[1]))  # For the first drag.
+        extrapolation(self.response, self.domain, self.domain.centre)  # For the first drag.
 
     def places(self, points: Array) -> Array:
         """For each normalised point, its two coordinates, its prediction and its interval."""

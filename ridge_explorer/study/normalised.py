@@ -11,7 +11,7 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, as_points
 from ridge_explorer.surrogate.model import Surrogate
 
-_SLACK = 1.5
+_SLACK = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +34,12 @@ class NormalisedSurrogate(Surrogate):
 
     def _checked(self, points: ArrayLike) -> Array:
         """Points are physical if they have the inputs' names, or are in bounds only as that."""
-        names, reach = self.domain.names, _SLACK * self.domain.box[1]
+        domain, names = self.domain, self.domain.names
         if not (isinstance(points, pd.DataFrame | pd.Series) and set(names) <= set(points.keys())):
-            given = as_points(points, len(names))
-            inside = [
-                (np.abs(z) <= reach).all(axis=1) for z in (given, self.domain.normalise(given))
-            ]
+            given = as_points(points, domain.size)
+            physical = domain.normalise(given[:, domain.firsts])
+            inside = [~domain.outside(z, _SLACK).any(axis=1) for z in (given, physical)]
+            inside[1] &= np.isfinite(physical).all(axis=1)
             if not len(given) or inside[0].mean() > 0.5 or not inside[1].all():
                 return given
         raise InputError(

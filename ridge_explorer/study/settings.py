@@ -64,6 +64,7 @@ class View:
     n_random: int = 10
     started: bool = False
     companions: bool = True
+    colour_by: str = ""
 
     def __post_init__(self) -> None:
         _check_ranges(self)

@@ -12,6 +12,7 @@ import pandas as pd
 from ridge_explorer.data.demos import demo_path
 from ridge_explorer.data.domain import Design
 from ridge_explorer.data.domain.bounds import is_bounds
+from ridge_explorer.data.domain.correlation import is_correlation
 from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.data.roles import parse_rows, select_output
@@ -50,8 +51,10 @@ def open_frame(frame: pd.DataFrame, **options: Any) -> Study:
         The output that the study's methods are about by default.
     bounds : DataFrame, dict or path
         A bounds table, or for each input (lower, upper) or a dict of a bounds table's columns.
-    exclude : str or list of int
-        Rows to leave out, counted from 1, such as "15:16,40".
+    correlation : DataFrame or path
+        A square table with the inputs' names on both sides. It sets a Gaussian copula.
+    exclude : str or list
+        Runs to leave out, by name or by row from 1, such as "15:16,40".
     log, dimension, degree
         Model the logarithm of `output`; fix its model's directions; fix its polynomial's degree.
     failed, gradient_units, estimator, seed, n_boot
@@ -108,10 +111,15 @@ def from_tables(
     bounds: Bounds = None,
     **options: Any,
 ) -> Study:
-    """Join tables side by side and guess the roles not given. A bounds file may be among them."""
+    """Join tables side by side and guess the roles not given.
+
+    Tables of bounds and of correlations may be among them.
+    """
+    pairs = next(filter(is_correlation, tables), None)
+    tables = [table for table in tables if table is not pairs]
     ranges = next(filter(is_bounds, tables), None) if bounds is None else _bounds_table(bounds)
     if not (runs := [table for table in tables if table is not ranges]):
-        raise InputError("That is a bounds file. Give the table of runs with it.")
+        raise InputError("That describes the inputs. Give the table of runs with it.")
     table = join(runs).remarking(*(ranges.remarks if ranges else ()))
     guess = guess_roles(
         table,
@@ -127,6 +135,7 @@ def from_tables(
     study = Study(
         document if ranges is None else edits.read_in_bounds(document, ranges), guess.output
     )
+    study = study.apply(edits.read_in_correlation, pairs) if pairs else study
     study = _configured(study, **options)
     model = study.document.model(study.output)
     return replace(study, view=View(model.dimension, model.degree or View.degree))
@@ -167,7 +176,8 @@ def _saved(name: str, content: bytes) -> Study:
 def _configured(
     study: Study,
     *,
-    exclude: str | Sequence[int] | None = None,
+    correlation: pd.DataFrame | str | Path | None = None,
+    exclude: str | Sequence[int | str] | None = None,
     log: bool | None = None,
     dimension: int | None = None,
     degree: int | None = None,
@@ -177,9 +187,11 @@ def _configured(
     if unknown := settings.keys() - vars(study.document.settings).keys():
         raise InputError(f"There is no option {unknown.pop()!r}.")
     study = study.apply(edits.set_settings, **_given(settings))
+    if correlation is not None:
+        study = study.apply(edits.read_in_correlation, _bounds_table(correlation))
     if exclude is not None:
         rows = exclude if isinstance(exclude, str) else ",".join(map(str, exclude))
-        study = study.apply(edits.set_left_out, parse_rows(rows, study.dataset.table.n_rows))
+        study = study.apply(edits.set_left_out, parse_rows(rows, study.dataset.labels))
     if log and study.output is None:
         raise InputError("These are gradients alone, so there is no output for --log.")
     model = _given({"log": log, "dimension": dimension, "degree": degree})
@@ -208,5 +220,7 @@ def _bounds_table(bounds: Bounds) -> Table:
         if not isinstance(given, Mapping) and np.shape(given) != (2,):
             raise InputError(f"The bounds of '{name}' must be (lower, upper), not {given!r}.")
         fields = given if isinstance(given, Mapping) else {"lower": given[0], "upper": given[1]}
+        if not isinstance(levels := fields.get("levels", ""), str):
+            fields = {**fields, "levels": ";".join(map(str, levels))}
         rows.append({"name": name, **fields})
     return from_frame(pd.DataFrame(rows))

@@ -9,22 +9,36 @@ from ridge_explorer.errors import TooFewRuns
 from ridge_explorer.sensitivity.analysis import activity
 from ridge_explorer.sensitivity.result import share
 from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.surrogate.power_law import power_law
+
+_NEGLIGIBLE = 0.02
 
 
 def logged(analysis: Analysis) -> list[str]:
     """The inputs, and then the output, that the model takes in logarithms."""
     model, domain = analysis.surrogate(), analysis.runs.domain
-    inputs = [domain.names[k] for k in np.flatnonzero(model.logged_inputs | domain.logarithmic)]
+    inputs = [domain.names[k] for k in domain.owners[model.logged_inputs | domain.logarithmic]]
     return inputs + [str(analysis.output)] * (model.logged_output or analysis.model.log)
 
 
 def first_power_law(analysis: Analysis) -> str | None:
     """The model's first direction as a product of powers of the inputs, if it is one."""
-    domain = analysis.runs.domain
-    return power_law(
-        analysis.surrogate(), domain.names, analysis.samples[0], log_scales=domain.log_scales
-    )
+    domain, model = analysis.runs.domain, analysis.surrogate()
+    weights, points = model.basis[:, 0], analysis.samples[0]
+    numeric = weights * ~domain.categorical
+    if not numeric.any():
+        return None
+    law = power_law(model, domain.coordinates, points, numeric, log_scales=domain.log_scales)
+    matters = domain.categorical & (np.abs(weights) > _NEGLIGIBLE * np.abs(weights).max())
+    factors = [domain.names[k] for k in np.unique(domain.owners[matters])]
+    return f"{law}, times a factor for each {' and '.join(factors)}" if law and factors else law
+
+
+def guess_sentence(dataset: Dataset) -> str:
+    """What goes with a verdict while some of the columns' roles are unsure."""
+    unsure = "This rests on a guess of the columns' roles, so check those first."
+    return unsure * bool(dataset.warnings)
 
 
 def logarithms_sentence(analysis: Analysis) -> str:

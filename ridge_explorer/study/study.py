@@ -6,14 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ridge_explorer import limits
-from ridge_explorer.data.names import Lookup, listing
+from ridge_explorer.data.domain import Value
+from ridge_explorer.data.names import Lookup, level_key, listing
 from ridge_explorer.data.table import Table, from_frame
+from ridge_explorer.design.risk import Probability
+from ridge_explorer.design.tolerances import Scatter
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import track
 from ridge_explorer.sensitivity.result import Sensitivity
@@ -26,13 +29,15 @@ from ridge_explorer.study.disk import write_atomically
 from ridge_explorer.study.document import Document, new_id
 from ridge_explorer.study.edits import Edit
 from ridge_explorer.study.normalised import NormalisedSurrogate
-from ridge_explorer.study.probability import Probability, probability
+from ridge_explorer.study.probability import Tolerances, probability, scatter_around, tolerances
 from ridge_explorer.study.saving.codec import Contents
 from ridge_explorer.study.saving.file import to_bytes
 from ridge_explorer.study.settings import View
 from ridge_explorer.study.statements import caution
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.model import Surrogate
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,7 +152,8 @@ class Study:
             A row for each input. `first` is Var E[y | x] / Var y, and `total` adds every
             interaction. Each has a 90% range, such as `total_lower` to `total_upper`. `activity` is
             the share of the mean squared gradient. Inputs that depend on each other have the same
-            `group`, and each carries that whole group's indices.
+            `group`, and each carries that whole group's indices. If inputs are correlated,
+            `shapley` has their Shapley effects, which tell them apart and sum to one.
         """
         return frames.indices_frame(self._sensitivity(output))
 
@@ -168,16 +174,51 @@ class Study:
         _warn_if_poor([analysis] * analysis.from_model)
         return analysis.subspace()
 
-    def probability(self, conditions: str | Sequence[str]) -> Probability:
+    def probability(
+        self,
+        conditions: str | Sequence[str],
+        *,
+        around: pd.Series | Mapping[str, Value] | None = None,
+        sd: Mapping[str, float] | None = None,
+    ) -> Probability:
         """How likely it is that all the `conditions`, such as "stress > 250", hold together.
 
-        The inputs are drawn independently from their densities. The result has an `estimate`, and
-        a `lower` and `upper` end that include the models' uncertainty.
+        Parameters
+        ----------
+        around : Series or dict
+            A design. Without one, the inputs follow their joint distribution.
+        sd : dict
+            The standard deviations of normal scatter around it, by default the study's tolerances.
+
+        Returns
+        -------
+        Probability
+            Its `estimate`, a range from `lower` to `upper` that includes the models' uncertainty,
+            and the `assumption` about the inputs.
         """
-        if not (parsed := self._conditions(conditions)):
+        if not (stated := self._with_analyses(conditions)):
             raise InputError("Give at least one condition, such as 'stress > 250'.")
-        found = probability([(condition, self.analysis(condition.output)) for condition in parsed])
-        _warn_if_poor(map(self.analysis, dict.fromkeys(c.output for c in parsed)))
+        if around is None and sd is not None:
+            raise InputError("Scatter needs a design. Give it as `around`.")
+        scatter = None if around is None else self._scatter(stated[0][1], around, sd)
+        found = probability(stated, scatter)
+        _warn_if_poor(dict.fromkeys(analysis for _, analysis in stated))
+        return found
+
+    def tolerances(
+        self,
+        design: pd.Series | Mapping[str, Value],
+        sd: Mapping[str, float] | None = None,
+        limits: str | Sequence[str] = (),
+    ) -> Tolerances:
+        """Each output's spread around a design, what drives it, and the yield against `limits`.
+
+        The scatter is as in `probability`. Nothing is refitted for it.
+        """
+        analyses = list(map(self.analysis, self.outputs))
+        scatter = self._scatter(self.analysis(), design, sd)
+        found = tolerances(scatter, analyses, self._with_analyses(limits))
+        _warn_if_poor(analyses)
         return found
 
     def optimum(
@@ -186,7 +227,9 @@ class Study:
         minimize: str | None = None,
         maximize: str | None = None,
         limits: str | Sequence[str] = (),
-        locked: Mapping[str, float] | None = None,
+        locked: Mapping[str, Value] | None = None,
+        min_yield: float | None = None,
+        sd: Mapping[str, float] | None = None,
     ) -> pd.Series:
         """The best design near the runs, as its inputs followed by every output's prediction.
 
@@ -198,10 +241,15 @@ class Study:
             Constraints on outputs, such as "stress <= 250".
         locked : dict
             Inputs to hold at these values.
+        min_yield : float
+            The share of parts, such as 0.99, that must meet all the limits under the scatter `sd`,
+            even at the low end of the yield's range.
         """
         if not (minimize or maximize):
             raise InputError("Name the output to minimize or to maximize.")
-        search = self._stated(minimize, maximize, limits, locked)
+        if sd is not None and min_yield is None:
+            raise InputError("Scatter changes the optimum only with a min_yield, such as 0.99.")
+        search = self._stated(minimize, maximize, limits, locked, min_yield, sd)
         (best,) = search.optimum()
         _warn_if_poor(search.analyses.values())
         return pd.concat([pd.Series(best.inputs), self._predict(best.inputs).iloc[0]])
@@ -213,7 +261,7 @@ class Study:
         minimize: str | None = None,
         maximize: str | None = None,
         limits: str | Sequence[str] = (),
-        locked: Mapping[str, float] | None = None,
+        locked: Mapping[str, Value] | None = None,
     ) -> pd.DataFrame:
         """Up to `count` designs to simulate next, a row each, with a column for every input.
 
@@ -268,7 +316,7 @@ class Study:
         locked = {name: x for name, x in objective.locked.items() if name in self.dataset.inputs}
         names = output, *(constraint.output for constraint in constraints)
         applicable = replace(objective, constraints=constraints, locked=locked)
-        return Search(applicable, *map(self.analysis, names))
+        return Search(applicable, self.document.tolerances, *map(self.analysis, names))
 
     def apply(self, edit: Edit, *arguments: Any, **options: Any) -> "Study":
         """The study after an edit of its document, with the results that still hold."""
@@ -295,10 +343,13 @@ class Study:
         longer = self.apply(batches.add_runs, table).prepared()
         data, first = longer.dataset, self.dataset.table.n_rows
         rows = np.arange(first, data.table.n_rows)[: limits.DESIGNS]
+        inputs = (
+            dict(zip(data.inputs, data.table.cells(data.inputs, row), strict=True)) for row in rows
+        )
         designs = [
-            Design(data.labels[row], dict(zip(data.inputs, x, strict=True)), id=int(data.ids[row]))
-            for row, x in zip(rows, data.table.matrix(data.inputs, rows).tolist(), strict=False)
-            if np.isfinite(x).all()
+            Design(data.labels[row], values, id=int(data.ids[row]))
+            for row, values in zip(rows, inputs, strict=True)
+            if all(map(level_key, values.values()))
         ]
         fitted = [analysis for analysis in list(self._analyses.values()) if analysis.fitted]
         return longer.apply(replace, tested=tuple(predicted(designs, fitted)) if fitted else ())
@@ -321,7 +372,7 @@ class Study:
     @classmethod
     def of(cls, contents: Contents) -> "Study":
         study = cls(contents.document, contents.output, contents.view).prepared()
-        if (study.view.dimension or 1) > len(study.analysis().runs.domain.names):
+        if (study.view.dimension or 1) > study.analysis().runs.domain.size:
             study = replace(study, view=replace(study.view, dimension=None))
         for output, surrogate in contents.models.items():
             study.analysis(output).adopt(surrogate)
@@ -364,20 +415,40 @@ class Study:
         parsed = map(Condition.parse, [texts] if isinstance(texts, str) else texts)
         return tuple(replace(c, output=self._output_named(c.output)) for c in parsed)
 
+    def _with_analyses(self, texts: str | Sequence[str]) -> list[tuple[Condition, Analysis]]:
+        return [
+            (condition, self.analysis(condition.output)) for condition in self._conditions(texts)
+        ]
+
+    def _by_input(self, values: Mapping[str, T], what: str) -> dict[str, T]:
+        find = Lookup(self.inputs)
+        if unknown := [name for name in values if not find(name)]:
+            raise InputError(f"Only inputs can {what}, and '{unknown[0]}' is not one.")
+        return {str(find(name)): value for name, value in values.items()}
+
+    def _with_scatter(self, sd: Mapping[str, float] | None) -> "Study":
+        if sd is None:
+            return self
+        return self.apply(replace, tolerances=self._by_input(dict(sd), "have a tolerance"))
+
+    def _scatter(self, analysis: Analysis, design: Any, sd: Mapping[str, float] | None) -> Scatter:
+        tolerances = self._with_scatter(sd).document.tolerances
+        return scatter_around(analysis, frames.one_design(design), tolerances)
+
     def _stated(
         self,
         minimize: str | None,
         maximize: str | None,
         constraints: str | Sequence[str],
-        locked: Mapping[str, float] | None,
+        locked: Mapping[str, Value] | None,
+        min_yield: float | None = None,
+        sd: Mapping[str, float] | None = None,
     ) -> Search:
         if minimize and maximize:
             raise InputError("Give minimize or maximize, not both.")
-        if unknown := [name for name in locked or () if name not in self.inputs]:
-            raise InputError(f"Only inputs can be locked, and '{unknown[0]}' is not one.")
-        output = minimize or maximize
-        objective = Objective(bool(maximize), self._conditions(constraints), dict(locked or {}))
-        return self.search(objective, output and self._output_named(output))
+        output, held = minimize or maximize, self._by_input(dict(locked or {}), "be locked")
+        objective = Objective(bool(maximize), self._conditions(constraints), held, True, min_yield)
+        return self._with_scatter(sd).search(objective, output and self._output_named(output))
 
 
 def _warn_if_poor(analyses: Iterable[Analysis], depth: int = 1) -> None:

@@ -1,5 +1,6 @@
 """A study's main results as plain data, for the command line and for scripts."""
 
+import re
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from typing import Any
@@ -17,7 +18,15 @@ from ridge_explorer.study.study import Study
 
 _MODEL_KEYS = (
     *("profile", "dimension", "degree", "basis", "logged", "power_law", "r2_train", "r2_heldout"),
-    *("rmse_heldout", "trust", "verdict", "r2_by_dimension", "interactions", "main_effects"),
+    *(
+        "rmse_heldout",
+        "distribution",
+        "trust",
+        "verdict",
+        "r2_by_dimension",
+        "interactions",
+        "main_effects",
+    ),
 )
 _INDICES = "first", "total", "first_range", "total_range"
 
@@ -30,6 +39,7 @@ def summarise(study: Study, executor: Executor | None = None) -> dict[str, Any]:
         "runs_used": len(runs.rows),
         "runs_dropped": study.dataset.table.n_rows - len(runs.rows),
         "inputs": list(runs.domain.names),
+        "coordinates": list(runs.domain.coordinates),
         "output": runs.output,
         "outputs": study.outputs,
         "estimator": estimate.estimator,
@@ -54,6 +64,7 @@ def summarise(study: Study, executor: Executor | None = None) -> dict[str, Any]:
         "r2_train": r_squared(runs.values, model.predict(runs.points)),
         "r2_heldout": validation.r2,
         "rmse_heldout": validation.rmse,
+        "distribution": analysis.assumption,
         "trust": validation.trust,
         "verdict": validation.verdict,
         "r2_by_dimension": validation.r2_by_dimension.tolist(),
@@ -76,8 +87,13 @@ def _remedy(finding: Finding, study: Study) -> str:
     if finding.value is not None:
         return f" If so, give --failed {number_text(finding.value)}."
     if finding.kind in {"outside", "outliers", "wild"} and len(finding.rows) <= 8:
-        rows = format_rows(sorted({*finding.rows, *study.dataset.left_out_rows}))
-        return f" For that, give --exclude {rows.replace(' ', '')}."
+        rows = sorted({*finding.rows, *study.dataset.left_out_rows})
+        names = study.dataset.named_runs(rows).replace(", ", ",")
+        # On the command line a number is a row, and a name must need no quotes.
+        plain = re.fullmatch(r"[A-Za-z][\w.-]*(,[A-Za-z][\w.-]*)*", names)
+        return (
+            f" For that, give --exclude {names if plain else format_rows(rows).replace(' ', '')}."
+        )
     return ""
 
 
@@ -86,6 +102,7 @@ def _sensitivity(found: Sensitivity) -> dict[str, Any]:
     return {
         "sensitivity": {
             name: {key: getattr(found, key)[k].tolist() for key in (*_INDICES, "activity")}
+            | {"shapley": None if found.shapley is None else float(found.shapley[k])}
             | {"group": [names[other] for other in found.group_of(k)]}
             for k, name in enumerate(names)
         },
@@ -94,7 +111,7 @@ def _sensitivity(found: Sensitivity) -> dict[str, Any]:
             for pair in found.pairs
         ],
         "main_effects": {
-            name: {"value": effect.x.tolist()}
+            name: {"value": effect.values}
             | {key: getattr(effect, key).tolist() for key in ("mean", "lower", "upper")}
             for name, effect in zip(names, found.effects, strict=True)
         },

@@ -62,9 +62,13 @@ class Surrogate(TransformedRidge):
 
     def std(self, points: ArrayLike) -> Array:
         """The standard deviation of the error at each row of `points`, in the output's units."""
-        levels, scales = self._levels_and_scales(points)
-        deviations = rms(self._scores) * scales
+        levels, deviations = self.levels_and_deviations(points)
         return deviations * self.transform.values(levels) if self.logged_output else deviations
+
+    def levels_and_deviations(self, points: ArrayLike) -> tuple[Array, Array]:
+        """The prediction and its standard deviation on the ridge function's own scale."""
+        levels, scales = self._levels_and_scales(points)
+        return levels, rms(self._scores) * scales
 
     def draw(self, points: ArrayLike, rng: np.random.Generator) -> Array:
         """A plausible true value at each row: the prediction with a held-out error, rescaled."""

@@ -1,6 +1,7 @@
-"""Two controls drawn by the browser, because hundreds of separate widgets would be slow."""
+"""Tables and sliders drawn by the browser, because hundreds of separate widgets would be slow."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import param
 
@@ -22,7 +23,20 @@ tr[aria-selected=true] { background: #d55e0033; font-weight: 600; }
 .sliders span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 input { font: inherit; color: inherit; background: none; accent-color: #3d8fc6; min-width: 0; }
 input[type=text] { border: 1px solid #8886; border-radius: 4px; text-align: right; }
+select { font: inherit; color: inherit; background: var(--mui-palette-background-paper);
+  border: 1px solid #8886; border-radius: 4px; }
+.sliders select { grid-column: span 2; }
+.editable td, .editable th { padding: 2px 5px; text-align: left; }
+td input, td select { margin-right: 4px; }
+td input { width: 68px; }
+td input[name=name], td input[name=levels] { width: 140px; text-align: left; }
+.faint:not(:focus) { font-style: italic; opacity: .7; }
+.bars { display: flex; align-items: end; gap: 1px; width: 70px; height: 16px; }
+.bars i { flex: 1; background: #2487c4; }
 """
+
+Cell = dict[str, Any]
+"""A control or a histogram in a `RowTable`."""
 
 
 class _Filling(Talking):
@@ -35,7 +49,8 @@ class _Filling(Talking):
 class RowTable(_Filling):
     """Calls `pick(row, extend)` on a click or Enter, and `sort(column)`, if it was given them.
 
-    If given `span(row)`, it calls that for a pick with Shift held.
+    If given `span(row)`, it calls that for a pick with Shift held. A cell may be a `Cell` or a
+    list of them, whose changes go to `edit(row, key, text)`.
     """
 
     content = param.Dict(default={"header": [], "rows": [], "note": "", "heard": []})
@@ -45,8 +60,10 @@ class RowTable(_Filling):
     export function render({model}) {
       const box = Object.assign(document.createElement("div"), {className: "scroll"})
       const act = (element, message) => {
-        element.onclick = (event) => model.send_msg(message(event))
+        element.onclick = (event) =>
+          event.target.closest("input, select") || model.send_msg(message(event))
         element.onkeydown = (event) => {
+          if (event.target != element) return
           const next = {ArrowDown: element.nextSibling, ArrowUp: element.previousSibling}[event.key]
           if (next) next.focus()
           else if (event.key == "Enter" || event.key == " ") element.onclick(event)
@@ -54,6 +71,28 @@ class RowTable(_Filling):
           event.preventDefault()
         }
       }
+      const make = (tag, properties) => Object.assign(document.createElement(tag), properties)
+      const build = (cell, row) => {
+        if (typeof cell == "string") return cell
+        if (cell.heights) {
+          const bars = make("span", {className: "bars", title: cell.label, role: "img"})
+          for (const height of cell.heights) bars.appendChild(make("i")).style.height = `${height}%`
+          return bars
+        }
+        const tag = cell.options ? "select" : "input"
+        const control = make(tag, {name: cell.key, ariaLabel: cell.label})
+        if (cell.options) control.append(...cell.options.map((text) => new Option(text, text)))
+        else Object.assign(control, {type: "text", placeholder: cell.hint, title: cell.hint})
+        control.classList.toggle("faint", !!cell.faint)
+        control.value = control.shown = cell.text
+        control.place = `${row} ${cell.key}`
+        control.onchange = control.onblur = () => {
+          if (drawing || control.value == control.shown) return
+          model.send_msg(["edit", row, cell.key, control.shown = control.value])
+        }
+        return control
+      }
+      let drawing = false
       const rows = () => [...box.querySelectorAll("tbody tr")]
       const mark = () => {
         rows().forEach((row, k) => row.setAttribute("aria-selected", model.chosen.includes(k)))
@@ -71,14 +110,24 @@ class RowTable(_Filling):
         const body = table.createTBody()
         model.content.rows.forEach((cells, k) => {
           const row = body.insertRow()
-          for (const text of cells) row.insertCell().textContent = text
+          for (const cell of cells)
+            row.insertCell().append(...[cell].flat().map((part) => build(part, k)))
           if (!heard.includes("pick")) return
           row.tabIndex = k ? -1 : 0
           act(row, ({ctrlKey, metaKey, shiftKey}) =>
             shiftKey && model.content.heard.includes("span")
               ? ["span", k] : ["pick", k, ctrlKey || metaKey || shiftKey])
         })
-        box.replaceChildren(table, Object.assign(document.createElement("b"), {textContent: note}))
+        table.classList.toggle("editable", heard.includes("edit"))
+        // Whatever is being typed stays, with the focus.
+        const old = box.getRootNode().activeElement
+        drawing = true
+        box.replaceChildren(table, make("b", {textContent: note}))
+        drawing = false
+        const same = [...box.querySelectorAll("input, select")].find((c) => c.place == old?.place)
+        if (same && old.value != old.shown) same.value = old.value
+        same?.focus()
+        if (same?.type == "text") same.setSelectionRange(old.selectionStart, old.selectionEnd)
         mark()
       }
       model.on("content", draw)
@@ -91,17 +140,21 @@ class RowTable(_Filling):
     def fill(self, header: Sequence[str], rows: Iterable[Sequence[object]], note: str = "") -> None:
         self.content = {
             "header": list(header),
-            "rows": [[cell_text(cell) for cell in row] for row in rows],
+            "rows": [
+                [c if isinstance(c, dict | list) else cell_text(c) for c in row] for row in rows
+            ],
             "note": note,
             "heard": list(self._listeners),
+            # A refused edit leaves the same content, which must still replace what was typed.
+            "version": self.content.get("version", 0) + ("edit" in self._listeners),
         }
 
 
 class Sliders(_Filling):
-    """A slider and a field per input. Calls `slide(k, normalised)` and `enter(k, text)`."""
+    """A slider and a field per input. Calls `slide(k, place)` and `enter(k, text)`."""
 
-    inputs = param.List(doc="Each input's name and how far its normalised value reaches.")
-    values = param.List(doc="Each input's normalised value, and its physical one as text.")
+    inputs = param.List(doc="For each: name, min, max, step, disabled, and levels if it has any.")
+    values = param.List(doc="Each input's place on its slider, and its value as text.")
 
     _esm = """
     export function render({model}) {
@@ -123,12 +176,17 @@ class Sliders(_Filling):
       })
       const draw = () => {
         box.replaceChildren()
-        controls = model.inputs.map(([name, reach], k) => {
+        controls = model.inputs.map(({name, levels, disabled, ...range}, k) => {
           make("span", {textContent: name, title: name})
-          const slider = make("input", {
-            type: "range", min: -reach, max: reach, step: reach / 100, ariaLabel: `${name} slider`,
-          })
-          const field = make("input", {type: "text", inputMode: "decimal", ariaLabel: name})
+          if (levels.length) {
+            const select = make("select", {ariaLabel: name})
+            select.append(...levels.map((level, place) => new Option(level, place)))
+            select.onchange = () => model.send_msg(["slide", k, select.selectedIndex])
+            return [select, {}]
+          }
+          const control = (options, ariaLabel) => make("input", {...options, disabled, ariaLabel})
+          const slider = control({type: "range", ...range}, `${name} slider`)
+          const field = control({type: "text", inputMode: "decimal"}, name)
           slider.oninput = () => {
             if (waiting && waiting[1] != k) model.send_msg(waiting)
             waiting = ["slide", k, slider.valueAsNumber]
@@ -150,6 +208,28 @@ class Sliders(_Filling):
       return box
     }
     """
+
+
+def text_field(
+    key: str, label: str, value: str | float | None, hint: str = "", faint: bool = False
+) -> Cell:
+    """Numbers that the user gave keep all their digits."""
+    text = (
+        value
+        if isinstance(value, str)
+        else ""
+        if value is None
+        else f"{value:.{6 if faint else 15}g}"
+    )
+    return {"key": key, "label": label, "text": text, "hint": hint, "faint": faint}
+
+
+def select_field(key: str, label: str, value: str, options: Sequence[str]) -> Cell:
+    return {"key": key, "label": label, "text": value, "options": list(options)}
+
+
+def bars(counts: Sequence[int], label: str) -> Cell:
+    return {"label": label, "heights": [-(-100 * count // max(counts)) for count in counts]}
 
 
 def cell_text(cell: object) -> str:

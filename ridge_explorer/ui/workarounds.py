@@ -41,8 +41,9 @@ class LocalLayout(JSComponent):
       // A plot can miss a resize when a layout around it is measured first, and then overflows.
       setInterval(() => {
         for (const view of Bokeh.index.all_views()) {
-          const {bbox} = view, drawn = view.model.type == "Figure" && view.canvas_view.bbox
-          const off = drawn && Math.hypot(bbox.width - drawn.width, bbox.height - drawn.height)
+          if (view.model.type != "Figure") continue
+          const {bbox} = view, drawn = view.canvas_view.bbox
+          const off = Math.hypot(bbox.width - drawn.width, bbox.height - drawn.height)
           if (off > 2 && bbox.height && view.el.offsetParent) view.compute_layout()
         }
       }, 400)

@@ -71,7 +71,7 @@ def run_trial(truth, seed):
     signal = 1 / (1 + case.noise**2)
     cap = signal if validation.noise_r2 is not None else 1.0
     ridge = min(fresh_r2, truth.ridge_r2 * signal)
-    frozen = np.isin(heads, freezable(found, freezing_test(validation, points, values)))
+    frozen = np.isin(heads, freezable(found, freezing_test(validation, domain, points, values)))
     swapped = (true[1][:, None] > true[1] + CLEARLY) & (indices[1][:, None] < indices[1])
     checks = {
         "ranking": swapped.any() and not found.poor,

@@ -18,16 +18,16 @@ ABCD = ["a", "b", "c", "d"]
 X = ["X1", "X2", "X3", "X4"]
 CODED = ["P1 - a", "P2 - b", "P3 - c", "P4 - d"]
 STRESS_AND_MASS = ["P5 - Stress", "P6 - Mass"]
-BRACKET = ["Thickness", "Width", "Length", "Fillet radius", "Load", "Temperature"]
+BRACKET = ["Thickness", "Width", "Length", "Fillet radius", "Load", "Temperature", "Material"]
 WEIGHED = ["Mass", "Max stress"]
 LEVELS = [f"lev{time}_{well}" for time in (1, 2) for well in range(1, 6)]
 
 # The files, their rows, inputs and outputs, and something that the user is told.
 CASES = [
-    ("bracket.xlsx", 120, BRACKET, WEIGHED, "Text is ignored: Material."),
-    ("bracket_blank_runs.xlsx", 120, BRACKET, WEIGHED, "Material"),
+    ("bracket.xlsx", 120, BRACKET, WEIGHED, None),
+    ("bracket_blank_runs.xlsx", 120, BRACKET, WEIGHED, None),
     ("bracket_footer.xlsx", 120, BRACKET, WEIGHED, "Rows 126, 127: set aside"),
-    ("text_input.csv", 72, ["span", "depth", "load"], ["sag"], "Text is ignored: alloy."),
+    ("text_input.csv", 72, ["span", "depth", "alloy", "load"], ["sag"], "Check sag"),
     ("correlated.csv", 100, ["porosity", "permeability", "clay", "sand"], ["flux"], "Check sand"),
     ("ensemble.par.csv ensemble.obs.csv", 40, [f"hk_{k}" for k in range(1, 6)], LEVELS, None),
     ("shuffled_counter.csv", 72, ["advert", "links", "peers"], ["adopters"], "adopters"),

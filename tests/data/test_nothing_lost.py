@@ -119,7 +119,8 @@ def test_remarks_are_kept_through_a_join():
 
 @pytest.mark.parametrize("row", range(3))
 @pytest.mark.parametrize(
-    "written", ["c,uniform,1mm,2mm,,", "c,uniform,low,high,,", "c,uniform,,,,", "c,normal,0,9,5,1"]
+    "written",
+    ["c,uniform,1mm,2mm,,", "c,uniform,low,high,,", "c,uniform,,,,", "c,normal,0,9mm,5,1"],
 )
 def test_a_bounds_row_that_cannot_be_used_is_refused_by_name(row, written):
     lines = ["a,uniform,0,1,,", "b,uniform,2,3,,"]

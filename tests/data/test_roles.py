@@ -174,11 +174,13 @@ def test_a_name_with_a_comma_can_be_listed():
 
 
 def test_parse_rows():
-    assert parse_rows("40, 15:16,15", 40) == (14, 15, 39)
-    assert parse_rows("", 40) == ()
+    labels = ["B-1", "7", *map(str, range(103, 141))]
+    assert parse_rows("B-1, 7", labels) == (0, 6) and parse_rows("B-1, 7", labels, True) == (0, 1)
+    assert parse_rows("40, 15:16,15", labels) == (14, 15, 39)
+    assert parse_rows("", labels) == ()
     for rows in "0", "41", "3:2", "a", "1:99999999999999999":
         with pytest.raises(InputError):
-            parse_rows(rows, 40)
+            parse_rows(rows, labels)
 
 
 def test_assign_and_describe():

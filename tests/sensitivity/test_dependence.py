@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ridge_explorer.sensitivity.dependence import independent_groups
+from ridge_explorer.numerics.dependence import independent_groups
 
 
 def tied(points):

@@ -45,7 +45,7 @@ def test_the_borehole_from_40_runs():
 
 def test_only_friedmans_idle_inputs_can_be_frozen():
     model, _, points, values = fitted = answer("friedman")
-    found, test = sensitivity(*fitted), freezing_test(model.validation, points, values)
+    found, test = sensitivity(*fitted), freezing_test(model.validation, domain, points, values)
     assert found.activity[:5] == pytest.approx([0.27, 0.27, 0.24, 0.18, 0.04], abs=0.04)
     assert sorted(freezable(found, test)) == [5, 6, 7]
     assert test.cost([]) == pytest.approx((model.validation.rmse, model.validation.r2))
@@ -62,7 +62,7 @@ def test_derived_inputs_are_ranked_and_frozen_as_one():
     assert found.activity.argmax() == 4
     assert found.summary().index("x5") < found.summary().index("x1 + x2 + x3 + x4")
     assert freezing_order(found).tolist() == [5, 0, 1, 2, 3, 4]
-    curve = freezing_test(model.validation, points, values).curve(found)
+    curve = freezing_test(model.validation, domain, points, values).curve(found)
     assert curve[:, 0].tolist() == [0, 1, 5, 6]
 
 
@@ -77,7 +77,7 @@ def test_noise_supports_no_ranking_and_no_freezing():
     found = sensitivity(*noise())
     assert (np.diff(found.total_range) > 0.8).all()
     assert "too poorly" in found.summary()
-    assert not len(freezable(found, freezing_test(model.validation, points, values)))
+    assert not len(freezable(found, freezing_test(model.validation, domain, points, values)))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -92,7 +92,7 @@ def test_noise_among_repeats_supports_no_ranking_either(seed):
 
 def test_freezing_costs_the_variance_that_the_inputs_carried():
     model, _, points, values = noisy_plane(1000, 0)
-    test = freezing_test(model.validation, points, values)
+    test = freezing_test(model.validation, domain, points, values)
     assert test.cost([2])[0] == pytest.approx(0.3, abs=0.04)
     assert test.cost([1, 2])[0] == pytest.approx(np.sqrt(0.09 + 1 / 3), abs=0.06)
 

@@ -3,23 +3,41 @@
 import math
 import re
 from collections.abc import Collection, Sequence
-from typing import cast
+from typing import Any, cast
 
-from ridge_explorer.data.domain import Density, DensityKind
-from ridge_explorer.data.names import Lookup, listing, loose
+from ridge_explorer.data.domain.density import PARAMETERS, Density, DensityKind
+from ridge_explorer.data.names import Lookup, listing, loose, shortened
 from ridge_explorer.data.table import Column, Table
 from ridge_explorer.errors import InputError
 
 _HEADINGS = {
     "name": "name|input|variable|parameter|param|var|factor",
-    "density": "density|distribution|dist",
+    "density": "density|distribution|dist|type|kind",
     "lower": "lower|min|minimum|lb|low|lowerbound|lowerlimit",
     "upper": "upper|max|maximum|ub|high|upperbound|upperlimit",
     "mean": "mean|mu",
     "sd": "sd|std|stdev|stddev|sigma|standarddeviation",
+    "mode": "mode|peak|mostlikely",
+    "shape": "shape",
+    "scale": "scale",
+    "levels": "levels|categories|choices",
 }
 _EXTRA = re.compile(r"nominal|default|initial|baseline|value|step|id|index|units?|notes?|column1")
 _MOST_HEADINGS = 20
+_BLANK = re.compile(r"(?i)|[-+]?inf(inity)?|nan|none|n/?a|-")
+_ENOUGH = {"lower", "upper"}, {"mean", "sd"}, {"density", "shape", "scale"}, {"density", "levels"}
+_SPELLINGS = {
+    "gaussian": "normal",
+    "loggaussian": "lognormal",
+    "truncatednormal": "normal",
+    "truncatedlognormal": "lognormal",
+    "int": "integer",
+    "category": "categorical",
+    "continuous": "uniform",
+    "float": "uniform",
+    "real": "uniform",
+    "double": "uniform",
+}
 
 
 def is_bounds(table: Table) -> bool:
@@ -76,7 +94,7 @@ def read_bounds(table: Table, inputs: Sequence[str]) -> dict[str, Density]:
 
 
 def _has_ranges(fields: Collection[str | None]) -> bool:
-    return {"lower", "upper"} <= set(fields) or {"mean", "sd"} <= set(fields)
+    return any(needed <= set(fields) for needed in _ENOUGH)
 
 
 def _field(heading: str) -> str | None:
@@ -119,16 +137,23 @@ def _rows(table: Table, inputs: Sequence[str], source: str) -> dict[str, int]:
     return {name: rows[name] for name in inputs if name in rows}
 
 
+def split_levels(text: str) -> tuple[str, ...]:
+    return tuple(level.strip() for level in text.split(";") if level.strip())
+
+
 def _density(written: str, fields: dict[str, Column], row: int) -> Density:
     numbers = {field: float(column.values[row]) for field, column in fields.items()}
-    given = {field: value for field, value in numbers.items() if not math.isnan(value)}
+    given: dict[str, Any] = {f: value for f, value in numbers.items() if not math.isnan(value)}
+    if levels := split_levels(fields["levels"].cells()[row] if "levels" in fields else ""):
+        given["levels"] = levels
     implied = "normal" if "sd" in given and "lower" not in given else "uniform"
-    kind = loose(written).replace("-", "").replace("gaussian", "normal") or implied
-    if kind.endswith("normal"):
-        if {"mean", "sd"} <= given.keys() and given.keys() & {"lower", "upper"}:
-            raise InputError(
-                f"A {kind} density cannot be cut off at lower or upper. Leave them empty, "
-                "or use a uniform density."
-            )
-        return Density(cast(DensityKind, kind), mean=given.get("mean"), sd=given.get("sd"))
-    return Density(cast(DensityKind, kind), given.get("lower"), given.get("upper"))
+    spelled = loose(written).replace("-", "") or ("categorical" if levels else implied)
+    kind = cast(DensityKind, _SPELLINGS.get(spelled, spelled))
+    wanted = PARAMETERS.get(kind, ())
+    for field in wanted if kind != "categorical" else ():
+        cell = fields[field].cells()[row] if field in fields.keys() - given.keys() else ""
+        if not _BLANK.fullmatch(cell):
+            raise InputError(f"{field} must be a number, not '{shortened(cell)}'.")
+    if kind == "weibull" and (given.get("lower") or "upper" in given):
+        raise InputError("A weibull density cannot be cut off. Leave lower and upper empty.")
+    return Density(kind, **{field: given[field] for field in wanted if field in given})

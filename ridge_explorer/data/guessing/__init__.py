@@ -1,5 +1,6 @@
 """Guessing the role of every column that the user has not named."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from ridge_explorer.data.compound import IMAGINARY
 from ridge_explorer.data.domain.bounds import bounded_names
 from ridge_explorer.data.guessing.arrangement import Known, arrange, unnamed_blocks
 from ridge_explorer.data.guessing.bookkeeping import set_aside
+from ridge_explorer.data.guessing.categories import text_roles
 from ridge_explorer.data.guessing.gradient_columns import Family, lone_inputs, values_confirm
 from ridge_explorer.data.guessing.splitting import Split
 from ridge_explorer.data.names import Lookup, listing
@@ -37,7 +39,28 @@ def guess_roles(
     """The options are lists of columns as `select_columns` takes them."""
     known = _stated(table, inputs, outputs, output, gradients)
     bounded = _bounded(table, bounds)
-    aside, doubts = set_aside(table, {*known.inputs, *known.outputs, *known.gradients, *bounded})
+    # Text takes no part in telling numbers apart, nor in pairing them with gradients.
+    levels = [name for name in dict.fromkeys([*known.inputs, *bounded]) if table[name].text]
+    known = replace(known, inputs=[name for name in known.inputs if name not in levels])
+    stated = {*known.inputs, *known.outputs, *known.gradients, *bounded} - {*levels}
+    aside, doubts, texts = set_aside(table, stated)
+    guess = _of_numbers(table, known, aside, doubts, bounds, bounded)
+    if guess.output is None:
+        return guess
+    open_ones = [] if inputs else [name for name in texts if name not in levels]
+    found, raised = text_roles(table, open_ones, guess.roles)
+    roles = guess.roles | found | dict.fromkeys(levels, Role("input"))
+    return Guess(roles, (*guess.doubts, *raised), guess.output)
+
+
+def _of_numbers(
+    table: Table,
+    known: Known,
+    aside: dict[str, Role],
+    doubts: list[str],
+    bounds: Table | None,
+    bounded: Collection[str],
+) -> Guess:
     roles = dict.fromkeys(table.names, Role("ignored")) | aside
     names = [name for name in table.names if name not in aside and name not in known.gradients]
     if not names and not known.gradients:
@@ -52,9 +75,11 @@ def guess_roles(
         known = replace(known, inputs=by_name if bounded_names(bounds) else free[: bounds.n_rows])
     split, families = arrange(table, names, known)
     roles |= _split_roles(table, split, known)
-    if outputs and (others := [n for n in having(roles, "output") if n not in known.outputs]):
+    if known.all_outputs and (
+        others := [n for n in having(roles, "output") if n not in known.outputs]
+    ):
         roles |= dict.fromkeys(others, Role("ignored"))
-        if not inputs:
+        if not known.closed:
             doubts.append(f"Ignored, as outputs that were not asked for: {listing(others)}.")
     doubts += split.doubts
     for family in families:
@@ -75,14 +100,14 @@ def _stated(
     if twice := sorted(others.intersection(inputs) | {*outputs} & {*gradients}):
         raise InputError(f"A column can have only one role, and {listing(twice)} was given two.")
     for name in inputs + outputs + gradients:
-        if np.isnan(table[name].values).all():
+        if np.isnan(table[name].values).all() and not (name in inputs and table[name].text):
             raise InputError(f"Column '{name}' holds no numbers.")
-    return Known(inputs, outputs, gradients, closed=bool(inputs))
+    return Known(inputs, outputs, gradients, closed=bool(inputs), all_outputs=bool(of))
 
 
 def _bounded(table: Table, bounds: Table | None) -> set[str]:
     found = map(Lookup(table.names), (bounds and bounded_names(bounds)) or ())
-    return {name for name in found if name and not np.isnan(table[name].values).all()}
+    return {n for n in found if n and (table[n].text or not np.isnan(table[n].values).all())}
 
 
 def _alone(table: Table, names: list[str], known: Known) -> dict[str, Role] | None:

@@ -18,12 +18,16 @@ from ridge_explorer.data.table import Table
 
 @dataclass(frozen=True)
 class Known:
-    """What the user has stated. `closed` means that there are no other inputs."""
+    """What the user has stated. `closed` means that there are no other inputs.
+
+    `all_outputs` means the same for the outputs.
+    """
 
     inputs: list[str]
     outputs: list[str]
     gradients: list[str]
     closed: bool
+    all_outputs: bool = False
 
 
 def arrange(table: Table, names: list[str], known: Known) -> tuple[Split, list[Family]]:

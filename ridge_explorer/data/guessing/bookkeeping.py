@@ -17,8 +17,13 @@ _RECORD = re.compile(
 )
 
 
-def set_aside(table: Table, stated: Collection[str]) -> tuple[dict[str, Role], list[str]]:
-    """Roles for such columns, apart from those that the user has `stated`, and doubts."""
+def set_aside(
+    table: Table, stated: Collection[str]
+) -> tuple[dict[str, Role], list[str], list[str]]:
+    """Roles for such columns, apart from those that the user has `stated`, and doubts.
+
+    The last list names the text columns that may yet be inputs.
+    """
     roles, empty, categories, labels = dict[str, Role](), [], [], list[Column]()
     copies, counters = _copies(table, stated), []
     for k, column in enumerate(table.columns):
@@ -41,14 +46,10 @@ def set_aside(table: Table, stated: Collection[str]) -> tuple[dict[str, Role], l
             empty.append(column.name)
     doubts = {
         f"Ignored as a counter: {listing(counters)}. Is it an input after all?": counters,
-        f"Text is ignored: {listing(categories)}. To use it, code it as numbers.": categories,
         f"There are no numbers in {listing(empty)}. Are results still to come?": empty,
     }
-    return roles, [
-        *_sideways(table),
-        *_mismatches(labels),
-        *(doubt for doubt, columns in doubts.items() if columns),
-    ]
+    raised = (doubt for doubt, columns in doubts.items() if columns)
+    return roles, [*_sideways(table), *_mismatches(labels), *raised], categories
 
 
 def _copies(table: Table, stated: Collection[str]) -> set[str]:

@@ -23,6 +23,8 @@ def star(plot: Figure, x: str, y: str, source: ColumnDataSource) -> GlyphRendere
 class DesignMaps(ShadowPlots):
     """A star marks the current design, with its interval, and diamonds mark proposed ones."""
 
+    shows_legend = False
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self._outline = empty_source("first", "second", name=f"{name}-outline")
@@ -53,7 +55,6 @@ class DesignMaps(ShadowPlots):
         for plot, y in ((line, "value"), (plane, "second")):
             plot.scatter("first", y, **diamonds, **INK)
             star(plot, "first", y, self._current)
-        line.legend.visible = False
         line.y_range.renderers = [*line.y_range.renderers, interval]
 
     def show_reach(self, ends: Array, gaps: Mask, corners: Array, holes: Mask) -> None:

@@ -15,12 +15,12 @@ from ridge_explorer.plots.canvas import (
     short_ticks,
 )
 from ridge_explorer.plots.design.maps import star
-from ridge_explorer.plots.sources import empty_source, write_rows
+from ridge_explorer.plots.sources import clear, empty_source, write_rows
 
 
 class HistogramPlot:
     def __init__(self, name: str = "histogram") -> None:
-        plot = self.figure = new_figure(name, y_label="Share of designs")
+        plot = self.figure = new_figure(name, y_label="Share")
         short_ticks(plot.xaxis[0])
         plot.yaxis.formatter, plot.y_range.start = NumeralTickFormatter(format="0.[0]%"), 0
         self._within, self._beyond = (empty_source("left", "right", "share") for _ in range(2))
@@ -38,7 +38,11 @@ class HistogramPlot:
         plot.vspan("limit", source=self._limit, line_dash="dashed", line_width=2, **INK)
         compact_legend(plot)
 
-    def show(self, draws: Array, runs: Array, limit: float, above: bool, label: str) -> None:
+    def show(
+        self, draws: Array, runs: Array | None, past: tuple[float, bool] | None, label: str
+    ) -> None:
+        """`past` is a limit, and whether the draws above it or those below are marked."""
+        limit, above = past or (np.inf, True)
         low, high = np.quantile(draws, [0.0005, 0.9995])
         pad = 0.02 * (high - low) + 1e-9 * abs(high) or 1.0
         edges = np.linspace(low - pad, high + pad, 49)
@@ -47,11 +51,16 @@ class HistogramPlot:
         under, over = np.c_[edges[:-1], cut, shares], np.c_[cut, edges[1:], shares]
         write_rows(self._within, under if above else over)
         write_rows(self._beyond, over if above else under)
-        merged = 1 if len(runs) >= 1000 else 4
-        counts = np.histogram(runs, edges[::merged])[0] / (len(runs) * merged)
-        write_rows(self._runs, np.c_[edges[::merged].repeat(2)[1:-1], counts.repeat(2)])
-        write_rows(self._limit, np.array(limit))
+        self.figure.legend.visible = runs is not None
+        if runs is not None:
+            merged = 1 if len(runs) >= 1000 else 4
+            counts = np.histogram(runs, edges[::merged])[0] / (len(runs) * merged)
+            write_rows(self._runs, np.c_[edges[::merged].repeat(2)[1:-1], counts.repeat(2)])
+        write_rows(self._limit, np.array([limit] if past else []))
         label_axes(self.figure, label)
+
+    def clear(self) -> None:
+        clear(self._within, self._beyond, self._runs, self._limit)
 
 
 class FreezingPlot:

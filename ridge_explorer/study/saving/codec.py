@@ -23,8 +23,11 @@ from ridge_explorer.study.saving.models import model_of, model_record
 from ridge_explorer.study.settings import View
 from ridge_explorer.surrogate.model import Surrogate
 
-_DOCUMENT = "id title settings models questions frozen pinned proposed tested notes".split()  # noqa: SIM905
-_DATASET = "left_out", "warnings", "confirmed", "former_names", "demo"
+_DOCUMENT = (
+    *("id", "title", "settings", "models", "questions", "frozen", "tolerances"),
+    *("pinned", "proposed", "tested", "notes"),
+)
+_DATASET = "left_out", "warnings", "confirmed", "former_names", "demo", "correlation"
 
 
 @dataclass(frozen=True, eq=False)

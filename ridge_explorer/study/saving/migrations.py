@@ -54,6 +54,7 @@ def _from_2(manifest: Json, arrays: Arrays) -> Json:
         },
         "questions": {name: {"objective": _aim_from_2(aim)} for name, aim in old["aims"].items()},
         "frozen": [],
+        "tolerances": {},
         "pinned": old["pinned"],
         "proposed": [],
         "tested": [],
@@ -82,6 +83,7 @@ def _runs_from_2(dataset: Json, excluded: list[int], arrays: Arrays) -> Json:
         "confirmed": [] if dataset["doubts"] else list(dataset["roles"]),
         "former_names": {},
         "demo": dataset["demo"],
+        "correlation": None,
     }
 
 

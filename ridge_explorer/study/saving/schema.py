@@ -31,6 +31,10 @@ class Density(Struct):
     upper: float | None
     mean: float | None
     sd: float | None
+    mode: float | None = None
+    shape: float | None = None
+    scale: float | None = None
+    levels: tuple[str, ...] = ()
 
 
 class Column(Struct):
@@ -60,6 +64,7 @@ class Runs(Struct):
     confirmed: tuple[str, ...]
     former_names: dict[str, str]
     demo: str
+    correlation: tuple[tuple[str, str, float], ...] | None
 
 
 class Polynomial(Struct, tag="polynomial"):
@@ -171,6 +176,7 @@ class Study(Struct):
     fitted: dict[str, Model]
     questions: dict[str, Questions]
     frozen: tuple[str, ...]
+    tolerances: dict[str, float]
     pinned: tuple[Design, ...]
     proposed: tuple[Design, ...]
     tested: tuple[Design, ...]

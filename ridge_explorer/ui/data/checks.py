@@ -11,7 +11,7 @@ import panel_material_ui as mui
 from ridge_explorer.data.findings import Finding
 from ridge_explorer.data.roles import parse_rows
 from ridge_explorer.data.runs import GradientUnits
-from ridge_explorer.data.writing import format_rows, number_text
+from ridge_explorer.data.writing import number_text
 from ridge_explorer.errors import InputError
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import edits
@@ -47,7 +47,7 @@ class ChecksCard:
         self._failed = Control(
             mui.TextInput(label="Failure value", width=130, **SMALL), self._set_failed
         )
-        rows = mui.TextInput(label="Rows left out", placeholder="15:16, 40", width=150, **SMALL)
+        rows = mui.TextInput(label="Runs left out", placeholder="15:16, B-40", width=150, **SMALL)
         self._excluded = Control(rows, self._set_excluded)
         self._findings = pn.Column(sizing_mode="stretch_width")
         controls = self._estimator, self._units, self._failed, self._excluded, self._log
@@ -72,7 +72,7 @@ class ChecksCard:
         self._units.show(settings.gradient_units, disabled=analysis.runs.check is None)
         self._log.show(analysis.model.log, disabled=analysis.output is None)
         self._failed.show("" if settings.failed is None else number_text(settings.failed))
-        self._excluded.show(format_rows(analysis.dataset.left_out_rows))
+        self._excluded.show(analysis.dataset.named_runs(analysis.dataset.left_out_rows))
         self._found.ask(analysis, analysis.findings)
 
     def _list(self) -> None:
@@ -115,7 +115,7 @@ class ChecksCard:
 
     def _set_excluded(self, text: str) -> None:
         try:
-            rows = parse_rows(text, self._session.study.dataset.table.n_rows)
+            rows = parse_rows(text, self._session.study.dataset.labels, names_first=True)
         except InputError as error:
             self._session.tell(str(error))
         else:

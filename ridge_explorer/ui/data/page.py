@@ -4,6 +4,7 @@ import numpy as np
 import panel as pn
 import panel_material_ui as mui
 
+from ridge_explorer.data.colouring import colouring
 from ridge_explorer.plots.inputs import InputsPlot
 from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.ridge.shadow import MOST_SHOWN
@@ -65,8 +66,9 @@ class DataPage:
         value = table[runs.output].values if runs.output else np.full(table.n_rows, np.nan)
         left_out = np.array(study.dataset.left_out_rows, dtype=np.intp)
         rows = {"used": runs.rows, "left out": left_out, "failed": runs.failed_rows}
-        axes = [study.dataset.heading(column.name) for column in (x, y)]
-        self._plot.show(rows, study.dataset.labels, (x.values, y.values, value), (axes[0], axes[1]))
+        everything = np.arange(table.n_rows)
+        across, up = (colouring(c, study.dataset.heading(c.name), everything) for c in (x, y))
+        self._plot.show(rows, study.dataset.labels, across, up, value)
         thinned = " Thinned, extremes kept." * (len(runs.rows) > MOST_SHOWN)
         self._card.say(
             f"● {len(runs.rows):,} used, × {len(runs.failed_rows):,} failed, "

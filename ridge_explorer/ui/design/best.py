@@ -5,7 +5,7 @@ import panel as pn
 
 from ridge_explorer.design.goal import Goal
 from ridge_explorer.design.region import zonotope
-from ridge_explorer.design.response import free_box
+from ridge_explorer.design.space import Space
 from ridge_explorer.design.trade_off import (
     best_run,
     feasible_region,
@@ -17,6 +17,7 @@ from ridge_explorer.plots.design.optimum import FeasiblePlot, TradeOffPlot
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.state.screen import Answer
 from ridge_explorer.study.designs import Search
+from ridge_explorer.study.probability import probability, scatter_around
 from ridge_explorer.ui.design.cards import ShapeCard, row
 from ridge_explorer.ui.design.design_list import DesignList
 from ridge_explorer.ui.design.objective import Locks, ObjectiveFields
@@ -67,13 +68,13 @@ class Best(Question):
         self._list.layout.styles = self._list.layout.styles | {"flex": "2.03 1 0"}
         optimise = button("Find the optimum", self.optimise, variant="contained")
         self.layout = pn.Column(
-            toolbar(*self._fields.widgets, self._locks.widget, optimise),
+            toolbar(*self._fields.widgets, self._locks.widget, self._fields.min_yield, optimise),
             pn.Row(self._fields.constraints, self._locks.values, sizing_mode="stretch_width"),
             grid(
                 row(self._trade.layout, self._region.layout, self._shape.layout),
                 below,
                 columns="1fr",
-                rows="minmax(270px, 1fr) 165px",
+                rows="minmax(270px, 1fr) 185px",
             ),
             sizing_mode="stretch_both",
         )
@@ -101,7 +102,11 @@ class Best(Question):
         self._say()
 
     def optimise(self) -> None:
-        self.find(self.review.search.optimum)
+        search = self.review.search
+        if search.objective.min_yield and not search.tolerances:
+            self.session.tell("A yield needs tolerances. Type them under Will it hold?")
+        else:
+            self.find(search.optimum)
 
     def _say(self) -> None:
         if not (answer := self.answer):
@@ -125,17 +130,22 @@ class Best(Question):
 
     def _explain(self, answer: Answer) -> None:
         search = self.session.study.search(answer.objective)
-        request = answer, list(search.analyses.values())
+        request = answer, (search.tolerances, *search.analyses.values())
 
         def sample() -> tuple[str, Goal, Array, Mask]:
             goal = search.goal
             designs, feasible = feasible_region(goal, search.domain, 1500, search.main.seed)
-            return _against_runs(search, answer), goal, designs, feasible
+            return (
+                f"{_against_runs(search, answer)} {_yield(search, answer)}",
+                goal,
+                designs,
+                feasible,
+            )
 
         self._feasible.ask(request, sample, cached=False)
         constraints = search.objective.constraints
         if constraints and constraints[0].output != search.main.output:
-            self._curve.ask(request, search.trade_off, cached=False)
+            self._curve.ask((answer, request[1][1:]), search.trade_off, cached=False)
 
     def _show_region(self) -> None:
         if self._feasible.value is None:
@@ -149,7 +159,7 @@ class Best(Question):
         if len(goal.responses) > 1:
             plane[:, 1] = goal.responses[1].directions[:, 0]
             labels[1] = f"Direction 1 of {goal.responses[1].label}"
-        corners = zonotope(plane, *free_box(self.map.domain, goal.locked))
+        corners = zonotope(plane, *Space(self.map.domain, goal.locked).box)
         best = analysis.normalise([answer.designs[0].inputs]) @ plane
         self._region_plot.show(designs @ plane, feasible, corners, best)
         label_axes(self._region_plot.figure, *labels)
@@ -169,6 +179,13 @@ class Best(Question):
         titles = [dataset.heading(name) for name in pair]
         self._trade.say(self._trade_plot.show(self._curve.value, dataset.labels, titles))
         self._trade_plot.mark(first.value, np.array([predictions[name][0] for name in pair]))
+
+
+def _yield(search: Search, answer: Answer) -> str:
+    if not (search.conditions and search.tolerances.keys() & set(search.domain.names)):
+        return ""
+    scatter = scatter_around(search.main, answer.designs[0].inputs, search.tolerances)
+    return f"Its yield is {probability(search.conditions, scatter)}"
 
 
 def _against_runs(search: Search, answer: Answer) -> str:

@@ -50,6 +50,7 @@ class MapCards:
         link_selection(session, PAGE, self.plots.runs)
 
     def draw(self) -> None:
+        self._colour_by = self._question.session.view.colour_by
         shown, analysis = self._question.map, self._question.map.analysis
         main, (line, plane), flat = shown.response, shown.shadows, len(shown.plane) == 1
         self.plots.show(
@@ -60,6 +61,7 @@ class MapCards:
             line,
             None if flat else plane,
             analysis.heading,
+            analysis.dataset.colouring(self._colour_by, main.rows[shown.shown]),
         )
         self.plots.show_reach(*shown.attainable[0], *shown.attainable[1])
         self.plane.layout.visible = not flat
@@ -69,8 +71,14 @@ class MapCards:
             f"The bounds reach the dashed outline; hatched parts have no runs. {self._hint}"
         )
 
+    def recolour(self) -> None:
+        """Follow Explore's choice of colours."""
+        if self._colour_by != self._question.session.view.colour_by:
+            self.draw()
+
     def mark(self, designs: Sequence[Design] = ()) -> None:
         shown = self._question.map
+        self.recolour()
         points = shown.analysis.normalise([design.inputs for design in designs])
         self.plots.mark(shown.places(self._question.point[None]))
         self.plots.propose(shown.places(points[np.isfinite(points).all(axis=1)]))

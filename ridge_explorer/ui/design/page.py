@@ -12,12 +12,13 @@ from ridge_explorer.ui.design.probability import Probability
 from ridge_explorer.ui.design.question import PAGE, Question
 from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.design.target import Target
+from ridge_explorer.ui.design.tolerances import Scatter
 from ridge_explorer.ui.design.what_if import WhatIf
 from ridge_explorer.ui.parts import SHRINKS, Text
 from ridge_explorer.ui.wiring import Control, follow, output_select
 from ridge_explorer.ui.workarounds import Tabs
 
-QUESTIONS = (Point, WhatIf, Target, Best, Probability, Freeze, NextRuns, Pinned)
+QUESTIONS = (Point, WhatIf, Target, Best, Scatter, Probability, Freeze, NextRuns, Pinned)
 _KEYS = [question.key for question in QUESTIONS]
 _TABS = {"& .MuiTab-root": {"minWidth": 0, "padding": "6px 8px", "textTransform": "none"}}
 
@@ -48,7 +49,7 @@ class DesignPage:
             self._body,
             sizing_mode="stretch_both",
         )
-        shown = "study", "question", "selection", "what_if", "answers", "refused"
+        shown = "study", "question", "selection", "what_if", "answers", "refused", "view"
         follow(session, PAGE, self._update, *shown)
         for result in self._review.map, self._review.others:
             result.param.watch(self._result_changed, ["status", "value"])

@@ -3,6 +3,7 @@
 import numpy as np
 import panel as pn
 
+from ridge_explorer.data.colouring import colouring
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.study import edits
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
@@ -71,6 +72,7 @@ class Point(Question):
     def mark(self) -> None:
         session, dataset = self.session, self.map.analysis.dataset
         selection, excluded = session.selection, dataset.left_out
+        self._maps.recolour()
         if selection != self._listed_for:
             self._list()
         self._table.chosen = np.flatnonzero(np.isin(self._rows, selection)).tolist()
@@ -110,7 +112,8 @@ class Point(Question):
             return np.arange(len(self._residuals), dtype=float)
         if self._column == 1:
             return np.abs(self._residuals)
-        return self.map.analysis.dataset.table[self._names[self._column - 2]].values
+        table = self.map.analysis.dataset.table
+        return colouring(table[self._names[self._column - 2]], "", np.arange(table.n_rows)).values
 
     def _list(self) -> None:
         """The first runs in order, under any selected or excluded ones that they lack."""
@@ -123,9 +126,8 @@ class Point(Question):
             "excluded" if row in excluded else "failed" if np.isnan(residual) else residual
             for row, residual in zip(self._rows, self._residuals[self._rows], strict=True)
         ]
-        cells = zip(
-            self._rows, residuals, dataset.table.matrix(self._names, self._rows), strict=True
-        )
+        table = (dataset.table.cells(self._names, row) for row in self._rows)
+        cells = zip(self._rows, residuals, table, strict=True)
         self._table.fill(
             ["Run", "Fit residual", *map(dataset.heading, self._names)],
             ([dataset.labels[row], residual, *numbers] for row, residual, numbers in cells),

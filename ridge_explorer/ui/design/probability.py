@@ -1,21 +1,22 @@
-"""How likely is that? The output's distribution under the inputs' densities."""
+"""How likely is that? Conditions on the outputs, under the inputs' distribution."""
 
 from functools import partial
 
 import numpy as np
 import panel as pn
-import panel_material_ui as mui
 
-from ridge_explorer.design.chance import distribution
-from ridge_explorer.numerics.arrays import Mask, spread
+from ridge_explorer.design.distribution import distribution
+from ridge_explorer.numerics.arrays import spread
 from ridge_explorer.plots.design.statistics import HistogramPlot
 from ridge_explorer.plots.tables import table_html
-from ridge_explorer.study.decisions import Condition
-from ridge_explorer.ui.design.fields import ValueField, round_to_spread
+from ridge_explorer.study.decisions import Condition, describe_conditions
+from ridge_explorer.study.probability import probability
+from ridge_explorer.study.statements import caution
+from ridge_explorer.ui.design.conditions import EVENT_SIDES, ConditionFields, Conditions
+from ridge_explorer.ui.design.fields import round_to_spread
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.design.review import Review
-from ridge_explorer.ui.parts import Card, Text, box, grid, heading, markup, toolbar
-from ridge_explorer.ui.wiring import SMALL, Control
+from ridge_explorer.ui.parts import Card, Text, box, grid, heading, markup
 
 _QUANTILES = {"5th percentile": 0.05, "Median": 0.5, "95th percentile": 0.95}
 
@@ -26,20 +27,19 @@ class Probability(Question):
     def __init__(self, review: Review) -> None:
         super().__init__(review)
         self._sample = review.result("Sampling the inputs")
+        self._risk = review.result("Estimating the probability")
         self._shown: object = None
         self._plot, self._table = HistogramPlot(), markup()
-        self._side = mui.Select(
-            label="Probability of being", options=["above", "below"], width=150, **SMALL
-        )
-        self._sign = Control(self._side, lambda _: self._edit())
-        self._limit = ValueField(self.session, "Limit", lambda _: self._edit())
+        self._fields = ConditionFields(self, "condition", EVENT_SIDES, self._edit, fewest=1)
+        self._fields.add.align = "center"
+        self._answer, self._assumption = Text(styles={"font-weight": "600"}), Text(min_height=22)
         self._card = Card(
             self.session,
             "How the output is spread",
-            "Inputs are drawn independently from the densities on the Data page. Each prediction "
+            "Inputs are drawn from their distribution, which the Data page sets. Each prediction "
             "gets one of the surrogate's held-out errors added, so its own error is included.",
             self._plot.figure,
-            lines=2,
+            lines=1,
         )
         note = Text(
             "The runs agree with the surrogate only if they were drawn from the same densities."
@@ -52,61 +52,65 @@ class Probability(Question):
             heading("In numbers", meaning), self._table, note.pane, styles={"overflow": "auto"}
         )
         self.layout = pn.Column(
-            toolbar(self._side, self._limit.widget),
+            pn.Row(self._fields.add, self._fields.layout, sizing_mode="stretch_width"),
+            self._answer.pane,
+            self._assumption.pane,
             grid(self._card.layout, numbers, columns="3fr 2fr", rows="minmax(300px, 1fr)"),
             sizing_mode="stretch_both",
         )
         self._sample.watch(self._show)
+        self._risk.watch(self._say)
 
     def mark(self) -> None:
         event, shown = self._event, self.map
-        self._sign.show("above" if event.above else "below")
-        self._limit.show(event.value)
+        conditions = [(c, self.session.study.analysis(c.output)) for c in event]
+        self._fields.show(event)
+
+        def risk() -> tuple[str, str]:
+            found, others = probability(conditions), {a for _, a in conditions} - {shown.analysis}
+            sentence = f"The probability that {describe_conditions(event)} is {found.describe()}."
+            return f"{sentence} {caution(others)}".strip(), found.assumption
+
         work = partial(distribution, shown.response.model, shown.domain, seed=shown.analysis.seed)
+        self._risk.ask(conditions, risk, cached=False)
         self._sample.ask(shown, work, cached=False)
         self._show()
 
     @property
-    def _event(self) -> Condition:
+    def _event(self) -> Conditions:
         """At first, passing the value that a tenth of the runs pass."""
-        values = self.map.values
+        values, session = self.map.values, self.session
         typical = round_to_spread(np.quantile(values, 0.9), values)
-        return self.review.asked.event or Condition(self.session.output, ">", typical)
+        asked = tuple(c for c in self.review.asked.event if c.output in session.study.outputs)
+        return asked or (Condition(session.output, ">", typical),)
 
-    def _edit(self) -> None:
-        above, output = self._side.value == "above", self.session.output
-        event = Condition(output, ">" if above else "<", self._limit.value)
-        self.review.set_question("Change the probability's limit", event=event)
+    def _edit(self, event: Conditions) -> None:
+        self.review.set_question("Change the probability's conditions", event=event)
+
+    def _say(self) -> None:
+        answer, assumption = self._risk.value or (self._risk.message, "")
+        self._answer.say(answer)
+        self._assumption.say(assumption)
 
     def _show(self) -> None:
         if not (found := self._sample.value):
             self._card.say(self._sample.message)
             return
-        event, analysis = self._event, self.map.analysis
-        if self._shown == (found, event):
+        analysis = self.map.analysis
+        own = next((c for c in self._event if c.output == analysis.output), None)
+        if self._shown == (found, own):
             return
-        self._shown, limit, side = (found, event), event.value, self._side.value
+        self._shown = found, own
         samples = [*map(analysis.in_units, (found.draws, found.predicted)), self.map.values]
-        shares = [_percent(event.holds(values)) for values in samples]
-        self._plot.show(samples[0], samples[2], limit, event.above, analysis.heading)
-        self._card.say(
-            f"The probability that {analysis.output} is {side} {limit:.6g} is {shares[0]}, "
-            f"from {len(samples[0]):,} draws with the surrogate's error included."
-        )
+        past = (own.value, own.above) if own else None
+        self._plot.show(samples[0], samples[2], past, analysis.heading)
+        count = f"{own.holds(samples[2]).sum():,} of the runs have {own.describe()}." if own else ""
+        self._card.say(f"From {len(samples[0]):,} draws. {count}")
         rows = [
             ("Mean", *(v.mean() for v in samples)),
             ("Standard deviation", *(float(spread(v)) if np.ptp(v) else 0.0 for v in samples)),
             *((name, *(np.quantile(v, q) for v in samples)) for name, q in _QUANTILES.items()),
-            (f"Probability {side} the limit", *shares),
         ]
         self._table.object = table_html(
             [analysis.heading, "With error", "Without", "The runs"], rows
         )
-
-
-def _percent(passed: Mask) -> str:
-    """A sample cannot show a probability of zero or one. Three misses is the usual 95% bound."""
-    bound = 100 * min(3 / len(passed), 1)
-    if not passed.any():
-        return f"under {bound:.2g}%"
-    return f"over {100 - bound:.5g}%" if passed.all() else f"{100 * passed.mean():.3g}%"

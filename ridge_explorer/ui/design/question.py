@@ -39,25 +39,25 @@ class Question:
         domain, wanted = self.map.domain, self.session.what_if
         if wanted and np.isfinite(domain.normalise(np.array(wanted))).all():
             return wanted
-        return self.physical(np.zeros(len(domain.names)))
+        return self.physical(domain.centre)
 
     @property
     def point(self) -> Array:
         return self.map.domain.normalise(np.array(self.current))
 
     def physical(self, point: Array) -> tuple[float, ...]:
-        inputs = self.map.analysis.inputs_at(point)
-        return tuple(inputs[name] for name in self.map.domain.names)
+        domain = self.map.domain
+        return tuple(domain.encode(domain.decode(domain.physical(point))).tolist())
 
     def sliders_at(self, design: Design) -> tuple[float, ...] | None:
         """The design as `Session.what_if` holds one, unless it lacks an input."""
-        names = self.map.domain.names
-        return tuple(design.inputs[n] for n in names) if design.inputs.keys() >= {*names} else None
+        x = self.map.domain.encode(design.inputs)
+        return tuple(x.tolist()) if np.isfinite(x).all() else None
 
     def run_at(self, row: int) -> tuple[float, ...] | None:
         """The inputs of a table row, if they are all usable."""
-        domain = self.map.domain
-        inputs = self.map.analysis.dataset.table.matrix(domain.names, np.array([row]))[0]
+        domain, table = self.map.domain, self.map.analysis.dataset.table
+        (inputs,) = domain.read((table[name] for name in domain.names), np.array([row]))
         return tuple(inputs.tolist()) if (np.abs(domain.normalise(inputs)) < 1e6).all() else None
 
     @property

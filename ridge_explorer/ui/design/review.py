@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import track
 from ridge_explorer.state.result import Result
@@ -15,7 +13,7 @@ from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Objective, Questions
 from ridge_explorer.study.designs import Search, why_extrapolating
 from ridge_explorer.study.maps import DesignMap
-from ridge_explorer.study.statements import caution
+from ridge_explorer.study.statements import caution, guess_sentence
 
 _FEW_OUTPUTS = 6
 
@@ -52,7 +50,8 @@ class Review:
         if not self.ready:
             return self.map.message
         others = self.others.value[1] if self.others.value else ""
-        problems = f"{self.map.value.caution} {others}".strip()
+        guess = guess_sentence(self.session.study.dataset)
+        problems = " ".join(filter(None, [guess, self.map.value.caution, others]))
         return problems and f"⚠ {problems}"
 
     @property
@@ -110,7 +109,7 @@ def _fitted(analyses: Sequence[Analysis]) -> Iterator[Others]:
     yield (), ""
     for analysis in track(analyses, "Fitting"):
         try:  # This also prepares what the first drag of a slider would wait for.
-            centre = analysis.inputs_at(np.zeros(len(analysis.runs.domain.names)))
+            centre = analysis.inputs_at(analysis.domain.centre)
             why_extrapolating(centre, [analysis])
         except InputError as error:
             problems.append(f"{analysis.output} is left out: {error}")

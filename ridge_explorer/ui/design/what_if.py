@@ -3,6 +3,7 @@
 import numpy as np
 import panel as pn
 
+from ridge_explorer.data.domain import Density
 from ridge_explorer.design.what_if import nearest_runs
 from ridge_explorer.errors import InputError
 from ridge_explorer.study.decisions import Design
@@ -66,13 +67,19 @@ class WhatIf(Question):
         domain, dataset = self.map.domain, self.map.analysis.dataset
         self._maps.draw()
         self._shape.draw()
-        reach = zip(domain.names, domain.box[1].tolist(), strict=True)
-        self._sliders.inputs = [[dataset.heading(name), most] for name, most in reach]
+        self._sliders.inputs = [
+            {"name": dataset.heading(name), "levels": list(density.levels), "disabled": derived}
+            | _slider_range(density)
+            for name, density, derived in zip(
+                domain.names, domain.densities, domain.derived[domain.firsts].tolist(), strict=True
+            )
+        ]
 
     def mark(self) -> None:
-        current, point = self.current, self.point
+        current, domain = self.current, self.map.domain
+        places = np.where(domain.discrete[domain.firsts], current, self.point[domain.firsts])
         self._sliders.values = [
-            [z, f"{x:.5g}"] for z, x in zip(point.tolist(), current, strict=True)
+            [z, f"{x:.5g}"] for z, x in zip(places.tolist(), current, strict=True)
         ]
         self._maps.mark()
         self._shape.show(current, "This design")
@@ -106,10 +113,11 @@ class WhatIf(Question):
             ([dataset.labels[row], round(distance, 3), *values] for row, distance, values in cells),
         )
 
-    def _slide(self, position: int, normalised: float) -> None:
-        point = self.point
-        point[position] = normalised
-        self._move(position, self.physical(point)[position])
+    def _slide(self, position: int, place: float) -> None:
+        """A discrete input's slider is in its own values, and any other's is normalised."""
+        single = self.map.domain.part(position)
+        value = place if single.discrete[0] else single.physical(np.array([place]))[0]
+        self._move(position, float(value))
 
     def _enter(self, position: int, text: str) -> None:
         try:
@@ -122,8 +130,8 @@ class WhatIf(Question):
             return
         domain, current = self.map.domain, self.current
         moved = (*current[:position], value, *current[position + 1 :])
-        if abs(domain.normalise(np.array(moved))[position]) <= _FARTHEST:
-            self.session.what_if = moved
+        if np.abs(point := domain.normalise(np.array(moved))).max() <= _FARTHEST:
+            self.session.what_if = self.physical(domain.valid(point))
         else:
             self.session.tell(
                 f"{domain.names[position]} = {value:g} is too far outside its bounds."
@@ -143,3 +151,8 @@ class WhatIf(Question):
             label = f"What if ({len(self.session.study.pinned) + 1})"
             design = Design(label, self.map.analysis.inputs_at(self.point))
             pin(self.session, *predicted([design], self.review.analyses))
+
+
+def _slider_range(density: Density) -> dict[str, float]:
+    lower, upper = density.support if density.discrete else density.reach
+    return {"min": lower, "max": upper, "step": 1 if density.discrete else (upper - lower) / 200}

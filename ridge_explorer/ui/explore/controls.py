@@ -28,6 +28,7 @@ _MEANING = """Directions n: how many weighted sums of the inputs are kept.
 Degree: that of the polynomial fitted along them.
 Gradient runs: how many of the runs' gradients the estimate may use.
 Variable projection: a much faster fitter than the paper's Algorithm 2.
+Colour by: a column, such as a material, by which the shadow plots colour the runs.
 Curves when n > 2: add separate fits with one and two directions to the shadow plots.
 Descent steps: how often Algorithm 2 turns the subspace before it refits the polynomial.
 Training %: the share of the runs that is fitted. The rest are held out, to measure the error."""
@@ -49,6 +50,10 @@ class Controls:
             mui.Switch(label="Curves when n > 2", **SMALL),
             lambda on: session.look(companions=on),
         )
+        self._colour = Control(
+            mui.Select(label="Colour by", width=130, **SMALL),
+            lambda name: session.look(colour_by=name or ""),
+        )
         self._more = toolbar()
         self._more.visible = False
         self.layout = pn.Column(
@@ -58,7 +63,7 @@ class Controls:
                 button("Start fits", exploration.restart, variant="contained"),
                 stop_button(exploration.multistart),
                 self._varpro.widget,
-                self._companions.widget,
+                self._colour.widget,
                 button("More settings", self._unfold, variant="text"),
                 hint(_MEANING),
             ),
@@ -81,7 +86,7 @@ class Controls:
             more["n_boot"] = number_field("Bootstrap replicates", "n_boot", change, 165)
             self._fields |= more
             self._show()
-            self._more.objects = [field.widget for field in more.values()]
+            self._more.objects = [*(f.widget for f in more.values()), self._companions.widget]
         self._more.visible = not self._more.visible
 
     def _show(self) -> None:
@@ -90,10 +95,14 @@ class Controls:
         values = vars(analysis.settings) | vars(view) | {"dimension": view.dimension or 1}
         values["gradient_runs"] = min(view.gradient_runs or usable, usable) or 1
         extras = {
-            "dimension": {"end": len(analysis.runs.domain.names)},
+            "dimension": {"end": analysis.runs.domain.size},
             "gradient_runs": {"end": max(usable, 1), "visible": usable > 0},
         }
         for name, field in self._fields.items():
             field.show(values[name], **extras.get(name, {}))
         self._varpro.show(view.method == "varpro")
         self._companions.show(view.companions)
+        dataset = analysis.dataset
+        columns = [name for name in dataset.table.names if dataset.roles[name].kind != "gradient"]
+        chosen = view.colour_by if view.colour_by in columns else False
+        self._colour.show(chosen, options={"Default ": False} | {name: name for name in columns})

@@ -85,8 +85,15 @@ class ShadowCards:
             self._plots.plane,
         )
         link_selection(session, "explore", self._plots.runs)
+        self._colour_by = session.view.colour_by
         exploration.shadows.watch(self._draw)
+        follow(session, "explore", self._recolour, "view")
         exploration.estimate.param.watch(lambda _: self._draw(), "error")
+
+    def _recolour(self) -> None:
+        if self._colour_by != (wanted := self._exploration.session.view.colour_by):
+            self._colour_by = wanted
+            self._draw()
 
     def _draw(self) -> None:
         exploration = self._exploration
@@ -99,6 +106,7 @@ class ShadowCards:
                 shown.line,
                 shown.plane,
                 exploration.analysis.runs.label,
+                exploration.analysis.dataset.colouring(self._colour_by, shown.rows),
             )
             captions = shown.captions
         else:

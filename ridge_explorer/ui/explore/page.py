@@ -6,11 +6,11 @@ import panel as pn
 
 from ridge_explorer.state.explore import Exploration
 from ridge_explorer.state.session import Session
+from ridge_explorer.ui.attention import attention
 from ridge_explorer.ui.explore.controls import Controls
 from ridge_explorer.ui.explore.fits import CurvesCard, ShadowCards
 from ridge_explorer.ui.explore.subspace import SubspaceCards
 from ridge_explorer.ui.parts import VERDICT_MEANING, Text, grid
-from ridge_explorer.ui.wild_runs import wild_runs
 from ridge_explorer.ui.wiring import follow
 
 
@@ -27,7 +27,7 @@ class ExplorePage:
         self.layout = pn.Column(
             Controls(exploration).layout,
             self._verdict.pane,
-            wild_runs(session, "explore"),
+            attention(session, "explore"),
             self._grid,
             sizing_mode="stretch_both",
         )
@@ -48,13 +48,11 @@ class ExplorePage:
     def _judge(self) -> None:
         exploration = self._exploration
         runs, result = exploration.analysis.runs, exploration.verdict
-        caution = ""
-        if exploration.analysis.dataset.warnings:
-            caution = " Check the columns' roles on the Data page."
+        caution, unsure = "", exploration.session.study.dataset.warnings
+        verdict = "" if unsure else result.value[0] if result.value else result.message
         if runs.check and runs.gradients is None:
             caution += " The gradients disagree with the outputs and are not used."
         self._verdict.say(
             f"{exploration.session.study.title}: {len(runs.rows):,} runs, "
-            f"{len(runs.domain.names):,} inputs.{caution} "
-            f"{result.value[0] if result.value else result.message}"
+            f"{len(runs.domain.names):,} inputs.{caution} {verdict}"
         )

@@ -69,7 +69,7 @@ class SubspaceCards:
 
     def _mark(self) -> None:
         session, estimate = self._exploration.session, self._exploration.estimate.value
-        names = self._exploration.analysis.runs.domain.names
+        names = self._exploration.analysis.runs.domain.coordinates
         n = min(session.view.dimension or 1, len(names))
         self._first = self._first if self._first < n else 0
         if not estimate or self._marked == (estimate, n, self._first):

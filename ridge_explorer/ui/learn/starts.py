@@ -65,7 +65,7 @@ class StartsLesson(Lesson):
         runs = analysis.runs
         self._sizes = starts.training_sizes(len(runs.rows) // 2)
         n_runs = self._sizes[-1] if testing else min(len(runs.rows), _PAPER_RUNS)
-        self._forms = starts.forms(n_runs, len(runs.domain.names))
+        self._forms = starts.forms(n_runs, runs.domain.size)
         self._plot.name_cells(self._forms)
         self._source.say(f"Data: {session.study.title}, {n_runs:,} training runs.")
         self._cells.ask(request, partial(_stages, *request, session.executor))

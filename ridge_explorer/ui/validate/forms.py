@@ -70,7 +70,7 @@ class FormCards:
     def _show_order(self) -> None:
         analysis, view = self._session.analysis, self._session.view
         self._automatic.disabled = not (analysis.model.degree or analysis.model.dimension)
-        self._n.param.update(value=view.dimension or 1, end=len(analysis.runs.domain.names))
+        self._n.param.update(value=view.dimension or 1, end=analysis.runs.domain.size)
         self._degree.value = view.degree
 
     def _refresh(self) -> None:

@@ -3,7 +3,7 @@
 import panel as pn
 
 from ridge_explorer.plots.main_effects import MainEffectsPlot
-from ridge_explorer.plots.sobol import PairsPlot, SobolPlot
+from ridge_explorer.plots.sobol import PairsPlot, SharesPlot, SobolPlot
 from ridge_explorer.sensitivity.result import Sensitivity
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.parts import Card, reveal
@@ -41,15 +41,32 @@ class InputCards:
             pairs.figure,
             lines=2,
         )
+        self._shares = SharesPlot("shapley", most=8)
+        self.shapley = Card(
+            session,
+            "Which of the correlated inputs?",
+            "A Shapley effect is an input's fair share of the variance. Inputs that move together "
+            "share what they cause together, and the effects sum to 100%.",
+            self._shares.figure,
+            lines=2,
+        )
         self._found = session.result("Ranking the inputs")
         self.indices.depend_on(self._found, sobol.show, sobol.clear)
         self.pairs.depend_on(self._found, pairs.show, pairs.clear)
         self.effects.depend_on(self._found, self._show_effects, self._effects.clear)
+        self._found.watch(self._show_shapley)
         follow(session, "validate", self._refresh, "analysis")
 
     def _refresh(self) -> None:
         self._first = 0
         self._found.ask(self._session.analysis, self._session.analysis.sensitivity)
+
+    def _show_shapley(self) -> None:
+        found = self._found.value
+        self.shapley.layout.visible = bool(found and found.shapley_summary())
+        if self.shapley.layout.visible:
+            self._shares.show(found.names, found.shapley)
+            self.shapley.say(found.shapley_summary(3))
 
     def _show_effects(self, found: Sensitivity) -> str:
         reveal(self._corner, len(found.ranking) > _AT_ONCE, self._next)

@@ -9,10 +9,10 @@ from ridge_explorer.state.session import Session
 from ridge_explorer.study.held_out import held_out
 from ridge_explorer.study.statements import model_sentence
 from ridge_explorer.surrogate.held_out import HeldOut
-from ridge_explorer.ui.parts import VERDICT_MEANING, Card, Text, grid, toolbar
+from ridge_explorer.ui.attention import attention
+from ridge_explorer.ui.parts import SHRINKS, VERDICT_MEANING, Card, Text, grid, toolbar
 from ridge_explorer.ui.validate.forms import FormCards
 from ridge_explorer.ui.validate.inputs import InputCards
-from ridge_explorer.ui.wild_runs import wild_runs
 from ridge_explorer.ui.wiring import follow, link_selection, on_move, output_select
 
 _BOLD = {"font-weight": "600"}
@@ -64,16 +64,25 @@ class ValidatePage:
         inputs, forms = InputCards(session), FormCards(session, self._judged)
         cards = (
             *(self._against, self._dimension, inputs.indices),
-            *(self._residuals, self._along, inputs.effects),
+            *(inputs.shapley, self._residuals, self._along, inputs.effects),
             *(forms.learning, forms.errors, inputs.pairs),
+        )
+        self._answers = pn.Column(
+            *(self._trust.pane, self._ridge.pane, self._model.pane, forms.flag.pane),
+            grid(*(c.layout for c in cards), columns="1fr 1fr 1fr", rows="minmax(270px, 1fr)"),
+            sizing_mode="stretch_both",
+            styles=SHRINKS,
         )
         self.layout = pn.Column(
             toolbar(output_select(session, "validate"), *forms.controls),
-            *(self._trust.pane, self._ridge.pane, self._model.pane, forms.flag.pane),
-            wild_runs(session, "validate"),
-            grid(*(c.layout for c in cards), columns="1fr 1fr 1fr", rows="minmax(270px, 1fr)"),
+            attention(session, "validate"),
+            self._answers,
             sizing_mode="stretch_both",
         )
+        follow(session, "validate", self._wait_for_roles, "study")
+
+    def _wait_for_roles(self) -> None:
+        self._answers.visible = not self._session.study.dataset.warnings
 
     def _refresh(self) -> None:
         analysis, executor = self._session.analysis, self._session.executor

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ridge_explorer.design.chance import distribution
+from ridge_explorer.design.distribution import distribution
 
 
 def test_the_distribution_includes_the_surrogates_error(cube, response):

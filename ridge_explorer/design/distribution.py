@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.design.response import scatter
+from ridge_explorer.design.space import scatter
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.surrogate.model import Surrogate
 
-_DRAWS = 40_000
+_DRAWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)

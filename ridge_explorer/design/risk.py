@@ -1,0 +1,118 @@
+"""The probability that limits on outputs hold together, with the models' uncertainty."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from ridge_explorer.data.domain import Domain, normal_scores
+from ridge_explorer.design.goal import Limit
+from ridge_explorer.design.tolerances import Scatter
+from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.numerics.rare_events import LEAST, event_probability
+from ridge_explorer.progress import track
+
+RANGE_DEVIATE = 1.645
+"""How many standard deviations a 90% range reaches to each side."""
+
+_DRAWS, _MOST_CELLS = 2**14, 4_000_000
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True)
+class Probability:
+    """An `estimate`, never 0 or 1, and a 90% range that includes the models' uncertainty.
+
+    `assumption` says how the inputs were taken to be distributed.
+    """
+
+    estimate: float
+    lower: float
+    upper: float
+    assumption: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.describe()}. {self.assumption}".strip()
+
+    def describe(self) -> str:
+        estimate, lower, upper = map(probability_text, (self.estimate, self.lower, self.upper))
+        return estimate if lower == upper else f"{estimate} (90% range {lower} to {upper})"
+
+
+def probability_text(value: float) -> str:
+    """Two or three digits of whichever is smaller: the probability, or what it leaves."""
+    if value <= LEAST:
+        return "under 10⁻⁹"
+    if value >= 1 - LEAST:
+        return "over 99.9999999%"
+    if value < 1e-3:
+        digits, exponent = f"{value:.1e}".split("e")
+        return f"{digits} × 10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+    if value < 0.9:
+        return f"{100 * value:.{2 if value < 0.1 else 3}g}%"
+    return f"{100 * value:.{int(-np.floor(np.log10(1 - value))) - 1 or 1}f}%"
+
+
+@one_blas_thread
+def probability(limits: Sequence[Limit], inputs: Domain | Scatter, seed: int = 0) -> Probability:
+    """The estimate gives each prediction a random error of the size that its model has there.
+
+    The range's ends have every model off by its whole 90% interval at once, each way. They also
+    allow for the sampling, and for a distribution that was estimated from the runs.
+    """
+    n_inputs, rng = len(inputs.names), np.random.default_rng(seed)
+    width = n_inputs + len(limits)
+    scores = normal_scores(min(_DRAWS, _MOST_CELLS // width), width, rng, "sobol")
+    margins = list(map(_margin, limits))
+    outputs = [[other.response for other in limits].index(limit.response) for limit in limits]
+
+    def shifted(by: float) -> tuple[float, float, float]:
+        def margin(u: Array) -> Array:
+            points, errors = inputs.at_scores(u[:, :n_inputs]), u[:, n_inputs:].T[outputs]
+            return np.min([f(points, e, by) for f, e in zip(margins, errors, strict=True)], axis=0)
+
+        return event_probability(margin, scores[: len(scores) // (4 if by else 1)], rng)
+
+    shifts = track((0.0, -RANGE_DEVIATE, RANGE_DEVIATE), "Sampling")
+    (estimate, least, most), (lower, *_), (upper, _, bound) = map(shifted, shifts)
+    ends = _deviate(np.array([min(lower, estimate), max(upper or bound, estimate)]))
+    ends += _deviate(np.array([least, most])) - _deviate(np.array(estimate))
+    if isinstance(inputs, Domain) and inputs.joint.estimated:
+        # The standard error of a normal quantile whose mean and sd come from the runs.
+        error = np.sqrt((1 + ends**2 / 2) / inputs.joint.n_runs)
+        ends += np.array([-1, 1]) * RANGE_DEVIATE * error * (np.abs(ends) < -ndtri(LEAST))
+    estimate = float(np.clip(estimate, LEAST, 1 - LEAST))
+    return Probability(
+        estimate, min(float(ndtr(ends[0])), estimate), max(float(ndtr(ends[1])), estimate)
+    )
+
+
+def _deviate(probabilities: Array) -> Array:
+    return ndtri(probabilities.clip(LEAST / 10, 1 - LEAST / 10))
+
+
+def _margin(limit: Limit) -> Callable[[Array, Array, float], Array]:
+    """How far a limit holds at points, given normal errors and a shift of the whole model.
+
+    It is on the scale of the model's own function, which has no flat floor to stall a search.
+    """
+    response, transform = limit.response, limit.response.model.transform
+    floor, ceiling = transform.limits
+    at_floor_counts = limit.at_least != limit.strict
+    if limit.value < floor or (limit.value == floor and at_floor_counts):
+        level = -np.inf
+    elif limit.value > ceiling or (limit.value == ceiling and not at_floor_counts):
+        level = np.inf
+    else:
+        positive = limit.value > 0 or not transform.logged_output
+        level = float(transform.levels(np.array(limit.value))) if positive else -np.inf
+    scale, noise = spread(transform.levels(response.values)), response.noise_share
+
+    def margin(points: Array, errors: Array, shift: float) -> Array:
+        levels, deviations = response.model.levels_and_deviations(points)
+        deviates = noise * errors + limit.sign * shift * np.sqrt(1 - noise**2) if shift else errors
+        return limit.sign * (levels + deviates * deviations - level) / scale - 1e-12 * limit.strict
+
+    return margin
