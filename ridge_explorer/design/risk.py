@@ -84,8 +84,9 @@ def probability(limits: Sequence[Limit], inputs: Domain | Scatter, seed: int = 0
         error = np.sqrt((1 + ends**2 / 2) / inputs.joint.n_runs)
         ends += np.array([-1, 1]) * RANGE_DEVIATE * error * (np.abs(ends) < -ndtri(LEAST))
     estimate = float(np.clip(estimate, LEAST, 1 - LEAST))
+    lower, upper = min(float(ndtr(ends[0])), estimate), max(float(ndtr(ends[1])), estimate)
     return Probability(
-        estimate, min(float(ndtr(ends[0])), estimate), max(float(ndtr(ends[1])), estimate)
+        estimate, lower if lower > LEAST else 0.0, upper if upper < 1 - LEAST else 1.0
     )
 
 

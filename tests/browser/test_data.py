@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 from tests.samples import ridge_frame
 from tests.shared_tables import CASES, assert_same_direction
@@ -32,11 +33,14 @@ def test_a_shared_table_gives_its_expected_answer(case, tab, shared, expected):
     output, right = next(iter(answers["outputs"].items()))
     load(tab.open("page=data"), *(shared / case.folder / name for name in case.files))
     if case.exclude:
-        tab.sees("Rows 15, 16: outside the bounds")
+        tab.sees("15, 16: outside the bounds")
         tab.press("Leave out")
     tab.sees(f"{answers['runs']:,} runs used")
-    listed = tab.page.locator("tbody tr").filter(visible=True).all_inner_texts()
-    columns = [re.match(r"\d+\. (.*?)\t(\w+)", row).groups() for row in listed]
+    names, roles = (
+        tab.page.locator(f"tbody [name={key}]").evaluate_all("(all) => all.map((c) => c.value)")
+        for key in ("name", "role")
+    )
+    columns = list(zip(names, roles, strict=True))
     tab.choose("Output", columns[int(case.outputs[0][1:]) - 1][0] if case.outputs else output)
     if answers["gradient_units"]:
         tab.sees(f"Gradient check: {answers['gradient_units']}")
@@ -75,19 +79,29 @@ def test_failures_roles_bounds_and_a_bad_file(tab, tmp_path):
     tab.sees("116 runs used, 4 failed")
     assert tab.data("failed runs")["x"] == pytest.approx(list(frame.a[[3, 9, 20, 31]]))
 
-    tab.page.get_by_text("4. d", exact=True).click()
-    tab.page.get_by_text("5. e", exact=True).click(modifiers=["Shift"])
+    tab.page.get_by_text("4.", exact=True).click()
+    tab.page.get_by_text("5.", exact=True).click(modifiers=["Shift"])
     tab.choose("Role", "ignored")
     tab.press("Set role")
-    tab.sees("ignored")
+    expect(tab.field("Role of e")).to_have_value("ignored")
+    tab.field("Role of e").select_option("input")
+    tab.field("Density of e").select_option("triangular")
+    tab.fill("mode of e", 7)
+    tab.sees("mode (7) must be between")
+    expect(tab.field("mode of e")).not_to_have_value("7")
+    tab.fill("mode of e", 0.25)
+    tab.sees("e is triangular, as stated")
+    tab.field("Role of e").select_option("ignored")
     tab.fill("Select columns", "@1")
     tab.fill("Lower", -2)
     tab.fill("Upper", 2)
     tab.press("Set bounds")
-    tab.sees("uniform, -2 to 2")
+    expect(tab.field("lower of a")).to_have_value("-2")
     tab.fill("New names", "span")
     tab.press("Rename")
-    tab.sees("1. span")
+    expect(tab.field("Name of column 1")).to_have_value("span")
+    tab.fill("Name of column 2", "chord")
+    tab.sees("chord, c are uniform")
 
     (bad := tmp_path / "bad.csv").write_text("a,b,y\n1,2,3\n4,5,6\n7,8,9,10,11\n1,3,5\n")
     tab.upload("Upload tables", bad)
@@ -165,7 +179,7 @@ def test_a_selection_stays_on_its_runs_when_others_are_left_out(tab, tmp_path):
     tab.sees("120 runs used")
     tab.drag(tab.within("inputs", 0.8, 0.98), tab.within("inputs", 0.99, 0.02))
     chosen = selected("used runs")
-    tab.fill("Rows left out", f"1:{chosen[0]}")
+    tab.fill("Runs left out", f"1:{chosen[0]}")
     tab.sees(f"{120 - chosen[0]} runs used")
     assert selected("used runs") == chosen[1:]
     tab.go("Explore")

@@ -140,7 +140,7 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
 
     ask(tab, "How likely is that?", "The probability that")
     tab.fill("Limit", 3)
-    chance = re.search(r"is ([\d.]+)%", tab.sees("above 3 is"))[1]
+    chance = re.search(r"is ([\d.]+)%", tab.sees("y > 3 is"))[1]
     assert float(chance) == pytest.approx(100 / 6, abs=1)
 
     ask(tab, "What can we freeze?", "With nothing frozen")

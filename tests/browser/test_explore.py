@@ -64,6 +64,7 @@ def test_click_keys_field_and_url_stay_in_step(tab):
     expect(tab.field("Directions n")).to_have_value("4")
     tab.page.keyboard.press("ArrowLeft")
     tab.sees("first two directions of 3")
+    tab.press("More settings")
     tab.page.get_by_text("Curves when n > 2", exact=True).click()
     tab.sees("Companion fit with n = 2")
     tab.fill("Directions n", 5)

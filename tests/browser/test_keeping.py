@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import free_port, serving
+from tests.browser.harness import ROOT, free_port, serving
 from tests.samples import ridge_frame
 
 
@@ -40,7 +40,7 @@ def test_a_killed_server_comes_back_with_the_study_its_undo_and_the_typed_notes(
 ):
     with serving(tmp_path / "log", port=(port := free_port())) as server:
         tab = upload(new_tab(url=server.url), table)
-        tab.fill("Rows left out", "1:3")
+        tab.fill("Runs left out", "1:3")
         tab.sees("117 runs used")
         write_notes(tab, "Before.")
         address = tab.page.url
@@ -119,7 +119,7 @@ def test_the_list_opens_renames_copies_downloads_and_deletes(tab, new_tab, table
     tab.press("Studies")
     tab.sees("runs.csv (open)")
     tab.field("Name").fill("Wing <b>")
-    tab.press("Rename")
+    tab.page.get_by_role("button", name="Rename").last.click()
     tab.sees("Wing <b> (open)")
     tab.press("Copy")
     tab.page.get_by_text("Wing <b> (copy)").click()
@@ -169,7 +169,11 @@ def test_studies_belong_to_the_login(new_tab, table, tmp_path):
         tab.page.locator("[name=password]").press("Enter")
         return tab.ready()
 
-    options = "--basic-auth=word", "--cookie-secret=test"
+    options = (
+        "--basic-auth=word",
+        "--cookie-secret=test",
+        f"--login-template={ROOT}/docs/login.html",
+    )
     with serving(tmp_path / "log", options=options) as server:
         tabs = [new_tab(url=server.url) for _ in range(2)]
         upload(log_in(tabs[0], "first"), table)

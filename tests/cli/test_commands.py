@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,10 @@ import pytest
 import ridge_explorer as rx
 from tests.samples import HOSTILE, degenerate_frames, ridge_frame
 
-KEYS = """runs_used runs_dropped inputs output outputs estimator gradient_units eigenvalues
-eigenvectors suggested_dimension warnings profile dimension degree basis logged power_law r2_train
-r2_heldout rmse_heldout trust verdict r2_by_dimension sensitivity interactions main_effects"""
+KEYS = """runs_used runs_dropped inputs coordinates output outputs estimator gradient_units
+eigenvalues eigenvectors suggested_dimension warnings profile dimension degree basis logged
+power_law r2_train r2_heldout rmse_heldout distribution trust verdict r2_by_dimension sensitivity
+interactions main_effects"""
 
 
 @pytest.fixture
@@ -70,6 +72,24 @@ def test_saved_study_to_designs_to_predictions(run, table, tmp_path):
     assert rows[list("abcde")].abs().max().max() <= 1
     status, _, err = run("designs", study, "--target", 50)
     assert (status, "reach" in err) == (2, True)
+
+
+def test_levels_go_through_sample_analyze_designs_and_predict(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("levels_solver.py").write_text('def f(x): return x[0] * x[1] + 3 * (x[2] == "oak")')
+    rows = "name,density,lower,upper,levels", "a,,1,2,", "n,integer,1,4,", "wood,,,,ash;oak;elm"
+    Path("bounds.csv").write_text("\n".join(rows))
+    Path("pairs.csv").write_text(",a,n\na,1,0.5\nn,0.5,1\n")
+    sample = "sample", "levels_solver:f", "--bounds", "bounds.csv", "--runs", 40
+    Path("runs.csv").write_text(run(*sample)[1])
+    options = "--bounds", "bounds.csv", "--correlation", "pairs.csv", "--save", "s.ridge"
+    said = run("analyze", "runs.csv", *options)[1]
+    assert "a with n 0.50" in said and "Inputs by Shapley effect" in said
+    Path("designs.csv").write_text(run("designs", "s.ridge", "--target", 6.5, "--count", 3)[1])
+    rows = pd.read_csv(io.StringIO(run("predict", "s.ridge", "designs.csv")[1]))
+    right = rows.a * rows.n + 3 * (rows.wood == "oak")
+    assert [*rows.prediction, *right] == pytest.approx([6.5] * 6, abs=1e-3)
+    assert rows.n.dtype.kind == "i"
 
 
 def test_a_logged_output_is_predicted_in_its_own_units(run, tmp_path):

@@ -59,8 +59,8 @@ def test_each_density_has_its_own_variance_and_units():
 
 
 def test_switches_and_counts_keep_their_levels_and_other_grids_do_not():
-    ends = (0, 1), (2, 4), (0, 1)
-    domain = Domain(("switch", "count", "grid"), tuple(Density("uniform", *e) for e in ends))
+    densities = Density("uniform", 0, 1), Density("integer", 2, 4), Density("uniform", 0, 1)
+    domain = Domain(("switch", "count", "grid"), densities)
     points = np.array(np.meshgrid([-1.0, 1], [-1, 0, 1], [-1, 0, 1])).reshape(3, -1).T
     found = exactly(lambda z: z.sum(axis=1), domain, points)
     assert found.total == pytest.approx([1 / 2, 1 / 3, 1 / 6])

@@ -44,7 +44,7 @@ def test_the_borehole_from_40_runs():
 
 
 def test_only_friedmans_idle_inputs_can_be_frozen():
-    model, _, points, values = fitted = answer("friedman")
+    model, domain, points, values = fitted = answer("friedman")
     found, test = sensitivity(*fitted), freezing_test(model.validation, domain, points, values)
     assert found.activity[:5] == pytest.approx([0.27, 0.27, 0.24, 0.18, 0.04], abs=0.04)
     assert sorted(freezable(found, test)) == [5, 6, 7]
@@ -55,7 +55,7 @@ def test_only_friedmans_idle_inputs_can_be_frozen():
 
 
 def test_derived_inputs_are_ranked_and_frozen_as_one():
-    model, _, points, values = fitted = answer("derived_inputs")
+    model, domain, points, values = fitted = answer("derived_inputs")
     found = sensitivity(*fitted)
     assert found.groups == ((0, 1, 2, 3),)
     assert found.total[4] == pytest.approx(0.7, abs=0.08)
@@ -73,7 +73,7 @@ def test_a_swept_input_is_ranked_against_the_shapes():
 
 
 def test_noise_supports_no_ranking_and_no_freezing():
-    model, _, points, values = noise()
+    model, domain, points, values = noise()
     found = sensitivity(*noise())
     assert (np.diff(found.total_range) > 0.8).all()
     assert "too poorly" in found.summary()
@@ -91,7 +91,7 @@ def test_noise_among_repeats_supports_no_ranking_either(seed):
 
 
 def test_freezing_costs_the_variance_that_the_inputs_carried():
-    model, _, points, values = noisy_plane(1000, 0)
+    model, domain, points, values = noisy_plane(1000, 0)
     test = freezing_test(model.validation, domain, points, values)
     assert test.cost([2])[0] == pytest.approx(0.3, abs=0.04)
     assert test.cost([1, 2])[0] == pytest.approx(np.sqrt(0.09 + 1 / 3), abs=0.06)

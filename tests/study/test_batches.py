@@ -34,7 +34,7 @@ def test_a_renamed_column_is_found_under_its_old_name():
     [
         (MORE.drop(columns="b"), "no column b"),
         (MORE.drop(columns="y"), "no column y"),
-        (MORE.assign(a=np.nan), "no numbers for a"),
+        (MORE.assign(a=np.nan), "no values for a"),
         (MORE.assign(Y=1.0), "Both 'y' and 'Y'"),
         (MORE.rename(columns={"z": "z [Pa]"}), "in Pa, but the other runs have it in MPa"),
         (pd.concat([MORE, two_outputs()[3:4]]), "Row 6 .* already among the runs"),

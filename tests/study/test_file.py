@@ -47,9 +47,11 @@ def reviewed():
     study.surrogate()
     study = study.apply(edits.rename_columns, {"w": "z"}).add_runs(runs(4, 1))
     design = Design("best", dict.fromkeys("abcde", 0.5), {"y": (0.75, 0.7, 0.8)})
-    asked = {"objective": OBJECTIVE, "target": 0.3, "event": Condition("y", ">", 1.0)}
+    asked = {"objective": OBJECTIVE, "target": 0.3, "event": (Condition("y", ">", 1.0),)}
     study = study.apply(edits.set_questions, "y", **asked).apply(edits.pin, design)
     study = study.apply(edits.propose, [design]).apply(edits.set_model, "z", log=True)
+    study = study.apply(edits.set_tolerances, {"a": 0.1})
+    study = study.apply(edits.set_dataset, correlation=(("d", "e", 0.5),))
     return replace(study.apply(replace, notes="\n".join(HOSTILE), frozen=("e",)), view=VIEW)
 
 
@@ -105,6 +107,17 @@ def test_a_version_2_file_keeps_its_polynomial_its_logarithm_and_its_text():
         assert list(found[name]) == pytest.approx(values, rel=1e-9)
     assert vars(study.analysis().model) == {"log": True, "dimension": 2, "degree": 2}
     assert (study.dataset.labels[1], study.dataset.bounds["b"].kind) == ("case 1", "normal")
+
+
+def test_a_version_2_input_that_is_mostly_words_keeps_its_numbers():
+    def with_words(manifest, _):
+        column = manifest["contents"]["dataset"]["table"]["columns"][0]
+        column["text"] = ["word"] * len(before.runs)
+        manifest["contents"]["dataset"]["bounds"].pop(column["name"], None)
+
+    before = rx.open_study(HERE / "version-2.ridge")
+    after = opened(rewritten((HERE / "version-2.ridge").read_bytes(), with_words))
+    assert after.analysis().runs.domain.coordinates == tuple("abcde") and after.analysis().fitted
 
 
 def test_the_format_is_the_published_schema():

@@ -16,6 +16,7 @@ from ridge_explorer.ui.data.page import DataPage
 from ridge_explorer.ui.design.page import QUESTIONS, DesignPage
 from ridge_explorer.ui.explore.page import ExplorePage
 from ridge_explorer.ui.validate.page import ValidatePage
+from tests.brackets import brackets
 from tests.samples import degenerate_frames, study_of, two_outputs
 
 ANSWERS = Path(__file__).parents[1] / "cases" / "answers"
@@ -91,6 +92,7 @@ def test_every_question_is_answered_on_degenerate_tables(app, caplog):
 def every_page(app, frame):
     """What Explore, Validate and each Design tab say of a table."""
     session = app.upload(frame)
+    session.edit("Confirm", edits.confirm_roles)
     said = {}
     for name, kind in ("explore", ExplorePage), ("validate", ValidatePage), ("design", DesignPage):
         session.page = name
@@ -122,12 +124,32 @@ def test_on_noise_every_page_says_that_the_model_cannot_support_it(app):
     assert [page for page, text in said.items() if "The model of f is poor" not in text] == []
 
 
+def test_every_question_is_answered_with_every_kind_of_input(app, caplog):
+    session = app.upload(brackets(60))
+    session.page, session.selection = "design", (1,)
+    session.look(colour_by="Material")
+    session.edit("Scatter", edits.set_tolerances, {"Thickness": 0.1, "Ribs": 0.3})
+    session.edit("Lock", edits.set_objective, session.output, locked={"Gusset": "yes"})
+    page = DesignPage(session)
+    page.layout.get_root(Document())
+    for question in QUESTIONS:
+        view = ask(app, session, page, question.key)
+        for action in ("for_value", "optimise", "propose"):
+            getattr(view, action, app.settle)()
+            app.settle()
+        assert re.findall(r"[^>]*(?:…<|could not be computed)", words(page)) == []
+    found = [design for answer in session.answers.values() for design in answer.designs]
+    assert {d.inputs["Gusset"] for d in (*found, *session.study.document.proposed)} == {"yes"}
+    assert (len(found), session.notice, caplog.records) == (6, "", [])
+    assert "aluminium" in session.study.apply(edits.pin, found[0]).report_bytes().decode()
+
+
 def test_frozen_inputs_a_target_and_a_probabilitys_limit_are_kept(app):
     session = app.upload(two_outputs())
     session.page = "design"
     page = DesignPage(session)
     ask(app, session, page, "freeze")._frozen.widget.value = ["b"]
-    ask(app, session, page, "probability")._limit.widget.value = "0.75"
+    ask(app, session, page, "probability")._fields._rows[0]._value.widget.value = "0.75"
     ask(app, session, page, "target")._value.widget.value = "0.125"
     app.settle()
     again = app.restart(session)
@@ -136,7 +158,7 @@ def test_frozen_inputs_a_target_and_a_probabilitys_limit_are_kept(app):
     assert target._value.widget.value == "0.125"
     assert target.designs[0].label == "z = 0.125 (1)"
     assert ask(app, again, page, "freeze")._frozen.widget.value == ["b"]
-    assert ask(app, again, page, "probability")._limit.widget.value == "0.75"
+    assert ask(app, again, page, "probability")._fields._rows[0]._value.widget.value == "0.75"
 
 
 def test_of_many_outputs_only_those_that_a_question_needs_are_fitted(app):

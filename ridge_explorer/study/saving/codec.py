@@ -1,9 +1,9 @@
 """A study's contents as JSON and named arrays, and back. Only the schema's types are built."""
 
+import dataclasses
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -30,7 +30,7 @@ _DOCUMENT = (
 _DATASET = "left_out", "warnings", "confirmed", "former_names", "demo", "correlation"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Contents:
     document: Document
     output: str | None
@@ -92,7 +92,9 @@ def _runs_record(dataset: Dataset) -> schema.Runs:
         columns=columns,
         remarks=dataset.table.remarks,
         batches=[schema.Batch(batch.source, batch.ids) for batch in dataset.batches],
-        bounds={name: schema.Density(**vars(d)) for name, d in dataset.bounds.items()},
+        bounds={
+            name: schema.Density(**dataclasses.asdict(d)) for name, d in dataset.bounds.items()
+        },
         **_fields(dataset, _DATASET),
     )
 

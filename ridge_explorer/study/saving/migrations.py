@@ -77,7 +77,7 @@ def _runs_from_2(dataset: Json, excluded: list[int], arrays: Arrays) -> Json:
         "columns": columns,
         "remarks": [],
         "batches": [{"source": dataset["title"], "ids": "ids"}],
-        "bounds": dataset["bounds"],
+        "bounds": _ranges_of_text_from_2(columns, excluded, arrays) | dataset["bounds"],
         "left_out": [row + 1 for row in excluded],
         "warnings": [{"message": message, "columns": []} for message in dataset["doubts"]],
         "confirmed": [] if dataset["doubts"] else list(dataset["roles"]),
@@ -85,6 +85,17 @@ def _runs_from_2(dataset: Json, excluded: list[int], arrays: Arrays) -> Json:
         "demo": dataset["demo"],
         "correlation": None,
     }
+
+
+def _ranges_of_text_from_2(columns: list[Json], excluded: list[int], arrays: Arrays) -> Json:
+    """Version 2 took the numbers in a text input. Without bounds it would now be categorical."""
+    ranges = {}
+    for column in (c for c in columns if c["text"] and c["role"]["kind"] == "input"):
+        values = np.delete(arrays[column["values"][0]], excluded)
+        if len(known := np.unique(values[np.isfinite(values)]).tolist()) > 1:
+            ends = {"lower": known[0], "upper": known[-1], "mean": None, "sd": None}
+            ranges[column["name"]] = {"kind": "uniform"} | ends
+    return ranges
 
 
 def _aim_from_2(aim: Json) -> Json:

@@ -1,7 +1,7 @@
 """A density from what was typed for it, and as the cells of its row."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -40,7 +40,7 @@ def typed_density(
 def density_cells(name: str, density: Density, stated: bool) -> list[Cell]:
     """The kind and its parameters. Those that the runs gave are faint."""
     options = [*DENSITY_KINDS, *[FROM_THE_RUNS] * stated]
-    values = vars(density) | {"levels": "; ".join(density.levels)}
+    values = asdict(density) | {"levels": "; ".join(density.levels)}
     fields = [
         text_field(key, f"{key} of {name}", values[key], hint=key, faint=not stated)
         for key in PARAMETERS[density.kind]
