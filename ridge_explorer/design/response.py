@@ -8,6 +8,8 @@ from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.verdict import Validation
 
+_EXACT = 0.002
+
 
 @dataclass(frozen=True, eq=False)
 class Response:
@@ -28,7 +30,9 @@ class Response:
 
     @cached_property
     def support(self) -> Support:
-        return Support(self.points, self.directions, self.model)
+        """A model that is all but exact on held-out runs is believed up to twice as far out."""
+        reach = min(_EXACT * self.scale / (self.typical_error or _EXACT * self.scale / 2), 2.0)
+        return Support(self.points, self.directions, self.model, max(reach, 1.0))
 
     @cached_property
     def scale(self) -> float:

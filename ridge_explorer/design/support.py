@@ -18,11 +18,16 @@ class Coverage:
 
     Distance is measured after `transform`, along `directions` (m, k) or all inputs, in the runs'
     standard deviations. The support radius is the 99th percentile of the distance from a run to
-    its nearest neighbour. Of very many runs, an even sample stands for all.
+    its nearest neighbour. Of very many runs, an even sample stands for all. `reach` multiplies
+    the radius.
     """
 
     def __init__(
-        self, points: Array, directions: Array | None = None, transform: Transform | None = None
+        self,
+        points: Array,
+        directions: Array | None = None,
+        transform: Transform | None = None,
+        reach: float = 1.0,
     ) -> None:
         self._directions, self._transform = directions, transform or Transform()
         sites = self._project(points)
@@ -31,7 +36,7 @@ class Coverage:
         self._sites = sites / self._scale
         self._halves = np.vecdot(self._sites, self._sites) / 2
         gaps = [self._gap(site) for site in self._sites[:: -(-len(sites) // _PROBES)]]
-        self._radius = max(float(np.quantile(gaps, 0.99, method="lower")), _SHORTEST_RADIUS)
+        self._radius = reach * max(float(np.quantile(gaps, 0.99, method="lower")), _SHORTEST_RADIUS)
 
     @property
     def radii(self) -> Array:
@@ -80,14 +85,16 @@ class Support:
     """
 
     def __init__(
-        self, points: Array, directions: Array, model: TransformedRidge | None = None
+        self,
+        points: Array,
+        directions: Array,
+        model: TransformedRidge | None = None,
+        reach: float = 1.0,
     ) -> None:
-        self.shadow, self.overall = Coverage(points, directions[:, :2]), Coverage(points)
-        self.along = (
-            Coverage(points, model.basis, model.transform)
-            if model
-            else Coverage(points, directions)
-        )
+        self.shadow = Coverage(points, directions[:, :2], reach=reach)
+        self.overall = Coverage(points, reach=reach)
+        along = (model.basis, model.transform) if model else (directions, None)
+        self.along = Coverage(points, *along, reach)
 
     def covers(self, points: Array) -> Mask:
         return self.shadow.covers(points) & self.along.covers(points) & self.overall.covers(points)

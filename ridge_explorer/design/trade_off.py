@@ -16,6 +16,8 @@ from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 
+_AS_LOCKED = 0.02
+
 
 @dataclass(frozen=True, eq=False)
 class TradeOff:
@@ -54,11 +56,13 @@ def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) 
 
 
 def best_run(goal: Goal) -> tuple[int, float] | None:
-    """The row and value of the best real run that meets the limits, if any does."""
-    rows, values = shared_runs(goal, ignored=0)
-    if not len(rows):
+    """The row and value of the best real run that meets the limits and the locks, if any does."""
+    (rows, values), main = shared_runs(goal, ignored=0), goal.response
+    points = main.points[np.searchsorted(main.rows, rows)][:, list(goal.locked)]
+    held = (np.abs(points - list(goal.locked.values())) <= _AS_LOCKED).all(axis=1)
+    if not held.any():
         return None
-    best = np.argmin(goal.sign * values[goal.response])
+    best = np.argmin(np.where(held, goal.sign * values[main], np.inf))
     return int(rows[best]), float(values[goal.response][best])
 
 

@@ -32,7 +32,7 @@ _TABLE_ICON = (
     "<path d='M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14' fill='none' stroke='gray' "
     "stroke-width='1.8'/></svg>"
 )
-_TICK = """
+TICK = """
 const rounded = Number(tick.toPrecision(digits)), size = Math.abs(rounded)
 if (size < 1e-12 * Math.abs(ticks[1] - ticks[0])) return "0"
 return (size && (size < 1e-4 || size >= 1e6) ? rounded.toExponential() : `${rounded}`)
@@ -83,7 +83,7 @@ def finish(plot: Figure) -> None:
 def short_ticks(*axes: Axis, digits: int = 6) -> None:
     """Label ticks as 0.25 or 3e+12, for numbers in the user's units, which may be of any size."""
     for axis in axes:
-        axis.formatter = CustomJSTickFormatter(code=_TICK, args={"digits": digits})
+        axis.formatter = CustomJSTickFormatter(code=TICK, args={"digits": digits})
 
 
 def on_key(plot: Figure, description: str, script: str, /, **models: Model) -> None:

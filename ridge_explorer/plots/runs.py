@@ -115,6 +115,13 @@ def runs_figure(name: str, x_label: str = "", y_label: str = "", **options: Any)
     return plot
 
 
+def add_to_tools(plot: Figure, renderer: GlyphRenderer) -> None:
+    """Let one more renderer of the same runs be hovered over and selected."""
+    for kind in BoxSelectTool, TapTool, HoverTool:
+        tool = plot.select_one(kind)
+        tool.renderers = [*tool.renderers, renderer]
+
+
 def hover_runs(plot: Figure, renderers: list[GlyphRenderer], column: str = "value") -> None:
     """Let these renderers' runs be hovered over, clicked, and selected from the keyboard."""
     tips = [("Run", "@run"), (column.capitalize(), f"@{column}{{%.4g}}")]

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import CDSView, ColorBar, GlyphRenderer, GroupFilter, Legend, LegendItem
+from bokeh.models import CDSView, GlyphRenderer, GroupFilter, Legend, LegendItem
 from contourpy import contour_generator
 
 from ridge_explorer.data.colouring import Colouring
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, compact_legend, label_axes
-from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
+from ridge_explorer.plots.runs import SELECTED, RunSource, add_to_tools, hover_runs, runs_figure
 from ridge_explorer.plots.shading import Shading
 from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.ridge.shadow import Shadow
 
+_ROOM_FOR_LEVELS = 120
 _SETS = (("training", "circle", BLUE, 4), ("held out", "triangle", ORANGE, 6))
 
 
@@ -26,7 +27,7 @@ class ShadowPlots:
         self.runs = RunSource("value", "shade", "held_out", "along", "first", "second", name=name)
         self.curve = empty_source("along", "fit", name=f"{name}-curve")
         self.contours = empty_source("level", "first", "second", name=f"{name}-contours")
-        self._shading = Shading()
+        self._shading = Shading(2)
         self.line = runs_figure(f"{name}-1d", "Direction 1")
         self.plane = runs_figure(f"{name}-2d", "Direction 1", "Direction 2")
         drawn = self._dots = list[list[GlyphRenderer]]()
@@ -53,13 +54,15 @@ class ShadowPlots:
         for (label, *_), on_line, on_plane in zip(_SETS, *drawn, strict=True):
             legend.items.append(LegendItem(label=label, renderers=[on_line]))
             on_line.js_link("visible", on_plane, "visible")
+        legend.visible = self.shows_legend
         self.line.add_layout(legend)
         compact_legend(self.line, "top_left")
         self.line.line("along", "fit", source=self.curve, line_width=2.5, **INK)
         self.plane.multi_line("first", "second", source=self.contours, line_width=1.2, **INK)
-        self.plane.add_layout(self._shading.new_bar(), "right")
-        self._coloured, self._legend, legend.visible = (False, False), legend, self.shows_legend
-        self._line_bar: ColorBar | None = None
+        for plot, bar in zip((self.line, self.plane), self._shading.bars, strict=True):
+            plot.add_layout(bar, "right")
+        self._legend, self._shading.bars[0].visible = legend, False
+        self._coloured: list[GlyphRenderer] = []
 
     def show(
         self,
@@ -96,20 +99,21 @@ class ShadowPlots:
         self.contours.data = _contours(plane, values)
 
     def _restyle(self, coloured: bool, by_level: bool) -> None:
-        if self._coloured == (coloured, by_level):
+        """Coloured runs have renderers of their own, as a legend cannot draw varying colours."""
+        shading = self._shading
+        self.plane.min_border_right = _ROOM_FOR_LEVELS if by_level else None
+        if coloured == shading.bars[0].visible:
             return
-        self._coloured, shading = (coloured, by_level), self._shading
-        if self._line_bar is None:
-            self._line_bar = shading.new_bar()
-            self.line.add_layout(self._line_bar, "right")
-        self._line_bar.visible = coloured
-        self._legend.visible = self.shows_legend and not coloured
-        for dots in self._dots:
-            for renderer, (_, marker, colour, _) in zip(dots, _SETS, strict=True):
-                plain = dots is self._dots[0] and not coloured
-                for glyph in renderer.glyph, renderer.selection_glyph, renderer.nonselection_glyph:
-                    glyph.fill_color = colour if plain else shading.colour
-                    glyph.marker = shading.marker if by_level else marker
+        if not self._coloured:
+            look = {"marker": shading.marker, "fill_color": shading.colour, "line_color": None}
+            for plot, x, y in (self.line, "along", "value"), (self.plane, "first", "second"):
+                dots = plot.scatter(x, y, source=self.runs.source, size=6, **look, **SELECTED)
+                plot.renderers = [dots, *plot.renderers[:-1]]
+                add_to_tools(plot, dots)
+                self._coloured.append(dots)
+        shading.bars[0].visible, self._legend.visible = coloured, self.shows_legend and not coloured
+        for renderer in (*self._dots[0], *self._dots[1], *self._coloured):
+            renderer.visible = coloured == (renderer in self._coloured)
 
     def clear(self) -> None:
         self.runs.clear()

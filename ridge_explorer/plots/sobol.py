@@ -38,6 +38,8 @@ class SobolPlot:
         look = {"padding": 0, "margin": 0, "spacing": 10, "glyph_height": 12, "label_height": 12}
         legend = Legend(items=items, orientation="horizontal", location="right", **look)
         plot.add_layout(legend, "above")
+        # Bokeh raises if a legend draws a glyph whose colours go by an empty source.
+        self._legend, self._items, legend.items = legend, list(legend.items), []
         tips = [("Input", "@input")] + [
             (title, f"@{kind}{{0.0%}} (@{kind}_lower{{0.0%}} to @{kind}_upper{{0.0%}})")
             for title, kind in (("Total", "total"), ("First-order", "first"))
@@ -59,11 +61,13 @@ class SobolPlot:
             "colour": [GREY if is_held or found.poor else BLUE for is_held in held],
             "hatch": ["/" if is_held else " " for is_held in held],
         }
+        self._legend.items = self._items
         self.figure.x_range.end = 1.03 * numbers[inputs].max() or 1.0
         cut = f" The {len(inputs)} largest of {len(ranking):,} are drawn."
         return found.summary(3) + cut * (len(inputs) < len(ranking))
 
     def clear(self) -> None:
+        self._legend.items = []
         clear(self.source)
         self.figure.y_range.factors, self.drawn = [], np.arange(0)
 

@@ -37,7 +37,11 @@ class ValidationPlots:
         columns["along"] = held.along
         self.runs.write(rows[shown], held.labels, **{k: v[shown] for k, v in columns.items()})
         label_axes(self.against, f"Actual {held.output}", "Predicted")
-        label_axes(self.along, f"Logarithm of {law}, scaled" if law else "Direction 1", held.output)
+        label_axes(
+            self.along,
+            "The power law, on a logarithmic scale" if law else "Direction 1",
+            held.output,
+        )
         label_axes(self.residuals, f"Predicted {held.output}", "Residual")
         thinned = f" {len(shown):,} runs drawn, outliers kept." * (len(rows) > MOST_SHOWN)
         return (

@@ -96,7 +96,7 @@ class Shell:
         session.dark = self.app.dark_theme
         self._document.on_session_destroyed(lambda _: session.close())
         session.param.watch(self._first_study, "study")
-        self._floating.objects = [*banners(session), progress(session)]
+        self._body.objects, self._floating.objects = [*banners(session)], [progress(session)]
         open_address(session, {str(k): str(v) for k, v in query.items()}, self._opening)
 
     def _first_study(self, event: param.parameterized.Event) -> None:

@@ -1,4 +1,4 @@
-"""What floats over every page: the banner for messages, and the progress of long work."""
+"""What shows on every page: the banners for messages, and the progress of long work."""
 
 from html import escape
 
@@ -19,12 +19,16 @@ _FLOATING = {
 
 
 def banners(session: Session) -> tuple[pn.Row, pn.Row]:
-    """One for a message, and one that stays for as long as changes cannot be stored."""
-    notice, problem = Text(margin=(10, 14), styles=_WHITE), Text(margin=(10, 14), styles=_WHITE)
-    close = button("Dismiss", lambda: session.tell(""), variant="text", color="light")
-    middle = _FLOATING | {"left": "calc(50% - 340px)"}
-    upper = pn.Row(width=680, styles=middle | {"top": "70px", "background": "#8a3b12"})
-    lower = pn.Row(width=680, styles=middle | {"bottom": "12px", "background": "#b3261e"})
+    """One for a message, and one that stays for as long as changes cannot be stored.
+
+    They stand above the page, so that they cover none of it.
+    """
+    notice, problem = Text(margin=(6, 14), styles=_WHITE), Text(margin=(6, 14), styles=_WHITE)
+    close = button("Dismiss", lambda: session.tell(""), variant="text", color="light", margin=0)
+    upper, lower = (
+        pn.Row(sizing_mode="stretch_width", styles={"background": colour, "flex-shrink": "0"})
+        for colour in ("#8a3b12", "#b3261e")
+    )
 
     def show() -> None:
         notice.say(session.notice)

@@ -45,7 +45,7 @@ def review(tab, follower, folder, *, slider, state_objective, best):
     state_objective()
     tab.press("Find the optimum")
     follower.sees(best)
-    tab.sees("The best real run")
+    tab.sees(re.compile("(The best|No) real run"))
     designs = pd.read_csv(tab.download("Download CSV", folder / "optimum.csv"))
     tab.press("Pin this design")
     follower.sees("Pinned (1)")

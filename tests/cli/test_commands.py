@@ -163,7 +163,7 @@ def test_predict_names_the_rows_that_extrapolate(run, table, tmp_path):
     run("analyze", table, "--save", tmp_path / "s.ridge")
     (tmp_path / "new.csv").write_text("a,b,c,d,e\n0,0,0,0,0\n0,7,0,0,0\n")
     assert run("predict", tmp_path / "s.ridge", tmp_path / "new.csv")[2].startswith(
-        "Row 2: outside"
+        "Rows 2, 3: not predicted"
     )
 
 
@@ -177,7 +177,7 @@ def test_a_row_that_cannot_be_predicted_spoils_no_other(run, tmp_path):
     _, out, err = run("predict", study, new)
     predictions = list(pd.read_csv(io.StringIO(out)).prediction)
     assert predictions == pytest.approx([0.5, np.nan, np.nan], nan_ok=True)
-    assert err.startswith("Row 2: outside")
+    assert err.startswith("Rows 2, 3: not predicted")
 
 
 def test_saving_never_overwrites_the_table(run, table):

@@ -41,7 +41,10 @@ def test_the_half_without_runs_is_marked(cube):
 
 def test_what_if_says_why_it_extrapolates(cube, response):
     domain = cube(6)
-    f = response(lambda z: z @ SLOPE, domain.sample(300, 0) * 0.5)
+    f = response(lambda z: z @ SLOPE, domain.sample(300, 0) * 0.5, error=0.01)
+    exact = response(lambda z: z @ SLOPE, f.points)
+    assert not extrapolation(exact, domain, np.array([0, 0, 0, 0, 1, 1]))
+    assert "directions" in extrapolation(exact, domain, np.sign(SLOPE))
     assert not extrapolation(f, domain, f.points[7])
     assert "x2 is outside" in extrapolation(f, domain, np.array([0, 2, 0, 0, 0, 0]))
     assert "directions" in extrapolation(f, domain, np.sign(SLOPE))

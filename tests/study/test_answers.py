@@ -44,7 +44,9 @@ def test_ishigamis_function_has_its_indices_its_activity_and_its_pair():
         pytest.approx(0.24, abs=0.04),
     )
     effect = result("ishigami")["main_effects"]["x2"]
-    assert effect["mean"] == pytest.approx(7 * np.sin(effect["value"]) ** 2, abs=0.7)
+    right = 7 * np.sin(2 * np.pi * np.array(effect["value"])) ** 2
+    assert np.sqrt(np.mean((effect["mean"] - right) ** 2)) < 0.4
+    assert np.mean((effect["lower"] <= right) & (right <= effect["upper"])) >= 0.75
 
 
 def test_friedmans_function_keeps_its_third_input():

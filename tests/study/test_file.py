@@ -27,7 +27,7 @@ from tests.samples import HOSTILE, ridge_frame, study_of
 HERE = Path(__file__).parent
 VERSION_1 = HERE / "version-1.ridge"
 OBJECTIVE = Objective(True, (Condition("z", "<=", 1.5),), {"c": 0.25}, False)
-VIEW = View(dimension=1, degree=2, iterations=2, n_random=1, started=True)
+VIEW = View(dimension=1, degree=2, iterations=2, n_random=1, started=True, companions=False)
 
 
 def opened(content):

@@ -136,7 +136,7 @@ class Best(Question):
             goal = search.goal
             designs, feasible = feasible_region(goal, search.domain, 1500, search.main.seed)
             return (
-                f"{_against_runs(search, answer)} {_yield(search, answer)}",
+                _against_runs(search, answer),
                 goal,
                 designs,
                 feasible,
@@ -191,9 +191,10 @@ def _yield(search: Search, answer: Answer) -> str:
 def _against_runs(search: Search, answer: Answer) -> str:
     main, found = search.main, best_run(search.goal)
     value = answer.designs[0].predictions[str(main.output)][0]
-    predicted = f"Predicted {main.output} is {value:.4g}."
+    predicted = f"Predicted {main.output} is {value:.4g}. {_yield(search, answer)}".strip()
+    locks = " and the locks" * bool(search.objective.locked)
     if found is None:
-        return f"{predicted} No real run meets the constraints, so check it with a new one."
+        return f"{predicted} No real run meets the constraints{locks}, so check it with a new one."
     name, best = main.dataset.labels[found[0]], main.in_units(np.array(found[1]))
-    which = " that meets the constraints" if search.objective.constraints else ""
+    which = f" that meets the constraints{locks}" if search.objective.constraints or locks else ""
     return f"{predicted} The best real run{which} is {name}, with {best:.4g}."
