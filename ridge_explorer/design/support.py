@@ -93,8 +93,8 @@ class Support:
     ) -> None:
         self.shadow = Coverage(points, directions[:, :2], reach=reach)
         self.overall = Coverage(points, reach=reach)
-        along = (model.basis, model.transform) if model else (directions, None)
-        self.along = Coverage(points, *along, reach)
+        basis, transform = (model.basis, model.transform) if model else (directions, None)
+        self.along = Coverage(points, basis, transform, reach)
 
     def covers(self, points: Array) -> Mask:
         return self.shadow.covers(points) & self.along.covers(points) & self.overall.covers(points)

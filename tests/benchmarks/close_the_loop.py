@@ -8,48 +8,43 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ridge_explorer.study.bench import Bench, designs_csv
-from ridge_explorer.study.outcomes import appended
+import pandas as pd
 
+import ridge_explorer as rx
 from ridge_explorer.data.demos import demo_path
-from ridge_explorer.design.next_runs import runs_towards
-from ridge_explorer.design.trade_off import best_run
-from ridge_explorer.study.sources import demo, from_files
-from ridge_explorer.study.study import Aim
 
 RUNS, ROUNDS, BATCH, LIFT = 200, 2, 5, 0.31
-AIM = Aim(limits=(("Lift", True, LIFT),))
 
 
 def simulate(designs):
     with tempfile.TemporaryDirectory() as folder:
         asked, answered = Path(folder, "designs.csv"), Path(folder, "results.csv")
-        asked.write_bytes(designs_csv(designs, [""] * len(designs)))
+        designs.to_csv(asked, index=False)
         generator = demo_path("generate_airfoil.py")
         subprocess.run([sys.executable, generator, answered, "--designs", asked], check=True)
-        return answered.name, answered.read_bytes()
+        return pd.read_csv(answered)
+
+
+def least_drag(runs):
+    return runs.Drag[runs.Lift >= LIFT].min()
 
 
 def main():
-    lines = demo_path("airfoil.csv").read_bytes().splitlines(keepends=True)
-    bounds = "bounds.csv", demo_path("airfoil_bounds.csv").read_bytes()
-    study = from_files([("runs.csv", b"".join(lines[: RUNS + 1])), bounds], output="Drag")
-    bench = Bench(study)
-    print(f"Best of the first {RUNS}: {best_run(bench.goal(AIM))[1]:.5f}\n")
+    everything = pd.read_csv(demo_path("airfoil.csv"))
+    study = rx.open_frame(everything[:RUNS], output="Drag", bounds=demo_path("airfoil_bounds.csv"))
+    print(f"Best of the first {RUNS}: {least_drag(study.runs):.5f}\n")
     print(
         "| Round | Lift predicted | Lift actual | Drag predicted | Drag actual | Meets the limit |"
     )
     print("|---|---|---|---|---|---|")
     for number in range(1, ROUNDS + 1):
-        points = runs_towards(bench.goal(AIM), bench.domain, BATCH, seed=bench.seed)
-        outcomes = appended(bench, [simulate([bench.design("", point) for point in points])])
-        for lift, drag in zip(outcomes.by_output["Lift"], outcomes.by_output["Drag"], strict=True):
-            cells = f"{lift[1]:.4f} | {lift[0]:.4f} | {drag[1]:.5f} | {drag[0]:.5f}"
-            print(f"| {number} | {cells} | {'yes' if lift[0] >= LIFT else 'no'} |", flush=True)
-        bench = Bench(bench.study.with_dataset(outcomes.dataset))
-    print(f"\nBest after {ROUNDS} rounds: {best_run(bench.goal(AIM))[1]:.5f}")
-    lift, drag = demo("airfoil").dataset.table.matrix(["Lift", "Drag"]).T
-    print(f"Best of all {len(drag):,}: {drag[lift >= LIFT].min():.5f}")
+        runs = simulate(study.propose(BATCH, minimize="Drag", limits=f"Lift >= {LIFT}"))
+        for said, run in zip(study.predict(runs).itertuples(), runs.itertuples(), strict=True):
+            cells = f"{said.Lift:.4f} | {run.Lift:.4f} | {said.Drag:.5f} | {run.Drag:.5f}"
+            print(f"| {number} | {cells} | {'yes' if run.Lift >= LIFT else 'no'} |", flush=True)
+        study = study.add_runs(runs)
+    print(f"\nBest after {ROUNDS} rounds: {least_drag(study.runs):.5f}")
+    print(f"Best of all {len(everything):,}: {least_drag(everything):.5f}")
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ SECTIONS = {
     "scale": speed_scale.scale,
     "growth": speed_scale.growth,
     "browser": speed_browser.browser,
+    "first-picture": speed_browser.first_picture,
+    "neighbours": speed_class.neighbours,
     "class": speed_class.classroom,
 }
 

@@ -148,6 +148,31 @@ def browser(seed):
                 tab.context.close()
 
 
+def first_picture(seed):
+    """From choosing a file without gradients, on a page that is already built."""
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        folder = Path(name)
+        with serving(folder / "log") as server:
+            tab = watched_tab(launch(playwright), server.url).open("data=planted")
+            tab.settle()
+            tab.press("Notes and files")
+            for n_runs, m in (240, 20), (749, 50):
+                table = folder / f"{n_runs}.csv"
+                synthetic_frame(n_runs, m, seed).iloc[:, : m + 1].to_csv(table, index=False)
+                tab.upload("Open study", table)
+                began, times = time.perf_counter(), []
+                for text in "Provisional: the runs", "Predictions are":
+                    tab.page.get_by_text(text).first.wait_for()
+                    times.append(duration(time.perf_counter() - began))
+                yield (
+                    f"Upload {n_runs} × {m}",
+                    f"first picture {times[0]}",
+                    f"verdict {times[1]}",
+                    "",
+                )
+                tab.settle()
+
+
 def other_pages(tab):
     tab.open("page=learn&lesson=counterexample").settle()
     angles = [tab.pixel("counterexample-error", degrees, 5) for degrees in range(20, 80, 10)]

@@ -11,6 +11,8 @@ import re
 import tempfile
 import time
 from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import urlopen
 
 import numpy as np
 from tornado.httpclient import AsyncHTTPClient
@@ -32,7 +34,7 @@ def models(node):
 
 
 class Visitor:
-    async def join(self, url):
+    async def join(self, url, **query):
         page = await AsyncHTTPClient().fetch(url, request_timeout=120)
         token = re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
         self.socket = await websocket_connect(
@@ -42,7 +44,14 @@ class Visitor:
         )
         await self.hear("ACK")
         self.send("PULL-DOC-REQ", {})
-        everything = list(models(json.loads(await self.hear('"roots"'))))
+        frame = models(json.loads(await self.hear('"roots"')))
+        bridge = next(m["id"] for m in frame if m["attributes"].get("class_name") == "Bridge")
+        self.event("document_ready", [])
+        hello = ["hello", str(random.random()), {"type": "map", "entries": [*query.items()]}]
+        self.event("data_event", [["model", {"id": bridge}], ["data", hello]])
+        everything = []
+        while not any(m["attributes"].get("name") == "shadow-2d" for m in everything):
+            everything += models(json.loads(await self.hear('"events"')))
         spectrum = next(m for m in everything if m["attributes"].get("name") == "spectrum")
         self.divider = next(
             m["id"] for m in everything if m["name"] == "Span" and m["id"] in json.dumps(spectrum)
@@ -52,7 +61,6 @@ class Visitor:
             for m in everything
             if m["attributes"].get("data", {}) and label_of(m) == "Start fits"
         )
-        self.event("document_ready", [])
         return self
 
     def send(self, kind, content):
@@ -86,7 +94,7 @@ class Visitor:
             "new": n + 0.5,
         }
         self.send("PATCH-DOC", {"events": [change]})
-        await self.hear(f"{n}-dimensional", "Polynomial on the active subspace")
+        await self.hear(f"{n}-dimensional", "polynomial on the active subspace")
         return time.perf_counter() - began
 
     async def fit(self):
@@ -114,10 +122,47 @@ def label_of(model):
 
 
 async def lesson(url, seed):
-    visitors = [await Visitor().join(url) for _ in range(VISITORS)]
+    visitors = [await Visitor().join(url, n="1") for _ in range(VISITORS)]
     return await asyncio.gather(
         *(v.work(random.Random(f"{seed} {k}")) for k, v in enumerate(visitors))
     )
+
+
+async def _held_up(url, query):
+    """The slowest of one visitor's drags while another opens the page."""
+    dragger = await Visitor().join(url, n="1")
+    for n in 2, 3:
+        await dragger.drag(n)
+    await asyncio.sleep(8)
+    opening, times = asyncio.ensure_future(Visitor().join(url, **query)), []
+    for n in (2, 3) * 20:
+        times.append(await dragger.drag(n))
+        await asyncio.sleep(0.05)
+    for visitor in dragger, await opening:
+        visitor.socket.close()
+    return max(times)
+
+
+def neighbours(_):
+    with tempfile.TemporaryDirectory() as folder, serving(Path(folder) / "log") as server:
+        for query in {"n": "2"}, {"n": "13", "degree": "4", "started": "true"}:
+            slowest = asyncio.run(_held_up(server.url, query))
+            yield f"A drag while another opens {urlencode(query)}", duration(slowest), "", ""
+        stat = Path(f"/proc/{server.process.pid}/stat")
+        before = stat.read_text().split()
+        for _ in range(60):
+            urlopen(server.url).read()
+        used = [
+            int(b) - int(a)
+            for a, b in zip(before[13:15], stat.read_text().split()[13:15], strict=True)
+        ]
+        grown = int(stat.read_text().split()[23]) - int(before[23])
+        yield (
+            "A plain GET",
+            f"{duration(sum(used) / 6000)} of CPU",
+            "",
+            f"{grown * 4096 / 60e6:.2f} MB",
+        )
 
 
 def classroom(seed):

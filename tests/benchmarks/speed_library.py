@@ -21,6 +21,7 @@ from tests.benchmarks.peers import best_of
 
 ROOT = Path(__file__).parents[2]
 SHARED, PEERS = ROOT.parent / "shared" / "data", ROOT / ".venv" / "peers"
+PLAIN_SIZES = (100, 8), (240, 20), (450, 32), (749, 50)
 NEEDED = """numpy scipy matplotlib scikit-learn cvxpy cvxopt tqdm iterprinter sobol_seq dask
 backports.cached-property pymanopt autograd"""
 
@@ -129,8 +130,12 @@ def commands(seed):
     with tempfile.TemporaryDirectory() as folder:
         study, table = Path(folder) / "study.ridge", Path(folder) / "runs.csv"
         synthetic_frame(20_000, 30, seed).to_csv(table, index=False)
+        plain = {size: Path(folder) / f"{size[0]}.csv" for size in PLAIN_SIZES}
+        for (n_runs, m), path in plain.items():
+            synthetic_frame(n_runs, m, seed).iloc[:, : m + 1].to_csv(path, index=False)
         for name, words in {
             "`--help`": ["--help"],
+            **{f"`analyze` {n} × {m}, no gradients": ["analyze", p] for (n, m), p in plain.items()},
             "`analyze` NACA0012, n and degree given": ["analyze", airfoil, *form],
             "`analyze` NACA0012, `--save`": ["analyze", airfoil, "--save", study],
             "`analyze` synthetic 20,000 × 30, n and degree given": ["analyze", table, *form],

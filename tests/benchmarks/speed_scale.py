@@ -6,15 +6,11 @@ import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from ridge_explorer.study.file import to_bytes
-from ridge_explorer.study.predictions import designs_for
-
 import ridge_explorer as rx
-from ridge_explorer.report.page import report
-from ridge_explorer.study import shadows
+from ridge_explorer.study import diagnostics, shadows
+from ridge_explorer.study.decisions import Objective
 from ridge_explorer.study.fits import Fits
 from ridge_explorer.study.settings import View
-from ridge_explorer.study.study import Record
 from tests.benchmarks.speed_library import duration, synthetic, synthetic_frame
 
 
@@ -43,7 +39,7 @@ def _workflow(n_runs, m, seed):
         "roles and checks": reading + timed(analysis.findings)[0],
         "spectrum": timed(analysis.subspace)[0],
         "shadows": timed(shadows.before_fitting, Fits(analysis, View(2)))[0],
-        "verdict": timed(study.validation)[0],
+        "verdict": timed(analysis.validation)[0],
     }, peak_megabytes()
 
 
@@ -70,11 +66,16 @@ def _pages(n_runs, seed):
         "Explore": [
             analysis.subspace,
             lambda: shadows.before_fitting(fits),
-            lambda: [*fits.race()],
+            lambda: [*fits.multistart()],
         ],
-        "Validate": [study.validation, analysis.error_grid, analysis.learning_curve],
-        "Design": [lambda: designs_for(study, 1.2, 5)],
-        "Save and report": [lambda: to_bytes(Record(study)), lambda: report(Record(study))],
+        "Validate": [
+            analysis.validation,
+            analysis.sensitivity,
+            lambda: diagnostics.error_grid(analysis),
+            lambda: diagnostics.learning_curve(analysis),
+        ],
+        "Design": [lambda: study.search(Objective()).for_target(1.2, 5)],
+        "Save and report": [study.to_bytes, study.report_bytes],
     }
     for page, steps in pages.items():
         tracemalloc.reset_peak()

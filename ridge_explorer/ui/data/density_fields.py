@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def typed_density(
             seen = levels_in(column, np.arange(len(column.values)))
             return Density(kind, levels=split_levels(texts.get("levels", "")) or seen)
         own = fitted_density(kind, column.values[np.abs(column.values) <= MAGNITUDE])
-        given = {
+        given: dict[str, Any] = {
             name: parse_number(text, name) if text.strip() else getattr(own, name)
             for name, text in texts.items()
             if name in PARAMETERS[kind]
