@@ -19,9 +19,9 @@ def whitener(terms: Array) -> Array:
         if not failed and np.vdot(factor, factor * squares) < _WORST_CONDITION**2:
             return factor
     norms = np.sqrt(np.where(squares > 0, squares, 1.0))
-    factor = np.linalg.qr(terms.T / norms, mode="r")
+    triangle = np.asarray(np.linalg.qr(terms.T / norms, mode="r"))
     # SciPy's SVD would keep every other thread, and so every visitor, waiting until it ends.
-    singular, right = np.linalg.svd(factor, full_matrices=False)[1:]
+    singular, right = np.linalg.svd(triangle, full_matrices=False)[1:]
     kept = singular > 1e-11 * singular[0]
     return right[kept] / singular[kept, None] / norms
 

@@ -7,6 +7,7 @@ import numpy as np
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
+from ridge_explorer.numerics.slices import chance_variance, variance_along_inputs
 from ridge_explorer.sensitivity.anova import allot, decompose
 from ridge_explorer.sensitivity.effects import main_effects
 from ridge_explorer.sensitivity.factors import Factor
@@ -19,6 +20,7 @@ from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.verdict import ROUGH, Validation
 
 _MOST_FOLDS, _FEWEST_EVALUATIONS, _WORK = 5, 16_000, 7e6
+_MOST_ERRORS = 2_000
 
 
 @one_blas_thread
@@ -46,7 +48,7 @@ def sensitivity(
     folds = validation.folds[:_MOST_FOLDS] if validation else ()
     refitted = probe([f.model for f in folds], draws, scale).redrawn(counts) if folds else None
     held = np.array([len(fold.held) for fold in folds]) / len(points)
-    misfit = _misfit(model, validation, len(points), scale)
+    misfit = _misfit(model, validation, points, values)
     uncertainty = Uncertainty(own.redrawn(counts), refitted, held, misfit)
     indices, ranges = (part[:, _owners(draws.factors)] for part in uncertainty.indices())
     poor = validation.trust == "poor" if validation else 1 - misfit.missed < ROUGH
@@ -64,11 +66,18 @@ def sensitivity(
     )
 
 
-def _misfit(model: Surrogate, validation: Validation | None, n_runs: int, scale: float) -> Misfit:
+def _misfit(
+    model: Surrogate, validation: Validation | None, points: Array, values: Array
+) -> Misfit:
+    (n_runs, m), scale = points.shape, float(spread(values))
     if validation is None:
-        return Misfit((rms(model.errors) / scale) ** 2, 0.0, n_runs, n_runs)
+        return Misfit((rms(model.errors) / scale) ** 2, 0.0, n_runs, n_runs, np.zeros(m))
     error, noise = (validation.rmse / scale) ** 2, ((validation.noise or 0.0) / scale) ** 2
-    return Misfit(max(error - noise, 0.0), min(noise, error), n_runs, validation.n_groups)
+    some = slice(None, None, -(-len(validation.rows) // _MOST_ERRORS))
+    rows = validation.rows[some]
+    errors = (values[rows] - validation.predicted[some]) / scale
+    along = (variance_along_inputs(points[rows], errors) - chance_variance(errors)).clip(0)
+    return Misfit(max(error - noise, 0.0), min(noise, error), n_runs, validation.n_groups, along)
 
 
 def _owners(factors: Sequence[Factor]) -> Indices:

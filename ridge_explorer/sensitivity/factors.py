@@ -80,12 +80,21 @@ def _observed(inputs: Indices, columns: Array) -> Factor:
         axis = centred @ axis @ centred
         axis /= np.abs(axis).max() or 1.0
     order = np.argsort(centred @ axis, kind="stable")
-    factor = Factor(inputs, levels[order], tally[order] / len(columns), observed=True)
+    if len(inputs) == 1 and _could_be_even(tally):
+        tally = np.ones_like(tally)
+    factor = Factor(inputs, levels[order], tally[order] / tally.sum(), observed=True)
     if len(levels) <= _MOST_GROUP_LEVELS:
         return factor
     quantiles = (np.arange(_MOST_GROUP_LEVELS) + 0.5) / _MOST_GROUP_LEVELS
     kept, tally = np.unique(factor.pick(quantiles), return_counts=True)
     return Factor(inputs, factor.levels[kept], tally / tally.sum(), observed=True)
+
+
+def _could_be_even(tally: Indices) -> bool:
+    """Whether equally likely levels could give these counts, by Pearson's test at about 1%."""
+    freedom = len(tally) - 1
+    statistic = np.sum((tally - tally.mean()) ** 2) / tally.mean()
+    return bool(statistic <= freedom + 4 * np.sqrt(2 * freedom))
 
 
 @cache

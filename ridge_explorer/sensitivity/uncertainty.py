@@ -19,17 +19,19 @@ _INDEX_JACKKNIFE = 0.25  # Fold models err more than the model, and overstate an
 _MOST_PLANNED_LEVELS = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Misfit:
     """Held-out error as two variances over that of the runs: `noise` is what repeats show.
 
-    The `n_runs` runs form `n_groups` independent groups.
+    The `n_runs` runs form `n_groups` independent groups. `along` (m,) is the part of `missed` that
+    the held-out errors show to be a main effect of each input.
     """
 
     missed: float
     noise: float
     n_runs: int
     n_groups: int
+    along: Array
 
     @property
     def per_coefficient(self) -> float:
@@ -61,7 +63,7 @@ class Uncertainty:
         groups = (1 - indices) ** 2 * own + indices**2 * (own.sum() - own)
         fitting = np.maximum(_INDEX_JACKKNIFE * jackknife, 4 * indices * (1 - indices) * least)
         half = _Z * np.sqrt(sampling + groups + fitting)
-        lost = indices * missed * (1 + missed) / 2
+        lost = indices * np.maximum(missed * (1 + missed) / 2, _Z**2 * least)
         gained = np.maximum(missed * (np.sqrt(indices) / 2 + missed), _Z**2 * least)
         ends = [indices - lost - half, indices + (1 - indices) * gained + half]
         return indices, np.stack(ends, axis=-1).clip(0, 1)
@@ -76,6 +78,7 @@ class Uncertainty:
         distances = np.sum(factor.centred(factor.levels.T) ** 2, axis=0)
         leverage = 1 + distances / (distances @ factor.weights or 1.0)
         fitting = np.maximum(jackknife, leverage * self._misfit.per_coefficient)
+        fitting += self._misfit.along[factor.inputs].max()
         groups = self._mean_errors.sum() - self._mean_errors[k]
         return curves(self.anova).mean(axis=0), _Z * np.sqrt(sampling + groups + fitting)
 

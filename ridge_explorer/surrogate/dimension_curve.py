@@ -6,6 +6,7 @@ import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, r_squared
 from ridge_explorer.numerics.polynomials import count_terms
+from ridge_explorer.numerics.slices import variance_along_inputs
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.ridge.problem import Problem
 from ridge_explorer.surrogate.plain import converge
@@ -57,12 +58,30 @@ class _Fold:
         self._training: Sample = sample.take(folds.training(fold)[:_MOST_RUNS])
         self._problem = Problem(self._training.points, self._training.values)
         self._room = 0.6 * min(len(sample), _MOST_RUNS)
+        alone = variance_along_inputs(self._training.points, self._training.values)
+        self._ranking = np.argsort(-alone, kind="stable")
 
     def predictions(self, n: int) -> Iterator[Array]:
-        """From the function on n of its directions, then from polynomials that start there."""
+        """On n of the function's directions, on n inputs, and on directions that may move.
+
+        Where gradient energies are alike, the directions mix the inputs at random, and explain
+        less than the inputs themselves do.
+        """
         checkpoint()
         basis, m = self._function.basis[:, :n], self._training.n_inputs
-        some = self._training.take(slice(_RUNS_FOR_SHIFT))
+        yield from self._on(basis)
+        yield from self._on(np.equal.outer(np.arange(m), self._ranking[:n]).astype(float))
+        if n <= _MOST_MOVED and count_terms(n, 3) + n * m <= self._room:
+            # Fast ripples can lead the gradient energy, and yet explain less than the trend.
+            trend = self._problem.points @ self._problem.values
+            other = np.column_stack([trend, basis[:, :-1]])
+            starts = map(self._problem.standardise, (basis, other))
+            fits = [converge(self._problem, start, 3, 4, 0.01) for start in starts]
+            yield min(fits, key=lambda step: step.residual).ridge.predict(self._points)
+
+    def _on(self, basis: Array) -> Iterator[Array]:
+        """From the function confined to these directions, then from polynomials of them."""
+        some, n = self._training.take(slice(_RUNS_FOR_SHIFT)), basis.shape[1]
         inside = self._function.predict(np.vstack([some.points, self._points]) @ basis @ basis.T)
         yield inside[len(some) :]
         yield inside[len(some) :] + np.mean(some.values - inside[: len(some)])
@@ -70,9 +89,3 @@ class _Fold:
         for degree in _DEGREES.get(n, ()):
             if count_terms(n, degree) <= self._room:
                 yield converge(self._problem, start, degree, 0).ridge.predict(self._points)
-        if n <= _MOST_MOVED and count_terms(n, 3) + n * m <= self._room:
-            # Fast ripples can lead the gradient energy, and yet explain less than the trend.
-            trend = self._problem.points @ self._problem.values
-            other = self._problem.standardise(np.column_stack([trend, basis[:, :-1]]))
-            fits = [converge(self._problem, first, 3, 4, 0.01) for first in (start, other)]
-            yield min(fits, key=lambda step: step.residual).ridge.predict(self._points)
