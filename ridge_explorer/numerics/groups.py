@@ -11,7 +11,8 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.splits import duplicate_groups
 
-FEWEST_GRID_LEVELS = 4
+FEWEST_GRID_LEVELS, COARSE_LEVELS = 4, 3
+UNCHECKED = "too few levels to check the predictions between them"
 _FEWEST_GROUPS, _FEWEST_DESIGNS, _LARGEST_SHARE = 3, 5, 0.5
 _LEAST_MERGED, _PAIRS_TO_CHECK, _RUNS_TO_CHECK = 0.1, 200, 2_000
 
@@ -55,10 +56,12 @@ def find_groups(points: Array) -> Groups:
 
 def _grid(levels: Indices, repeats: Indices) -> Groups:
     """A run of a grid is easily told from its neighbours, but the places between levels are not."""
-    if levels.max() + 1 >= FEWEST_GRID_LEVELS:
+    counts = levels.max(axis=0) + 1
+    if counts.max() >= FEWEST_GRID_LEVELS:
         text = "the runs form a grid, so each inner level of an input is held out as a whole"
+        text += f"; some inputs have {UNCHECKED}" * (COARSE_LEVELS in counts)
     else:
-        text = "the runs form a grid with too few levels to check the predictions between them"
+        text = f"the runs form a grid with {UNCHECKED}"
     return Groups(repeats, text, levels=levels)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices, r_squared, rms, spread
 from ridge_explorer.ridge.polynomial import PolynomialRidge
+from ridge_explorer.surrogate.between_levels import bend
 from ridge_explorer.surrogate.intervals import ErrorModel, fit_error_model
 from ridge_explorer.surrogate.sample import Sample
 from ridge_explorer.surrogate.trial import Trial
@@ -13,7 +14,7 @@ from ridge_explorer.surrogate.variance import PolynomialVariance, ProcessVarianc
 from ridge_explorer.surrogate.verdict import Fold, Validation
 
 _MOST_SITES, _FEWEST_REPEATS, _FEWEST_SCORES = 500, 4, 5
-_JITTER, _INSIDE, _KEPT_ON_GRID = 1e-10, 0.8, 0.1
+_JITTER, _INSIDE, _SHARE_OF_BEND = 1e-10, 0.8, 0.5
 
 
 def validation(trial: Trial, mean: Trial, linear: Trial, curve: Array, rows: Indices) -> Validation:
@@ -54,10 +55,12 @@ def error_model(trial: Trial) -> ErrorModel:
     told |= told.sum() < _FEWEST_SCORES
     warp = 0.0 if isinstance(function, PolynomialRidge) else function.warp
     extent = setting.sample.values.min(), setting.sample.values.max()
+    errors = transform.levels(actual) - levels
+    errors = np.copysign(np.hypot(errors, _SHARE_OF_BEND * bend(trial)), errors)
     return fit_error_model(
         variance,
         levels[told],
-        ((transform.levels(actual) - levels) / np.sqrt(variances))[told],
+        (errors / np.sqrt(variances))[told],
         expected=np.log1p(warp * trial.held_out.clip(*extent))[told],
         n_groups=len(np.unique(setting.given.groups.labels[folds.checked][told])),
     )
@@ -86,8 +89,7 @@ def _variance(trial: Trial) -> tuple[Variance, Array]:
         variances[held] = others.at(coordinates[held])
     if folds.slices is not None:
         # A process on a grid is too sure of itself between the levels.
-        added = _KEPT_ON_GRID * float(np.median(variances))
-        return replace(process, noise=noise + added), variances
+        return replace(process, noise=noise + float(np.median(variances))), variances
     return process, variances
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.numerics.groups import UNCHECKED
 from ridge_explorer.surrogate.transform import TransformedRidge
 
 Trust = Literal["good", "rough", "poor"]
@@ -112,6 +113,8 @@ class Validation:
         if self.too_few_runs:
             inputs = f"{self.n_inputs} input{'s' * (self.n_inputs > 1)}"
             sentence += f" There are too few independent runs: {self.n_groups} for {inputs}."
+        if UNCHECKED in self.grouping:
+            sentence += f" That holds on the grid: some inputs have {UNCHECKED}."
         return sentence
 
     def ridge_sentence(self, label: str) -> str:
