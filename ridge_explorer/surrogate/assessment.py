@@ -14,7 +14,8 @@ from ridge_explorer.surrogate.variance import PolynomialVariance, ProcessVarianc
 from ridge_explorer.surrogate.verdict import Fold, Validation
 
 _MOST_SITES, _FEWEST_REPEATS, _FEWEST_SCORES = 500, 4, 5
-_JITTER, _INSIDE, _SHARE_OF_BEND = 1e-10, 0.8, 0.5
+_JITTER, _INSIDE = 1e-10, 0.8
+_ROUNDING, _SHARE_OF_BEND, _SHARED_SETTINGS = 1e-13, 0.5, 5
 
 
 def validation(trial: Trial, mean: Trial, linear: Trial, curve: Array, rows: Indices) -> Validation:
@@ -55,8 +56,7 @@ def error_model(trial: Trial) -> ErrorModel:
     told |= told.sum() < _FEWEST_SCORES
     warp = 0.0 if isinstance(function, PolynomialRidge) else function.warp
     extent = setting.sample.values.min(), setting.sample.values.max()
-    errors = transform.levels(actual) - levels
-    errors = np.copysign(np.hypot(errors, _SHARE_OF_BEND * bend(trial)), errors)
+    errors = _widened(trial, transform.levels(actual) - levels)
     return fit_error_model(
         variance,
         levels[told],
@@ -64,6 +64,18 @@ def error_model(trial: Trial) -> ErrorModel:
         expected=np.log1p(warp * trial.held_out.clip(*extent))[told],
         n_groups=len(np.unique(setting.given.groups.labels[folds.checked][told])),
     )
+
+
+def _widened(trial: Trial, errors: Array) -> Array:
+    """Held-out errors on the ridge function's scale, with what the folds cannot show.
+
+    A curve's form and a few of its settings are chosen on all the runs, which flatters every fold.
+    """
+    setting = trial.setting
+    rounding = _ROUNDING * float(np.ptp(setting.transform.levels(setting.given.values)))
+    unseen = np.hypot(rounding, _SHARE_OF_BEND * bend(trial))
+    flattery = 1 + trial.candidate.is_curved * _SHARED_SETTINGS / len(setting.sample)
+    return np.copysign(np.hypot(flattery * errors, unseen), errors)
 
 
 def _variance(trial: Trial) -> tuple[Variance, Array]:

@@ -1,14 +1,15 @@
 """The size of a surrogate's error from place to place, learned from its held-out errors."""
 
 from dataclasses import dataclass
-from math import ceil
+from math import ceil, floor
 
 import numpy as np
 
+from ridge_explorer.errors import TooFewRuns
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.surrogate.variance import PolynomialVariance, ProcessVariance, Variance
 
-_TAIL_FREEDOM = 4
+_TAIL_FREEDOM, _FURTHEST = 4, 10
 _KNOTS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9, 1.0)
 _ROUGHNESSES = (0.05, 0.15, 0.4, 1.0)
 
@@ -82,8 +83,15 @@ def error_quantile(scores: Array, level: float, n_groups: int, trusted_level: fl
     """The conformal quantile of the scores' sizes.
 
     The largest of n independent scores only reaches the level n/(n + 1). Past that, and past
-    `trusted_level`, it is extended along the tail of Student's t distribution.
+    `trusted_level`, it is extended along the tail of Student's t distribution, but only to a tenth
+    of the chance of a miss.
     """
+    highest = 1 - 1 / (_FURTHEST * (n_groups + 1))
+    if level > highest:
+        raise TooFewRuns(
+            f"{n_groups:,} independent held-out runs support a level of at most "
+            f"{floor(1e6 * highest) / 1e6:g}, not {level}."
+        )
     rank = min(len(scores), ceil(level * (n_groups + 1) * (len(scores) / n_groups))) - 1
     quantile = float(np.partition(np.abs(scores), rank)[rank])
     reached = max(n_groups / (n_groups + 1), trusted_level)

@@ -85,8 +85,11 @@ class RidgeSurrogate(RegressorMixin, BaseEstimator):
             The derivatives of `y` by the columns of `X`, NaN where unknown. If they contradict
             `y` they are left out, with a warning. A pipeline does not rescale them along with `X`.
         """
+        fewest = 2 if self.degree else 1
         try:
-            points, values = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
+            points, values = validate_data(
+                self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=fewest
+            )
         except ValueError as error:
             raise InputError(str(error)) from error
         model = fit_surrogate(points, values, gradients, **self.get_params(), compare=False)
@@ -122,7 +125,10 @@ class RidgeSurrogate(RegressorMixin, BaseEstimator):
         return (predicted, self.surrogate_.std(points)) if return_std else predicted
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
-        """Lower and upper ends, shape (n_runs,), that hold the share `level` of new runs."""
+        """Lower and upper ends, shape (n_runs,), that hold the share `level` of new runs.
+
+        From n training runs, a level above 1 − 0.1/(n + 1) is refused.
+        """
         points = self._points(X)
         return self.surrogate_.interval(points, level)
 

@@ -13,7 +13,7 @@ from ridge_explorer.numerics.arrays import rms
 from ridge_explorer.surrogate.selection import fit_surrogate
 from tests.benchmarks.accuracy_cases import table, tables
 
-SEEDS = range(3)
+SEEDS = range(10, 20)
 
 
 def scattered(rng, n_runs, m):
@@ -121,15 +121,20 @@ def rows(pattern):
             yield name, *np.median(results[:, :2], axis=0), f"{whole:.0%}", shares
 
 
-def outer_rows():
+def outer_coverage(points, values, gradients):
     """Trained on the third of the runs nearest the centre, and tested on the outermost third."""
+    z = (points - points.mean(axis=0)) / points.std(axis=0)
+    inner, _, outer = np.array_split(np.argsort(np.linalg.norm(z, axis=1)), 3)
+    known = None if gradients is None else gradients[inner]
+    model = fit_surrogate(points[inner], values[inner], known)
+    return measured(model, points[outer], values[outer])[2]
+
+
+def outer_rows():
     for case in tables():
         if case.name.startswith("NACA") and case.n_runs == 200:
-            z = (case.points - case.points.mean(axis=0)) / case.points.std(axis=0)
-            inner, _, outer = np.array_split(np.argsort(np.linalg.norm(z, axis=1)), 3)
-            for gradients in (None, case.gradients[inner]):
-                model = fit_surrogate(case.points[inner], case.values[inner], gradients)
-                coverage = measured(model, case.points[outer], case.values[outer])[2]
+            for gradients in (None, case.gradients):
+                coverage = outer_coverage(case.points, case.values, gradients)
                 yield case.name, "no" if gradients is None else "yes", f"{coverage:.0%}"
 
 

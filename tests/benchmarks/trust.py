@@ -157,7 +157,7 @@ def report(cases, seeds):
     everything = []
     for case in cases:
         truth = Truth(case)
-        trials = [run_trial(truth, seed) for seed in range(seeds)]
+        trials = [run_trial(truth, seed) for seed in seeds]
         print(_row(case.name, trials), flush=True)
         everything += trials
     print("", *_totals(everything), f"{time.process_time():.0f} s of CPU", sep="\n")
@@ -165,7 +165,9 @@ def report(cases, seeds):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=3, help="fits of each case")
+    parser.add_argument("--seeds", type=int, default=5, help="fits of each case")
+    parser.add_argument("--first", type=int, default=10, help="the first seed")
     parser.add_argument("--only", default="", help="the cases with this in their names")
     options = parser.parse_args()
-    report([case for case in CASES if options.only in case.name], options.seeds)
+    chosen = [case for case in CASES if options.only in case.name]
+    report(chosen, range(options.first, options.first + options.seeds))

@@ -1,4 +1,4 @@
-"""Functions and designs for the trust benchmark. No constant of the product was tuned on them."""
+"""Functions and designs for the trust benchmark. docs/trust.md says which shaped the product."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -96,6 +96,7 @@ def _decaying(x):
 
 _CIRCUIT = box((50, 150), (25, 70), (0.5, 3), (1.2, 2.5), (0.25, 1.2), (50, 300))
 _OSCILLATOR = box((8, 12), (0.8, 1.2), (1, 2), (1, 3), (1, 5))
+_OFF_RESONANCE = (8, 12), (0.8, 1.2), (1, 2), (1, 3), (0.5, 2)
 
 CASES = (
     Case("transformerless circuit", _circuit, _CIRCUIT, drawn(50, "latin")),
@@ -123,6 +124,13 @@ CASES = (
         grid(12, 3, 2),
         switches=(2,),
     ),
+    Case(
+        "grid of 5 × 5 × 3",
+        lambda x: np.log(1 + 2 * x[0] + x[1]) * np.exp(x[2]) + np.sin(2.5 * x[1]),
+        unit(3),
+        grid(5, 5, 3),
+    ),
+    Case("grid of 3⁵", _oscillator, box(*_OFF_RESONANCE), grid(3, 3, 3, 3, 3)),
     Case("frequency sweep, 20 designs", _oscillator, _OSCILLATOR, sweep(20, 12)),
     Case(
         "time sweep, 10 designs",

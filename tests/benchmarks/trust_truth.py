@@ -5,6 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from ridge_explorer.data.domain import Density, Domain
+from ridge_explorer.numerics.arrays import r_squared
+from ridge_explorer.ridge.fit import fit_ridge
 
 _DRAWS, _CHAINS, _STEPS = 1 << 16, 1 << 13, 40
 
@@ -35,11 +37,14 @@ class Truth:
 
     def table(self, z, rng):
         """The normalised inputs and the noisy values that a user would have for these runs."""
+        noise = self.case.noise * self.sd * rng.standard_normal(len(z))
+        return self._points(z), self.values(z) + noise
+
+    def _points(self, z):
         x = self.physical(z)
         if self.case.derived:
             x = np.column_stack([x, self.case.derived(*x.T[:2])])
-        noise = self.case.noise * self.sd * rng.standard_normal(len(z))
-        return self.domain.normalise(x), self.values(z) + noise
+        return self.domain.normalise(x)
 
     @cached_property
     def indices(self):
@@ -63,15 +68,21 @@ class Truth:
 
     @cached_property
     def ridge_r2(self):
-        """What half as many directions as inputs explain: the better of the active directions and
-        of the most important inputs. The best ridge may explain more."""
+        """What half as many directions as inputs explain: the best of the active directions, the
+        most important inputs and a polynomial of many runs. The best ridge may explain more."""
         n, z = max(1, len(self.domain.names) // 2), self._a[:_CHAINS]
         inner, steps = 0.95 * z, 0.05 * np.eye(self.m)
         slopes = [self.values(inner + step) - self.values(inner - step) for step in steps]
         ranked = [k for f in np.argsort(-self.indices[1]) for k in self.factors[f]]
         bases = np.linalg.svd(np.array(slopes), full_matrices=False).U, np.eye(self.m)[:, ranked]
         pairs = (np.corrcoef(self.values(z), self.values(self._moved(z, w[:, n:]))) for w in bases)
-        return max(pair[0, 1] for pair in pairs)
+        return max(*(pair[0, 1] for pair in pairs), self._polynomial_r2(n))
+
+    def _polynomial_r2(self, n):
+        """Of a quartic ridge in the table's own inputs, in which a switch has only two values."""
+        runs, fresh = (self._points(z[:_CHAINS]) for z in (self._a, self._b))
+        ridge = fit_ridge(runs, self.values(self._a[:_CHAINS]), min(n, 3), 4)
+        return r_squared(self.values(self._b[:_CHAINS]), ridge.predict(fresh))
 
     def _moved(self, z, inactive):
         """Drawn again along the `inactive` directions alone: in a box, by a hit-and-run walk."""

@@ -41,10 +41,14 @@ def exactly(function, domain, points=None, **options):
     return sensitivity(Exact(function), domain, points, function(points), **options)
 
 
+def answer_table(name):
+    return pd.read_csv(Path(__file__).parents[1] / "cases" / "answers" / f"{name}.csv")
+
+
 @cache
 def answer(name):
     """The default model of a table in tests/cases/answers, with its domain and runs."""
-    table = pd.read_csv(Path(__file__).parents[1] / "cases" / "answers" / f"{name}.csv")
+    table = answer_table(name)
     *inputs, values = (column for _, column in table.items())
     densities = tuple(Density("uniform", column.min(), column.max()) for column in inputs)
     domain = Domain(tuple(table.columns[:-1]), densities)

@@ -68,6 +68,16 @@ def test_switches_and_counts_keep_their_levels_and_other_grids_do_not():
     assert found.effects[1].x == pytest.approx([2, 3, 4])
 
 
+@pytest.mark.parametrize(("n_on", "share"), [(44, 0.5), (10, 0.1)])
+def test_a_switch_is_even_unless_the_runs_plainly_are_not(n_on, share):
+    domain = Domain(("switch", "x"), (Density("uniform", 0, 1),) * 2)
+    points = domain.sample(100, 0, "random")
+    points[:, 0] = np.where(np.arange(100) < n_on, 1, -1)
+    variance = 4 * share * (1 - share)
+    found = exactly(lambda z: z.sum(axis=1), domain, points)
+    assert found.total[0] == pytest.approx(variance / (variance + 1 / 3), abs=0.002)
+
+
 def test_dependent_inputs_are_never_moved_apart():
     points = alike(4).sample(500, 0)
     points[:, 2] = -points[:, 0]

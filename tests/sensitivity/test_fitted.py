@@ -110,6 +110,16 @@ def test_ranges_and_bands_hold_the_truth_and_narrow_with_more_runs():
     assert np.ptp(sensitivity(*noisy_plane(600, 0)).total_range[1]) < np.mean(upper - lower) / 2
 
 
+def test_a_band_allows_for_a_main_effect_that_the_model_misses():
+    points = alike(3).sample(400, 0, "random")
+    values = points @ SLOPE + points[:, 1] ** 2 - 1 / 3
+    model = fit_surrogate(points, values, dimension=1, degree=1, compare=False)
+    straight, curved, _ = sensitivity(model, alike(3), points, values).effects
+    true = curved.x + curved.x**2 - 1 / 3
+    assert np.mean((curved.lower <= true) & (true <= curved.upper)) > 0.6
+    assert (straight.upper - straight.lower).mean() < (curved.upper - curved.lower).mean() / 3
+
+
 def test_a_model_without_folds_still_has_ranges():
     model, *runs = noisy_plane(40, 0)
     bare = replace(model, validation=None)

@@ -1,4 +1,5 @@
 import doctest
+import os
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from ridge_explorer.surrogate import regressor
 
 
 def test_scikit_learn_estimator_checks():
-    results = check_estimator(rx.RidgeSurrogate(), on_skip=None)
+    form = {} if os.environ.get("THOROUGH") else {"degree": 2, "max_dimension": 1}
+    results = check_estimator(rx.RidgeSurrogate(**form), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
 
 
