@@ -11,7 +11,9 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.splits import duplicate_groups
 
-FEWEST_GRID_LEVELS, COARSE_LEVELS = 4, 3
+FEWEST_GRID_LEVELS = 4
+# Up to the highest degree that is tried, a polynomial can do anything between the levels.
+FEW_LEVELS = range(3, 9)
 UNCHECKED = "too few levels to check the predictions between them"
 _FEWEST_GROUPS, _FEWEST_DESIGNS, _LARGEST_SHARE = 3, 5, 0.5
 _LEAST_MERGED, _PAIRS_TO_CHECK, _RUNS_TO_CHECK = 0.1, 200, 2_000
@@ -59,10 +61,15 @@ def _grid(levels: Indices, repeats: Indices) -> Groups:
     counts = levels.max(axis=0) + 1
     if counts.max() >= FEWEST_GRID_LEVELS:
         text = "the runs form a grid, so each inner level of an input is held out as a whole"
-        text += f"; some inputs have {UNCHECKED}" * (COARSE_LEVELS in counts)
+        text += _caveat(counts[counts < FEWEST_GRID_LEVELS])
     else:
         text = f"the runs form a grid with {UNCHECKED}"
     return Groups(repeats, text, levels=levels)
+
+
+def _caveat(counts: Indices) -> str:
+    """For inputs with these numbers of levels, of which no fold holds one out."""
+    return f"; some inputs have {UNCHECKED}" * any(count in FEW_LEVELS for count in counts.tolist())
 
 
 def _arms(codes: Indices) -> Groups | None:
@@ -90,7 +97,7 @@ def _sweeps(codes: Indices) -> Groups | None:
         fixed = (codes[order[pairs]] == codes[order[pairs + 1]]).all(axis=0)
         if fixed.sum() >= max(2, m / 2) and _balanced(labels):
             text = f"the runs of each of {levels[column]} swept designs are held out together"
-            return Groups(labels, text)
+            return Groups(labels, text + _caveat(levels[~fixed]))
     return None
 
 

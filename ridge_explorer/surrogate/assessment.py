@@ -15,7 +15,7 @@ from ridge_explorer.surrogate.verdict import Fold, Validation
 
 _MOST_SITES, _FEWEST_REPEATS, _FEWEST_SCORES = 500, 4, 5
 _JITTER, _INSIDE = 1e-10, 0.8
-_ROUNDING, _SHARE_OF_BEND, _SHARED_SETTINGS = 1e-13, 0.5, 5
+_ROUNDING, _SHARE_OF_BEND, _SHARED_SETTINGS = 1e-13, 0.3, 5
 
 
 def validation(trial: Trial, mean: Trial, linear: Trial, curve: Array, rows: Indices) -> Validation:

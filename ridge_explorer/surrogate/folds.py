@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Indices, Mask
-from ridge_explorer.numerics.groups import FEWEST_GRID_LEVELS, Groups
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.numerics.groups import FEW_LEVELS, FEWEST_GRID_LEVELS, Groups
 
 _FOLDS, _FEWEST_CHECKED, _RUNS_TIMES_CHECKED = 8, 2, 8_000
 
@@ -70,6 +70,18 @@ class Folds:
         if self.slices is not None and fold < len(self.slices):
             return np.flatnonzero(~self.slices[fold])
         return np.flatnonzero(self.labels != fold)
+
+    def unchecked_levels(self, points: Array) -> dict[int, Array]:
+        """By position, a grid's or a sweep's inputs with a few levels that every fold trains on."""
+        if not self.related and self.grid_levels is None:
+            return {}
+        trainings = [self.training(fold) for fold in range(self.n_checked)]
+        return {
+            k: levels
+            for k, column in enumerate(points.T)
+            if len(levels := np.unique(column)) in FEW_LEVELS
+            and all(np.isin(levels, column[rows]).all() for rows in trainings)
+        }
 
     def take(self, rows: Indices) -> "Folds":
         slices = None if self.slices is None else self.slices[:, rows]

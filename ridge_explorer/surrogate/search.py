@@ -17,6 +17,7 @@ from ridge_explorer.surrogate.process.search import (
     process_from_values,
     process_on,
 )
+from ridge_explorer.surrogate.process.smoothed import smoothed
 from ridge_explorer.surrogate.sample import Sample
 
 _FEWEST_FOR_PROCESS, _FEW_RUNS = 8, 750
@@ -61,6 +62,9 @@ class Search:
             # The polynomial found the subspace, but its high degree hints at another profile.
             yield self._reduced(process_on(self._sample, self._folds, rival, options.seed))
         yield self._reduced(process)
+        levels = self._folds.unchecked_levels(self._sample.points)
+        if levels and not self._sample.has_gradient.any():
+            yield self._reduced(smoothed(process, levels))
 
     def _reduced(self, process: Process) -> Candidate:
         dimension = self._options.dimension

@@ -114,7 +114,7 @@ class Validation:
             inputs = f"{self.n_inputs} input{'s' * (self.n_inputs > 1)}"
             sentence += f" There are too few independent runs: {self.n_groups} for {inputs}."
         if UNCHECKED in self.grouping:
-            sentence += f" That holds on the grid: some inputs have {UNCHECKED}."
+            sentence += f" That holds at the levels that were run: some inputs have {UNCHECKED}."
         return sentence
 
     def ridge_sentence(self, label: str) -> str:

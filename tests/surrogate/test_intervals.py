@@ -4,6 +4,7 @@ import pytest
 from ridge_explorer.errors import TooFewRuns
 from ridge_explorer.surrogate.selection import fit_surrogate
 from tests.benchmarks.accuracy_honesty import grid, measured, outer_coverage, physical
+from tests.benchmarks.trust_cases import sweep, unit
 from tests.sensitivity.known import answer, answer_table
 
 
@@ -69,6 +70,26 @@ def test_intervals_hold_between_three_levels_and_the_verdict_says_what_was_check
     model = fit_surrogate(points, function(points), log_output=False)
     assert held(model, fresh, function(fresh)) > 0.85
     assert "too few levels" in model.validation.trust_sentence("f")
+
+
+@pytest.mark.parametrize("n_levels", [3, 4])
+def test_a_sweep_of_few_levels_is_smooth_between_them(n_levels):
+    def function(z):
+        return (2 + z[:, 0]) * np.exp(0.8 * z[:, -1]) - np.sin(z[:, 1]) - 3
+
+    points, fresh = sweep(25, n_levels)(unit(3), 0), unit(3).sample(1000, 1)
+    model = fit_surrogate(points, function(points), zeros=np.full(3, np.nan))
+    error, _, coverage, *_ = measured(model, fresh, function(fresh))
+    assert error < 0.07 and coverage > 0.85
+    assert "too few levels" in model.validation.trust_sentence("f")
+
+
+def test_a_polynomial_may_not_swing_between_the_levels_of_a_sweep():
+    def function(z):
+        return np.sqrt(3.6 + 0.7 * z.sum(axis=1)) + np.cos(2 * z[:, -1])
+
+    points, fresh = sweep(20, 8)(unit(4), 0), unit(4).sample(1000, 1)
+    assert measured(fit_surrogate(points, function(points)), fresh, function(fresh))[0] < 0.01
 
 
 def test_nothing_is_below_a_floor_that_the_runs_sit_on():
