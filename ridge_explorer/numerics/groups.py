@@ -53,7 +53,8 @@ def find_groups(points: Array) -> Groups:
         return Groups(found.labels[repeats], found.description, related=True)
     if codes.shape[1] > 1 and np.log(codes.max(axis=0) + 1).sum() < np.log(1.25 * len(codes)):
         return _grid(codes[repeats], repeats)
-    return Groups(repeats, plain)
+    counts = codes.max(axis=0) + 1
+    return Groups(repeats, plain + _caveat(counts[3 * counts <= len(codes)]))
 
 
 def _grid(levels: Indices, repeats: Indices) -> Groups:

@@ -1,4 +1,4 @@
-"""What a model does between the few levels of a grid's or a sweep's input, where no fold checks."""
+"""What a model does between the few levels of an input, where no fold checks it."""
 
 import numpy as np
 
@@ -6,18 +6,22 @@ from ridge_explorer.numerics.arrays import Array, rms
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.surrogate.trial import Trial
 
-_RUNS_IN_ALL = 200
+_RUNS_IN_ALL, _SHARE_OF_SWING = 200, 0.2
 
 
-def swing(trial: Trial) -> float:
-    """How far the model strays from polynomials through the levels, in the output's units.
+def with_swing(errors: Array, trial: Trial) -> Array:
+    """The errors' sizes, raised by how far the model strays from polynomials through the levels.
 
-    Unless it has seen slopes, no run supports that, so it counts when forms are compared.
+    Unless it has seen slopes, no run supports that. Beside continuous inputs it counts only in
+    part, since they can show it to be real, and since a count is never between its levels.
     """
-    prior, values = trial.candidate.prior, trial.setting.values
+    prior, setting = trial.candidate.prior, trial.setting
     if prior and prior.slope_noise.size:
-        return 0.0
-    return _combined([values(own) - values(curve) for own, curve in _midway(trial, spare=0)])
+        return errors
+    pairs = _midway(trial, spare=0)
+    swing = _combined([setting.values(own) - setting.values(curve) for own, curve in pairs])
+    planned = setting.folds.grid_levels or len(pairs) == setting.sample.n_inputs
+    return np.hypot(errors, swing if planned else _SHARE_OF_SWING * swing)
 
 
 def bend(trial: Trial) -> float:

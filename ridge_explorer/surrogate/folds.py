@@ -1,6 +1,7 @@
 """The one division of the runs into folds that fitting and validation share."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.groups import FEW_LEVELS, FEWEST_GRID_LEVELS, Groups
 
 _FOLDS, _FEWEST_CHECKED, _RUNS_TIMES_CHECKED = 8, 2, 8_000
+_RUNS_TO_SCREEN, _MOST_UNCHECKED = 100, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,16 +74,20 @@ class Folds:
         return np.flatnonzero(self.labels != fold)
 
     def unchecked_levels(self, points: Array) -> dict[int, Array]:
-        """By position, a grid's or a sweep's inputs with a few levels that every fold trains on."""
-        if not self.related and self.grid_levels is None:
-            return {}
+        """By position, the first inputs with a few levels that every fold trains on.
+
+        An input with two levels is taken for a switch, with nothing between them.
+        """
+        some = np.sort(points[:_RUNS_TO_SCREEN], axis=0)
+        few = np.flatnonzero(np.count_nonzero(np.diff(some, axis=0), axis=0) < max(FEW_LEVELS))
         trainings = [self.training(fold) for fold in range(self.n_checked)]
-        return {
-            k: levels
-            for k, column in enumerate(points.T)
-            if len(levels := np.unique(column)) in FEW_LEVELS
-            and all(np.isin(levels, column[rows]).all() for rows in trainings)
-        }
+        found = (
+            (k, levels)
+            for k in few.tolist()
+            if len(levels := np.unique(points[:, k])) in FEW_LEVELS
+            and all(np.isin(levels, points[rows, k]).all() for rows in trainings)
+        )
+        return dict(islice(found, _MOST_UNCHECKED))
 
     def take(self, rows: Indices) -> "Folds":
         slices = None if self.slices is None else self.slices[:, rows]

@@ -12,7 +12,7 @@ from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 from ridge_explorer.surrogate.assessment import error_model, validation
-from ridge_explorer.surrogate.between_levels import swing
+from ridge_explorer.surrogate.between_levels import with_swing
 from ridge_explorer.surrogate.candidate import WORTH_IT, beats, loss
 from ridge_explorer.surrogate.dimension_curve import r2_by_dimension
 from ridge_explorer.surrogate.fixed import fixed_candidate
@@ -139,7 +139,7 @@ class _Selection:
         if self._holds_up(best, rival) and loss(best.errors) <= expected:
             return best
         if trials := [trial for trial in trials if self._holds_up(trial, rival)]:
-            return _simplest_best(trials, [np.hypot(t.errors, swing(t)) for t in trials])
+            return _simplest_best(trials, [with_swing(trial.errors, trial) for trial in trials])
         return min(map(self._limited, baselines), key=lambda trial: rms(trial.errors))
 
     def function(self, trial: Trial) -> TransformedRidge:
@@ -183,8 +183,7 @@ class _Selection:
 
     def _errors(self, trial: Trial) -> Array:
         """Leave-one-out estimates say nothing where a run's relatives stay in the fit."""
-        errors = trial.errors if self.folds.related else trial.estimated_errors
-        return np.hypot(errors, swing(trial))
+        return with_swing(trial.errors if self.folds.related else trial.estimated_errors, trial)
 
     def _is_exact(self, errors: Array) -> bool:
         return rms(errors) < _NEGLIGIBLE * float(spread(self._sample.values))

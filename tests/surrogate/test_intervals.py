@@ -92,6 +92,22 @@ def test_a_polynomial_may_not_swing_between_the_levels_of_a_sweep():
     assert measured(fit_surrogate(points, function(points)), fresh, function(fresh))[0] < 0.01
 
 
+def test_a_central_composite_design_gives_no_wild_model():
+    def function(z):
+        return np.sin(2 * z[:, 0]) * np.exp(z[:, 1] / 2) + z[:, 3] ** 2
+
+    corners = grid(None, 16, 4)
+    points, fresh = np.vstack([corners, np.eye(4), -np.eye(4), np.zeros(4)]), unit(4).sample(500, 1)
+    assert measured(fit_surrogate(points, function(points)), fresh, function(fresh))[0] < 0.5
+
+
+def test_a_count_keeps_the_model_that_is_accurate_at_its_levels():
+    points = unit(3).sample(580, 0, "random")
+    points[:, 2] = (1.5 * points[:, 2]).round()
+    values = np.tanh(2 * points[:, 2] + points[:, 0])
+    assert measured(fit_surrogate(points[:80], values[:80]), points[80:], values[80:])[0] < 0.02
+
+
 def test_nothing_is_below_a_floor_that_the_runs_sit_on():
     model, domain, *_ = answer("non_negative")
     assert model.interval(domain.sample(500, 0))[0].min() == 0
