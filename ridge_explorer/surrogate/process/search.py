@@ -87,7 +87,9 @@ def process_from_values(
         priors = [_tuned_alike(prior, mean, tuned) for prior in by_fold]
         return replace(process, relearn=partial(_relearn, sample, frame, priors))
 
-    learned = _warped_if_better(fit, sample.values)
+    # Among related runs, leave-one-out errors are too small to judge the warp by.
+    values = sample.values
+    learned = fit(Common.warping(values)) if folds.related else _warped_if_better(fit, values)
     if runs_per_input < _FEWEST_RUNS_PER_INPUT:
         return learned
     some = _first(seen, _FEW_RUNS if effort == 1 else _FEW_RUNS // 2)
