@@ -17,6 +17,19 @@ Refit = Callable[[Indices, int], Ridge]
 """From the positions of the training runs, and the number of the fold left out, to a new fit."""
 
 
+class Remembered:
+    """A `Refit` that fits each fold once, for a form that another candidate builds on."""
+
+    def __init__(self, refit: Refit) -> None:
+        self._refit = refit
+        self._fits: dict[int, Ridge] = {}
+
+    def __call__(self, rows: Indices, fold: int) -> Ridge:
+        if fold not in self._fits:
+            self._fits[fold] = self._refit(rows, fold)
+        return self._fits[fold]
+
+
 @dataclass(frozen=True, eq=False)
 class Candidate:
     """`errors` estimate the held-out errors of the first runs cheaply, to choose between forms.

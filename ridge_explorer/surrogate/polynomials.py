@@ -14,7 +14,7 @@ from ridge_explorer.numerics.subspaces import orthonormalise
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.problem import Problem, Step
 from ridge_explorer.ridge.starts import starts_from_values
-from ridge_explorer.surrogate.candidate import Candidate
+from ridge_explorer.surrogate.candidate import Candidate, Remembered
 from ridge_explorer.surrogate.folds import Folds
 from ridge_explorer.surrogate.plain import active_directions, converge, plain_ridge
 from ridge_explorer.surrogate.sample import Sample
@@ -24,7 +24,7 @@ _EXACT = 1e-9
 _SETTLED = 0.01
 _RUNS_PER_UNKNOWN, _SPARE_RUNS, _MOVED_PER_GROUP = 2.5, 150, 1.5
 _MOST_DIMENSIONS, _DEGREES = 5, range(1, 9)
-_MOST_UNKNOWNS, _MOST_ERRORS = 1_000, 4_000
+_MANY_TERMS, _MOST_UNKNOWNS, _MOST_ERRORS = 120, 1_000, 4_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,13 @@ class PolynomialSearch:
     def best(self, dimensions: Sequence[int]) -> Candidate | None:
         """The best with one of these dimensions, or None if the runs are too few for any."""
         trials = [t for t in self._climb(dimensions) if t.ridge.dimension in dimensions]
-        return self._on_all_runs(min(trials, key=lambda trial: trial.score)) if trials else None
+        best = min(trials, key=lambda trial: (self._is_unwieldy(trial), trial.score), default=None)
+        return self._on_all_runs(best) if best else None
+
+    def _is_unwieldy(self, trial: _Fit) -> bool:
+        """A large form on few runs takes seconds to validate, and then proves to be overfitted."""
+        large = len(trial.ridge.coefficients) > _MANY_TERMS and trial.ridge.degree > 2
+        return large and not trial.exact and not _is_well_determined(trial, self._folds)
 
     def _climb(self, dimensions: Sequence[int]) -> Iterator[_Fit]:
         """Add directions while they help, with a second try up to four; then drop the last."""
@@ -161,7 +167,12 @@ class PolynomialSearch:
         # Linearising cannot see that the start and the form were chosen on these runs too.
         errors *= 1 + trial.moved / n_runs
         refit = partial(_refit, self._sample, self._folds, replace(trial, ridge=ridge), self._seed)
-        return Candidate(ridge, errors, refit)
+        return Candidate(ridge, errors, Remembered(refit))
+
+
+def _is_well_determined(fit: _Fit, folds: Folds) -> bool:
+    unknowns = len(fit.ridge.coefficients) + fit.moved
+    return folds.n_groups >= min(_RUNS_PER_UNKNOWN * unknowns, unknowns + _SPARE_RUNS)
 
 
 def _refit(
@@ -180,8 +191,7 @@ def _refit(
             return converge(problem, active, degree, 0).ridge
     start = problem.standardise(fit.ridge.weights)
     warm = converge(problem, start, degree, 15, _SETTLED / 10)
-    unknowns = len(fit.ridge.coefficients) + fit.moved
-    if folds.n_groups >= min(_RUNS_PER_UNKNOWN * unknowns, unknowns + _SPARE_RUNS):
+    if _is_well_determined(fit, folds):
         return warm.ridge
     cold = plain_ridge(training, n, degree, seed, quick=True)
     residual = np.sum((training.values - cold.predict(training.points)) ** 2)

@@ -16,7 +16,6 @@ from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.surrogate.model import rms
 from ridge_explorer.surrogate.selection import fit_surrogate
-from ridge_explorer.surrogate.validation import validate
 from tests.benchmarks.accuracy_cases import models, table, tables
 from tests.benchmarks.accuracy_peers import PEERS, peer_error
 
@@ -79,7 +78,7 @@ def time_rows():
     for name, points, values, gradients in samples:
         fits = [seconds(fit_surrogate, points, values, given) for given in (None, gradients)]
         size = "{:,} × {}".format(*points.shape)
-        yield name, size, *fits, seconds(validate, points, values, gradients)
+        yield name, size, *fits
 
 
 @one_blas_thread
@@ -90,7 +89,7 @@ def main():
     known = json.loads(cache.read_text()) if cache and cache.exists() else {}
 
     table(["NACA 0012 drag", "Error", "Required", "Aim"], target_rows())
-    table(["Case", "Size", "Fit, values (s)", "Fit, gradients (s)", "Validate (s)"], time_rows())
+    table(["Case", "Size", "Fit, values (s)", "Fit, gradients (s)"], time_rows())
     print(f"Peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB.\n")
     *plain, enhanced = PEERS
     header = ["Case", "Size", "**Values**", *plain, "**Gradients**", enhanced, "Coverage"]

@@ -111,8 +111,9 @@ def physical(name, n_runs, seed):
 
 def rows(pattern):
     trials = {name: (synthetic, *case) for name, case in CASES.items()}
-    sizes = [("buckling", 40), ("noisy buckling", 150), ("borehole", 40), ("borehole", 80)]
-    trials |= {f"{name}, {n} runs": (physical, name, n) for name, n in [*sizes, ("piston", 150)]}
+    sizes = [("buckling", 40), ("buckling", 150), ("noisy buckling", 150), ("borehole", 40)]
+    sizes += [("borehole", 80), ("piston", 150)]
+    trials |= {f"{name}, {n} runs": (physical, name, n) for name, n in sizes}
     for name, (trial, *arguments) in trials.items():
         if re.search(pattern, name):
             results = np.array([trial(*arguments, seed) for seed in SEEDS])

@@ -166,7 +166,7 @@ def report(cases, seeds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5, help="fits of each case")
-    parser.add_argument("--first", type=int, default=10, help="the first seed")
+    parser.add_argument("--first", type=int, default=20, help="the first seed")
     parser.add_argument("--only", default="", help="the cases with this in their names")
     options = parser.parse_args()
     chosen = [case for case in CASES if options.only in case.name]

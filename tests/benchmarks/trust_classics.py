@@ -15,7 +15,7 @@ from tests.benchmarks.trust_cases import Case, drawn, unit
 from tests.benchmarks.trust_truth import Truth
 from tests.sensitivity.known import ishigami
 
-SEEDS, SIZES = 20, ((240, 20), (749, 50), (200_000, 10), (300, 2000))
+SEEDS, SIZES = range(20, 40), ((240, 20), (749, 50), (200_000, 10), (300, 2000))
 CASES = (
     Case("Ishigami", lambda x: ishigami(2 * x.T - 1), unit(3), drawn(200)),
     Case("Ishigami and two idle inputs", lambda x: ishigami(2 * x.T - 1), unit(5), drawn(200)),
@@ -25,12 +25,12 @@ CASES = (
 
 def accuracy(case):
     truth = Truth(case)
-    trials = [run_trial(truth, seed) for seed in range(SEEDS)]
+    trials = [run_trial(truth, seed) for seed in SEEDS]
     errors = np.array([trial.index_error for trial in trials])
     held = np.concatenate([trial.ranges for trial in trials]).mean()
     return (
         f"| {case.name} | {trials[0].size} | {np.median(errors):.4f} | {errors.max():.4f} "
-        f"| {np.sum(errors <= 0.03)} of {SEEDS} | {held:.0%} |"
+        f"| {np.sum(errors <= 0.03)} of {len(SEEDS)} | {held:.0%} |"
     )
 
 
