@@ -12,6 +12,9 @@ from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.splits import duplicate_groups
 
 FEWEST_GRID_LEVELS = 4
+# Up to the highest degree that is tried, a polynomial can do anything between the levels.
+FEW_LEVELS = range(3, 9)
+UNCHECKED = "too few levels to check the predictions between them"
 _FEWEST_GROUPS, _FEWEST_DESIGNS, _LARGEST_SHARE = 3, 5, 0.5
 _LEAST_MERGED, _PAIRS_TO_CHECK, _RUNS_TO_CHECK = 0.1, 200, 2_000
 
@@ -50,16 +53,24 @@ def find_groups(points: Array) -> Groups:
         return Groups(found.labels[repeats], found.description, related=True)
     if codes.shape[1] > 1 and np.log(codes.max(axis=0) + 1).sum() < np.log(1.25 * len(codes)):
         return _grid(codes[repeats], repeats)
-    return Groups(repeats, plain)
+    counts = codes.max(axis=0) + 1
+    return Groups(repeats, plain + _caveat(counts[3 * counts <= len(codes)]))
 
 
 def _grid(levels: Indices, repeats: Indices) -> Groups:
     """A run of a grid is easily told from its neighbours, but the places between levels are not."""
-    if levels.max() + 1 >= FEWEST_GRID_LEVELS:
+    counts = levels.max(axis=0) + 1
+    if counts.max() >= FEWEST_GRID_LEVELS:
         text = "the runs form a grid, so each inner level of an input is held out as a whole"
+        text += _caveat(counts[counts < FEWEST_GRID_LEVELS])
     else:
-        text = "the runs form a grid with too few levels to check the predictions between them"
+        text = f"the runs form a grid with {UNCHECKED}"
     return Groups(repeats, text, levels=levels)
+
+
+def _caveat(counts: Indices) -> str:
+    """For inputs with these numbers of levels, of which no fold holds one out."""
+    return f"; some inputs have {UNCHECKED}" * any(count in FEW_LEVELS for count in counts.tolist())
 
 
 def _arms(codes: Indices) -> Groups | None:
@@ -87,7 +98,7 @@ def _sweeps(codes: Indices) -> Groups | None:
         fixed = (codes[order[pairs]] == codes[order[pairs + 1]]).all(axis=0)
         if fixed.sum() >= max(2, m / 2) and _balanced(labels):
             text = f"the runs of each of {levels[column]} swept designs are held out together"
-            return Groups(labels, text)
+            return Groups(labels, text + _caveat(levels[~fixed]))
     return None
 
 

@@ -60,7 +60,8 @@ def factors_of(domain: Domain, points: Array, seed: int) -> list[Factor]:
                 columns, (drawn if np.isin(group, stated).any() else points)[:, columns]
             )
         # Nothing is known of the model between the two values of a two-level design.
-        if len(np.unique(physical[:, group[0]])) <= min(2, len(points) / 2):
+        two = len(np.unique(physical[:, group[0]])) <= min(2, len(points) / 2)
+        if two and not domain.densities[group[0]].discrete:
             return _observed(columns, points[:, columns])
         return _own(columns, domain.part(group[0]))
 
@@ -94,7 +95,9 @@ def _observed(inputs: Indices, columns: Array) -> Factor:
         axis = centred @ axis @ centred
         axis /= np.abs(axis).max() or 1.0
     order = np.argsort(centred @ axis, kind="stable")
-    factor = Factor(inputs, levels[order], tally[order] / len(columns), observed=True)
+    if len(inputs) == 1 and _could_be_even(tally):
+        tally = np.ones_like(tally)
+    factor = Factor(inputs, levels[order], tally[order] / tally.sum(), observed=True)
     if len(levels) <= _MOST_GROUP_LEVELS:
         return factor
     quantiles = (np.arange(_MOST_GROUP_LEVELS) + 0.5) / _MOST_GROUP_LEVELS
@@ -118,3 +121,10 @@ def _own(columns: Indices, single: Domain) -> Factor:
     scores = _GAUSSIAN_TAIL * nodes if density.tailed else ndtri((nodes + 1) / 2)
     weights = weights * np.exp(-(scores**2) / 2) if density.tailed else weights
     return Factor(columns, single.at_scores(scores[:, None]), weights / weights.sum(), False)
+
+
+def _could_be_even(tally: Indices) -> bool:
+    """Whether equally likely levels could give these counts, by Pearson's test at about 1%."""
+    freedom = len(tally) - 1
+    statistic = np.sum((tally - tally.mean()) ** 2) / tally.mean()
+    return bool(statistic <= freedom + 4 * np.sqrt(2 * freedom))

@@ -1,13 +1,15 @@
 """The one division of the runs into folds that fitting and validation share."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Indices, Mask
-from ridge_explorer.numerics.groups import FEWEST_GRID_LEVELS, Groups
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
+from ridge_explorer.numerics.groups import FEW_LEVELS, FEWEST_GRID_LEVELS, Groups
 
 _FOLDS, _FEWEST_CHECKED, _RUNS_TIMES_CHECKED = 8, 2, 8_000
+_RUNS_TO_SCREEN, _MOST_UNCHECKED = 100, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +72,22 @@ class Folds:
         if self.slices is not None and fold < len(self.slices):
             return np.flatnonzero(~self.slices[fold])
         return np.flatnonzero(self.labels != fold)
+
+    def unchecked_levels(self, points: Array) -> dict[int, Array]:
+        """By position, the first inputs with a few levels that every fold trains on.
+
+        An input with two levels is taken for a switch, with nothing between them.
+        """
+        some = np.sort(points[:_RUNS_TO_SCREEN], axis=0)
+        few = np.flatnonzero(np.count_nonzero(np.diff(some, axis=0), axis=0) < max(FEW_LEVELS))
+        trainings = [self.training(fold) for fold in range(self.n_checked)]
+        found = (
+            (k, levels)
+            for k in few.tolist()
+            if len(levels := np.unique(points[:, k])) in FEW_LEVELS
+            and all(np.isin(levels, points[rows, k]).all() for rows in trainings)
+        )
+        return dict(islice(found, _MOST_UNCHECKED))
 
     def take(self, rows: Indices) -> "Folds":
         slices = None if self.slices is None else self.slices[:, rows]
