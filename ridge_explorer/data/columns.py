@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from numbers import Real
 
@@ -21,6 +21,7 @@ class Column:
     """`values` is NaN where a cell is not a finite number. Only a text column has `text`.
 
     `source` is the file's name, and `named` is False if the file gave the column no name.
+    `words` holds, by row as it was read, the words among a column of numbers.
     """
 
     name: str
@@ -29,6 +30,7 @@ class Column:
     unit: str
     source: str
     named: bool
+    words: dict[int, str] = field(default_factory=dict)
 
     def cells(self) -> tuple[str, ...]:
         if self.text is not None:
@@ -40,7 +42,7 @@ class Column:
 
     def take(self, rows: np.ndarray) -> "Column":
         text = None if self.text is None else tuple(self.text[row] for row in rows)
-        return replace(self, values=self.values[rows], text=text)
+        return replace(self, values=self.values[rows], text=text, words={})
 
 
 def position_name(position: int) -> str:
@@ -51,15 +53,17 @@ def make_column(
     name: str, cells: np.ndarray, source: str, unit: str = "", mark: Mark | None = None
 ) -> Column:
     """`mark` is the decimal mark of the rest of the file, for cells like 1,234 that fit both."""
-    name, text = name.strip(), None
+    name, text, words = name.strip(), None, {}
     if cells.dtype.kind in "biuf":
         with np.errstate(over="ignore", invalid="ignore"):
             values = cells.astype(np.float64)
     else:
         values, text, found = _parse(name, cells.tolist(), mark)
         unit = unit or found
+        gaps = () if text else np.flatnonzero(np.isnan(values)).tolist()
+        words = {row: cell for row in gaps if (cell := cell_text(cells[row]))}
     values[np.isinf(values)] = np.nan
-    return Column(name, values, text, unit, source, bool(name))
+    return Column(name, values, text, unit, source, bool(name), words)
 
 
 def cell_text(cell: object) -> str:

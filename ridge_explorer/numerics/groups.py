@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.splits import duplicate_groups
 
 FEWEST_GRID_LEVELS = 4
 # Up to the highest degree that is tried, a polynomial can do anything between the levels.
-FEW_LEVELS = range(3, 9)
+FEW_LEVELS = range(2, 9)
 UNCHECKED = "too few levels to check the predictions between them"
 _FEWEST_GROUPS, _FEWEST_DESIGNS, _LARGEST_SHARE = 3, 5, 0.5
 _LEAST_MERGED, _PAIRS_TO_CHECK, _RUNS_TO_CHECK = 0.1, 200, 2_000
@@ -23,7 +23,7 @@ _LEAST_MERGED, _PAIRS_TO_CHECK, _RUNS_TO_CHECK = 0.1, 200, 2_000
 class Groups:
     """A label per run, from 0. `related` says that some groups hold different points.
 
-    For a full grid, `levels` (runs, inputs) numbers each input's levels in ascending order.
+    For a full grid, `levels` (runs, inputs) numbers continuous inputs' levels in ascending order.
     """
 
     labels: Indices
@@ -36,7 +36,7 @@ class Groups:
         return int(self.labels.max()) + 1
 
 
-def find_groups(points: Array) -> Groups:
+def find_groups(points: Array, discrete: Mask | None = None) -> Groups:
     """Sweeps, one-at-a-time and Saltelli samples, or else just the repeats of each point."""
     repeats = duplicate_groups(points)
     distinct = points[np.unique(repeats, return_index=True)[1]]
@@ -49,12 +49,19 @@ def find_groups(points: Array) -> Groups:
         return Groups(repeats, plain)
     varying = distinct[:, np.ptp(distinct, axis=0) > 0]
     codes = np.column_stack([_dense(column) for column in varying.T])
-    if found := _arms(codes) or _sweeps(codes) or _neighbours(codes):
-        return Groups(found.labels[repeats], found.description, related=True)
-    if codes.shape[1] > 1 and np.log(codes.max(axis=0) + 1).sum() < np.log(1.25 * len(codes)):
-        return _grid(codes[repeats], repeats)
+    known = None if discrete is None else discrete[np.ptp(distinct, axis=0) > 0]
     counts = codes.max(axis=0) + 1
-    return Groups(repeats, plain + _caveat(counts[3 * counts <= len(codes)]))
+    gapped = counts * is_continuous(counts, known)
+    if found := _arms(codes) or _sweeps(codes, gapped) or _neighbours(codes):
+        return Groups(found.labels[repeats], found.description, related=True)
+    if len(counts) > 1 and gapped.any() and np.log(counts).sum() < np.log(1.25 * len(codes)):
+        return _grid(codes[repeats][:, gapped > 0], repeats)
+    return Groups(repeats, plain + _caveat(gapped[3 * counts <= len(codes)]))
+
+
+def is_continuous(counts: Indices, discrete: Mask | None) -> Mask:
+    """Of inputs with these numbers of levels. Unless it is known, one with two is a switch."""
+    return counts > 2 if discrete is None else ~discrete
 
 
 def _grid(levels: Indices, repeats: Indices) -> Groups:
@@ -84,8 +91,11 @@ def _arms(codes: Indices) -> Groups | None:
     return Groups(labels, "the runs that change the same input of one design are held out together")
 
 
-def _sweeps(codes: Indices) -> Groups | None:
-    """The levels of a column that fix at least half of the columns, as a design's number would."""
+def _sweeps(codes: Indices, gapped: Indices) -> Groups | None:
+    """The levels of a column that fix at least half of the columns, as a design's number would.
+
+    `gapped` counts each column's levels, or is zero if there is nothing between them.
+    """
     n_runs, m = codes.shape
     levels = codes.max(axis=0) + 1
     for column in np.argsort(-levels, kind="stable"):
@@ -98,7 +108,7 @@ def _sweeps(codes: Indices) -> Groups | None:
         fixed = (codes[order[pairs]] == codes[order[pairs + 1]]).all(axis=0)
         if fixed.sum() >= max(2, m / 2) and _balanced(labels):
             text = f"the runs of each of {levels[column]} swept designs are held out together"
-            return Groups(labels, text + _caveat(levels[~fixed]))
+            return Groups(labels, text + _caveat(gapped[~fixed]))
     return None
 
 

@@ -239,11 +239,9 @@ class Analysis:
     @property
     def fit_options(self) -> dict[str, Any]:
         """The keywords that every fit of these runs shares."""
-        return {
-            "seed": self.seed,
-            "zeros": self.runs.domain.zeros,
-            "log_output": not self.model.log,
-        }
+        domain = self.runs.domain
+        known = {"zeros": domain.zeros, "discrete": domain.discrete}
+        return known | {"seed": self.seed, "log_output": not self.model.log}
 
     @property
     def model_options(self) -> dict[str, Any]:

@@ -65,8 +65,9 @@ class Fits:
         """Those of a model that is chosen and fitted like the output's, on the training runs."""
         analysis, training = self.analysis, self.split[0]
         points, values = (part[training] for part in analysis.samples)
-        sample = as_sample(points, values, None, analysis.seed)
-        model = chosen_function(sample, Options(**analysis.model_options))
+        options = analysis.model_options
+        sample = as_sample(points, values, None, analysis.seed, options.pop("discrete"))
+        model = chosen_function(sample, Options(**options))
         domain, seed = analysis.domain, analysis.seed
         return model_subspace(model, domain, points, values, seed=seed).eigenvectors
 

@@ -13,7 +13,7 @@ def with_swing(errors: Array, trial: Trial) -> Array:
     """The errors' sizes, raised by how far the model strays from polynomials through the levels.
 
     Unless it has seen slopes, no run supports that. Beside continuous inputs it counts only in
-    part, since they can show it to be real, and since a count is never between its levels.
+    part, since they can show it to be real.
     """
     prior, setting = trial.candidate.prior, trial.setting
     if prior and prior.slope_noise.size:
@@ -36,8 +36,10 @@ def bend(trial: Trial) -> float:
 def _midway(trial: Trial, spare: int) -> list[tuple[Array, Array]]:
     """For each such input, the model between its levels, and a polynomial fitted at them."""
     points, pairs = trial.setting.sample.points, []
-    unchecked = trial.setting.folds.unchecked_levels(points)
+    unchecked = trial.setting.folds.unchecked_levels(points, trial.setting.sample.discrete)
     for k, levels in unchecked.items():
+        if len(levels) - spare < 2:  # A slope is no guide to a curvature.
+            continue
         some = points[: -(-_RUNS_IN_ALL // len(unchecked))]
         checkpoint()
         middles, terms = (levels[1:] + levels[:-1]) / 2, len(levels) - spare

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array, as_matrix, rms, spread
+from ridge_explorer.numerics.arrays import Array, Mask, as_matrix, rms, spread
 from ridge_explorer.numerics.parallel import one_blas_thread, run_tasks
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.subspaces import subspace_distance
@@ -77,13 +77,14 @@ def learning_curve(
     seed: int = 0,
     zeros: ArrayLike | None = None,
     log_output: bool = True,
+    discrete: Mask | None = None,
     executor: Executor | None = None,
 ) -> Iterator[CurvePoint]:
     """The error on the same held-out runs as the training runs double, up to all of them.
 
     Runs that belong together are added together. The options are those of `fit_surrogate`.
     """
-    sample = as_sample(points, values, gradients, seed)
+    sample = as_sample(points, values, gradients, seed, discrete)
     ranks = np.random.default_rng(seed).permutation(sample.groups.count)[sample.groups.labels]
     splits = [(kept[np.argsort(ranks[kept])], held) for kept, held in sample.few_splits(seed)]
     most = min(len(kept) for kept, _ in splits)

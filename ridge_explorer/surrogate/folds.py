@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
-from ridge_explorer.numerics.groups import FEW_LEVELS, FEWEST_GRID_LEVELS, Groups
+from ridge_explorer.numerics.groups import FEW_LEVELS, FEWEST_GRID_LEVELS, Groups, is_continuous
 
 _FOLDS, _FEWEST_CHECKED, _RUNS_TIMES_CHECKED = 8, 2, 8_000
 _RUNS_TO_SCREEN, _MOST_UNCHECKED = 100, 30
@@ -73,13 +73,11 @@ class Folds:
             return np.flatnonzero(~self.slices[fold])
         return np.flatnonzero(self.labels != fold)
 
-    def unchecked_levels(self, points: Array) -> dict[int, Array]:
-        """By position, the first inputs with a few levels that every fold trains on.
-
-        An input with two levels is taken for a switch, with nothing between them.
-        """
+    def unchecked_levels(self, points: Array, discrete: Mask | None) -> dict[int, Array]:
+        """By position, the first continuous inputs with a few levels that every fold trains on."""
         some = np.sort(points[:_RUNS_TO_SCREEN], axis=0)
-        few = np.flatnonzero(np.count_nonzero(np.diff(some, axis=0), axis=0) < max(FEW_LEVELS))
+        counts = 1 + np.count_nonzero(np.diff(some, axis=0), axis=0)
+        few = np.flatnonzero((counts <= max(FEW_LEVELS)) & is_continuous(counts, discrete))
         trainings = [self.training(fold) for fold in range(self.n_checked)]
         found = (
             (k, levels)

@@ -20,11 +20,15 @@ _MOST_HELD_OUT = 5_000
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Runs in any units. A run without a gradient has a row of NaN."""
+    """Runs in any units. A run without a gradient has a row of NaN.
+
+    `discrete` marks the inputs that are never between their levels, if that is known.
+    """
 
     points: Array
     values: Array
     gradients: Array | None
+    discrete: Mask | None = None
 
     def __len__(self) -> int:
         return len(self.values)
@@ -41,7 +45,7 @@ class Sample:
     @cached_property
     def groups(self) -> Groups:
         """The runs that belong together, and so are held out together."""
-        return find_groups(self.points)
+        return find_groups(self.points, self.discrete)
 
     @cached_property
     def has_gradient(self) -> Mask:
@@ -58,7 +62,7 @@ class Sample:
 
     def take(self, rows: Indices | slice) -> "Sample":
         gradients = None if self.gradients is None else self.gradients[rows]
-        return Sample(self.points[rows], self.values[rows], gradients)
+        return Sample(self.points[rows], self.values[rows], gradients, self.discrete)
 
     def at_most(self, n_runs: int, seed: int) -> "Sample":
         """These runs, or a random `n_runs` of them."""
@@ -88,14 +92,18 @@ class Sample:
 
 
 def as_sample(
-    points: ArrayLike, values: ArrayLike, gradients: ArrayLike | None, seed: int
+    points: ArrayLike,
+    values: ArrayLike,
+    gradients: ArrayLike | None,
+    seed: int,
+    discrete: Mask | None = None,
 ) -> Sample:
     """Check the arguments that every public function of this package shares."""
     limits.whole_number(seed, 0, limits.SEED, "The seed")
     points = as_matrix(points, "points")
     values = as_values(values, len(points))
     if gradients is None:
-        return Sample(points, values, None)
+        return Sample(points, values, None, discrete)
     try:
         gradients = np.asarray(gradients, dtype=np.float64)
     except (TypeError, ValueError) as error:
@@ -104,4 +112,4 @@ def as_sample(
         raise InputError(
             f"gradients must have the shape of points, {points.shape}, not {gradients.shape}."
         )
-    return Sample(points, values, gradients)
+    return Sample(points, values, gradients, discrete)

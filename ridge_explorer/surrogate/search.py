@@ -62,7 +62,7 @@ class Search:
             # The polynomial found the subspace, but its high degree hints at another profile.
             yield self._reduced(process_on(self._sample, self._folds, rival, options.seed))
         yield self._reduced(process)
-        levels = self._folds.unchecked_levels(self._sample.points)
+        levels = self._folds.unchecked_levels(self._sample.points, self._sample.discrete)
         if levels and not self._sample.has_gradient.any():
             yield self._reduced(smoothed(process, levels))
 

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, rms, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 from ridge_explorer.surrogate.assessment import error_model, validation
@@ -30,6 +30,7 @@ from ridge_explorer.surrogate.trial import Setting, Trial
 _MOST_RUNS, _MOST_CELLS = 40_000, 10_000_000
 _NEGLIGIBLE, _WORTH_LOGARITHMS = 1e-6, 0.9
 _CLEARLY_WORSE, _PLAINLY_BETTER, _DISAPPOINTING = 1.03, 0.6, 2.0
+_GROUPS_FOR_TEST = 20
 
 
 @one_blas_thread
@@ -44,6 +45,7 @@ def fit_surrogate(
     seed: int = 0,
     zeros: ArrayLike | None = None,
     log_output: bool = True,
+    discrete: Mask | None = None,
     compare: bool = True,
     executor: Executor | None = None,
 ) -> Surrogate:
@@ -57,8 +59,11 @@ def fit_surrogate(
     with NaN is never logged. Without `log_output` the output is never logged, nor is zero taken
     for its floor. If the form is restricted, `compare` also fits the unrestricted one, from which
     `r2_by_dimension` then comes. The folds are refitted on `executor`.
+
+    `discrete` (m,) marks the inputs that are never between their levels. Without it, those are
+    the inputs with two values.
     """
-    sample = as_sample(points, values, gradients, seed)
+    sample = as_sample(points, values, gradients, seed, discrete)
     free = Options(seed=seed, zeros=as_zeros(zeros, sample.n_inputs), log_output=log_output)
     options = replace(free, dimension=dimension, degree=degree, max_dimension=max_dimension)
     options.check(sample)
@@ -87,12 +92,13 @@ def quick_surrogate(
     seed: int = 0,
     zeros: ArrayLike | None = None,
     log_output: bool = True,
+    discrete: Mask | None = None,
 ) -> Surrogate:
     """A provisional polynomial of one or two directions, never clearly worse than a linear fit.
 
     It has held-out errors and intervals, but no `validation`.
     """
-    sample = as_sample(points, values, gradients, seed)
+    sample = as_sample(points, values, gradients, seed, discrete)
     zeros = as_zeros(zeros, sample.n_inputs)
     options = Options(seed=seed, zeros=zeros, log_output=log_output, max_dimension=2, quick=True)
     selection = _Selection(sample.at_most(min(2_000, 200_000 // sample.n_inputs), seed), options)
@@ -169,7 +175,7 @@ class _Selection:
         """Whether the trial is not clearly worse than the baseline.
 
         Among a few groups of related runs a curve often wins by chance, so there its gain must
-        be large, or else twice its standard error over the groups.
+        be large, or else twice its standard error, given enough groups to estimate that.
         """
         if baseline is None:
             return True
@@ -179,7 +185,9 @@ class _Selection:
             return own <= _CLEARLY_WORSE * other
         labels = np.unique(self._sample.groups.labels[self.folds.checked], return_inverse=True)[1]
         gains = np.bincount(labels, (baseline.errors / other) ** 2 - (trial.errors / other) ** 2)
-        return bool(gains.mean() * np.sqrt(len(gains)) > 2 * gains.std(ddof=1))
+        return len(gains) >= _GROUPS_FOR_TEST and bool(
+            gains.mean() * np.sqrt(len(gains)) > 2 * gains.std(ddof=1)
+        )
 
     def _errors(self, trial: Trial) -> Array:
         """Leave-one-out estimates say nothing where a run's relatives stay in the fit."""

@@ -42,12 +42,13 @@ class Standardised:
         """Runs in the given units, in those of `sample`."""
         points = ((runs.points - self.centre) / self._scale)[:, self._used]
         values = (runs.values - self._mean) / self.spread
+        discrete = None if runs.discrete is None else runs.discrete[self._used]
         if runs.gradients is None:
-            return Sample(points, values, None)
+            return Sample(points, values, None, discrete)
         with np.errstate(all="ignore"):
             gradients = (runs.gradients * (self._scale / self.spread))[:, self._used]
         gradients[~(np.abs(gradients).max(axis=1) < _STEEPEST)] = np.nan
-        return Sample(points, values, gradients)
+        return Sample(points, values, gradients, discrete)
 
     def values(self, standardised: Array) -> Array:
         """Values of `sample`, or predictions of them, in the given units."""

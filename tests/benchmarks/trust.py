@@ -45,7 +45,8 @@ def run_trial(truth, seed):
     case, domain, rng = truth.case, truth.domain, np.random.default_rng(seed)
     points, values = truth.table(case.design(case.domain, seed), rng)
     fresh, actual = truth.table(case.domain.sample(FRESH, 1000 + seed), rng)
-    model = fit_surrogate(points, values, seed=seed, zeros=domain.normalise(0 * points[0]))
+    switches = np.isin(np.arange(points.shape[1]), case.switches)
+    model = fit_surrogate(points, values, seed=seed, zeros=domain.zeros, discrete=switches)
     validation, found = model.validation, sensitivity(model, domain, points, values, seed=seed)
 
     predicted, (lower, upper) = model.predict(fresh), model.interval(fresh)

@@ -163,7 +163,7 @@ def test_predict_names_the_rows_that_extrapolate(run, table, tmp_path):
     run("analyze", table, "--save", tmp_path / "s.ridge")
     (tmp_path / "new.csv").write_text("a,b,c,d,e\n0,0,0,0,0\n0,7,0,0,0\n")
     assert run("predict", tmp_path / "s.ridge", tmp_path / "new.csv")[2].startswith(
-        "Rows 2, 3: not predicted"
+        "Row 2: outside"
     )
 
 

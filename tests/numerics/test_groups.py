@@ -35,7 +35,7 @@ def test_rounded_inputs_are_not_groups():
 )
 def test_a_grid_has_its_levels_and_says_if_they_are_too_few(counts, unchecked):
     groups = find_groups(designs.grid(*counts)(DOMAIN, 0))
-    assert tuple(groups.levels.max(axis=0) + 1) == counts
+    assert tuple(groups.levels.max(axis=0) + 1) == tuple(count for count in counts if count > 2)
     assert (UNCHECKED in groups.description) == unchecked
 
 

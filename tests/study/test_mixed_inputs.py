@@ -3,6 +3,7 @@
 import io
 import runpy
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -99,6 +100,19 @@ def test_runs_that_differ_only_in_a_level_are_new_and_a_new_level_is_learned(stu
     assert "Material = magnesium" in longer.analysis().runs.domain.coordinates
     with pytest.raises(rx.InputError, match="already among"):
         longer.add_runs(again.assign(Material="Magnesium"))
+
+
+def test_only_continuous_inputs_are_said_to_have_too_few_levels(study):
+    assert "too few levels" not in study.analysis().validation().summary("y")
+
+
+def test_a_two_level_design_is_not_wild_between_its_levels():
+    x = pd.DataFrame(product([1.5, 2.5], repeat=5), columns=[*"abcde"])
+    y = lambda x: x.a * x.b + 2 * x.c * x.a - x.d + np.log(x.e) * x.b  # noqa: E731
+    two_level = rx.open_frame(x.assign(y=y(x)), inputs=list(x), output="y")
+    between = x * 0 + np.random.default_rng(0).uniform(1.5, 2.5, x.shape)
+    assert np.abs(two_level.predict(between).y - y(between)).max() < 0.15 * y(x).std()
+    assert "too few levels" in two_level.analysis().validation().summary("y")
 
 
 def test_derived_inputs_are_never_moved_apart():

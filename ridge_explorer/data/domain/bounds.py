@@ -151,7 +151,8 @@ def _density(written: str, fields: dict[str, Column], row: int) -> Density:
     kind = cast(DensityKind, _SPELLINGS.get(spelled, spelled))
     wanted = PARAMETERS.get(kind, ())
     for field in wanted if kind != "categorical" else ():
-        cell = fields[field].cells()[row] if field in fields.keys() - given.keys() else ""
+        column = None if field in given else fields.get(field)
+        cell = column.words.get(row) or column.cells()[row] if column else ""
         if not _BLANK.fullmatch(cell):
             raise InputError(f"{field} must be a number, not '{shortened(cell)}'.")
     if kind == "weibull" and (given.get("lower") or "upper" in given):
