@@ -18,6 +18,12 @@ def missing(what):
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(what)
 
 
+def pytest_collection_modifyitems(items):
+    if not os.environ.get("THOROUGH"):
+        for item in (item for item in items if item.get_closest_marker("thorough")):
+            item.add_marker(pytest.mark.skip(reason="slow: set THOROUGH=1"))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the real store of studies."""

@@ -4,7 +4,6 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +13,7 @@ from ridge_explorer.data.columns import Column, position_name
 from ridge_explorer.data.compound import make_columns
 from ridge_explorer.data.names import Lookup, level_key, listing, unique
 from ridge_explorer.errors import InputError
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 
 if TYPE_CHECKING:

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, ContextDecorator, nullcontext
-from functools import cached_property
 from typing import TypeVar
 
 import scipy.linalg  # noqa: F401  SciPy has a BLAS of its own, which must load before the scan.
 from threadpoolctl import ThreadpoolController
 
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.progress import track
 
 Task = TypeVar("Task")

@@ -65,6 +65,7 @@ class Session(param.Parameterized):
         super().__init__()
         self.library, self.owner, self.schedule, self.executor = library, owner, schedule, executor
         self.jobs = Jobs(schedule, self.tell)
+        self._results: list[Result] = []
         self._edits, self._showing = EditQueue(self.jobs), self.result("Preparing the runs")
         self.loading = self.result("Loading the data")
         self._mirrored, self._notified = Screen(), False
@@ -88,6 +89,7 @@ class Session(param.Parameterized):
             self.stopped = others + [result] * (result.status == "stopped")
 
         result.param.watch(changed, "status")
+        self._results.append(result)
         return result
 
     @property
@@ -182,6 +184,12 @@ class Session(param.Parameterized):
         if not self.following and on != bool(self.history.token):
             self.history.share(secrets.token_urlsafe(24) if on else None)
             self.keep()
+
+    def stop_waiting(self) -> None:
+        """Stop the work for what is on screen. Edits and uploads still go through."""
+        for result in self._results:
+            if result is not self.loading and result is not self._showing:
+                result.stop()
 
     def close(self) -> None:
         self._detach()

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from ridge_explorer.data.roles import Role, RoleKind, having
 from ridge_explorer.data.runs import identifiers
 from ridge_explorer.data.table import Table
 from ridge_explorer.data.writing import format_rows
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Indices
 
 

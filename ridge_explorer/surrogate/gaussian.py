@@ -1,12 +1,12 @@
 """A Gaussian process's mean as a function of a few linear combinations of the inputs."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, as_points
 from ridge_explorer.numerics.subspaces import ordered_basis
 from ridge_explorer.progress import checkpoint

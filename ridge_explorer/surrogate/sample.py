@@ -1,13 +1,13 @@
 """The runs that a model learns from, checked once and passed around together."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError, TooFewRuns
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, Mask, as_matrix, as_values
 from ridge_explorer.numerics.groups import Groups, find_groups
 from ridge_explorer.numerics.splits import duplicate_groups, folds, hold_out

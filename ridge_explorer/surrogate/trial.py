@@ -2,10 +2,11 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import run_tasks
 from ridge_explorer.surrogate.candidate import Candidate, Refit

@@ -1,11 +1,11 @@
 """How a model's error variance grows away from its runs, up to a constant factor."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import blas
 
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.surrogate.process.covariance import Prior, cholesky, value_covariance

@@ -10,7 +10,7 @@ from ridge_explorer.ui.messages import Talking
 
 class Bridge(Talking):
     """Calls `hello(secret, query)` once, `escape()` for that key, `recover(base, text)` for notes
-    that never reached the disk, and `ping(number)` every few seconds.
+    that never reached the disk, `ping(number)` every few seconds, and `leave()` as the page closes.
 
     Bokeh's own reconnection gives up within a minute, and its token expires five minutes after the
     page opened. So once the server answers again the page reloads, and the store has its state.
@@ -74,6 +74,7 @@ class Bridge(Talking):
         const draft = JSON.parse(localStorage.getItem(model.draft_key))
         if (draft) model.send_msg(["recover", draft.base, draft.text])
       })
+      addEventListener("pagehide", () => model.send_msg(["leave"]))
       addEventListener("keydown", ({key}) => { if (key == "Escape") model.send_msg(["escape"]) })
       model.on("msg:custom", ({filename, content, reload}) => {
         if (reload) location.reload()

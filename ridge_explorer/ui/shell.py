@@ -60,6 +60,7 @@ class Shell:
             hello=lambda *said: self._schedule(partial(self._hello, *said)),
             ping=lambda number: self._schedule(partial(self._ping, number)),
             escape=self._escape,
+            leave=self._leave,
             recover=self._recover,
         )
         self._header = pn.Row(sizing_mode="stretch_width")
@@ -152,6 +153,11 @@ class Shell:
     def _ping(self, number: int) -> None:
         busy = not self._pages or bool(self.session.jobs.active or self._schedule.pending)
         self._bridge.send(pong=number, busy=busy)
+
+    def _leave(self) -> None:
+        """Bokeh keeps a session for half a minute more, and nobody waits for its results."""
+        if self._buttons:
+            self.session.stop_waiting()
 
     def _escape(self) -> None:
         if self._buttons:

@@ -158,7 +158,10 @@ class Tab:
         self.field(label).press("Enter")
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).filter(visible=True).first.click()
+        found = self.page.get_by_role("combobox", name=label).and_(
+            self.page.locator(":not(select)")
+        )
+        found.filter(visible=True).first.click()
         self.page.get_by_role("listbox").get_by_text(option, exact=True).click()
         expect(self.page.get_by_role("listbox")).to_have_count(0)
 

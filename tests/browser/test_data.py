@@ -1,4 +1,3 @@
-import os
 import re
 from pathlib import Path
 
@@ -22,9 +21,11 @@ def first_direction(tab):
     return {name: weight for name, direction, weight in rows if direction == 1}
 
 
-# A table with gradients, a NumPy file, and a table with stray rows. tests/cli reads them all.
-IN_BROWSER = {"single_diode_pv", "probes", "hyshot2"}
-SOME_CASES = [case for case in CASES if case.folder in IN_BROWSER or os.environ.get("THOROUGH")]
+# tests/cli reads them all. This one also has stray rows to leave out with a click.
+SOME_CASES = [
+    pytest.param(case, marks=() if case.folder == "hyshot2" else pytest.mark.thorough)
+    for case in CASES
+]
 
 
 @pytest.mark.parametrize("case", SOME_CASES, ids=lambda case: case.folder)
@@ -59,6 +60,7 @@ def test_a_shared_table_gives_its_expected_answer(case, tab, shared, expected):
     assert_same_direction(list(drawn.values()), [vector[name] for name in drawn])
 
 
+@pytest.mark.thorough
 def test_inconsistent_gradients_and_gradients_alone(tab, shared, expected):
     load(tab.open("page=data"), *sorted((shared / "lm104x").iterdir()))
     tab.sees("Gradient check: inconsistent")

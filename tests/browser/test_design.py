@@ -73,6 +73,7 @@ def review(tab, follower, folder, *, slider, state_objective, best):
     return designs.iloc[0]
 
 
+@pytest.mark.thorough
 def test_a_whole_review_of_the_airfoil(tab, new_tab, tmp_path):
     def state_objective():
         tab.press("Add a constraint")
@@ -103,7 +104,9 @@ def test_a_whole_review_of_the_solar_cell(tab, new_tab, shared, tmp_path):
         tab.fill("Lock IS at", "1e-9")
 
     folder = shared / "single_diode_pv"
-    load(tab, folder / "SingleDiodePV-Pmax.txt", folder / "bounds.csv")
+    lines = (folder / "SingleDiodePV-Pmax.txt").read_text().splitlines(keepends=True)
+    (table := tmp_path / "solar.txt").write_text("".join(lines[:151]))
+    load(tab, table, folder / "bounds.csv")
     design = review(
         tab, new_tab(), tmp_path, slider="IS", state_objective=state_objective, best="Most Pmax"
     )

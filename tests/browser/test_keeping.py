@@ -172,7 +172,7 @@ def test_studies_belong_to_the_login(new_tab, table, tmp_path):
     options = (
         "--basic-auth=word",
         "--cookie-secret=test",
-        f"--login-template={ROOT}/docs/login.html",
+        f"--basic-login-template={ROOT}/docs/login.html",
     )
     with serving(tmp_path / "log", options=options) as server:
         tabs = [new_tab(url=server.url) for _ in range(2)]

@@ -54,7 +54,7 @@ def test_names_and_notes_stay_text(tab, tmp_path):
     assert report.stat().st_size < 5e6
 
 
-@pytest.mark.skipif(not os.environ.get("THOROUGH"), reason="tests/ui does this without a browser")
+@pytest.mark.thorough
 def test_degenerate_data_on_every_page(tab, tmp_path):
     tab.open("page=data")
     for name, frame in degenerate_frames().items():
@@ -182,7 +182,7 @@ def test_plain_requests_build_no_page_and_a_closed_tab_is_freed(new_tab, tmp_pat
         assert not server.new_errors()
 
 
-@pytest.mark.parametrize("files", [[], ["runs.csv"]])
+@pytest.mark.parametrize("files", [pytest.param([], marks=pytest.mark.thorough), ["runs.csv"]])
 def test_the_command_serves_from_any_folder(new_tab, tmp_path, files):
     ridge_frame().to_csv(tmp_path / "runs.csv", index=False)
     with serving(

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
@@ -15,6 +14,7 @@ from ridge_explorer.data.domain.joint import Joint
 from ridge_explorer.data.names import level_key
 from ridge_explorer.data.table import Column
 from ridge_explorer.errors import InputError
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 
 __all__ = ["DENSITY_KINDS", "DESIGNS", "Density", "DensityKind", "Design", "Domain", "Value"]

@@ -1,7 +1,6 @@
 """One input's kind and marginal distribution."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from numbers import Real
 from typing import Any, Literal, get_args
 
@@ -11,6 +10,7 @@ from scipy.special import ndtr
 from ridge_explorer import limits
 from ridge_explorer.data.names import level_key, listing
 from ridge_explorer.errors import InputError
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 
 DensityKind = Literal[

@@ -7,11 +7,11 @@ The process describes the warped output log(1 + κy)/κ. Its amplitude cancels i
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
 
+from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 
 _BLOCK = 40
