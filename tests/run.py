@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -20,16 +21,18 @@ def run(*command):
         sys.exit(status)
 
 
+def has_chromium():
+    return (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+
+
 def get_programs():
     """Chromium, and LibreOffice to recalculate spreadsheets. Without that, its tests skip."""
-    if not shutil.which("soffice") and can_install():
-        install("libreoffice-calc")
-    if os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser"):
-        return
-    if can_install():
-        install("chromium", "fonts-dejavu-core")
-    else:
-        run(TOOLS / "python", "-m", "playwright", "install", "chromium")
+    packages = ["libreoffice-calc"] * (not shutil.which("soffice"))
+    packages += ["chromium", "fonts-dejavu-core"] * (not has_chromium())
+    if packages and can_install():
+        install(*packages)
 
 
 def install(*packages):
@@ -46,8 +49,12 @@ def can_install():
 if __name__ == "__main__":
     if not TOOLS.exists():
         venv.create(TOOLS.parent, with_pip=True)
-    run(TOOLS / "python", "-m", "pip", "install", "--quiet", "--editable", ".[test]")
-    get_programs()
+    with ThreadPoolExecutor() as pool:
+        programs = pool.submit(get_programs)
+        run(TOOLS / "python", "-m", "pip", "install", "--quiet", "--editable", ".[test]")
+        programs.result()
+    if not has_chromium():
+        run(TOOLS / "python", "-m", "playwright", "install", "chromium")
     run(TOOLS / "ruff", "check", ".")
     run(TOOLS / "ruff", "format", "--check", ".")
     run(TOOLS / "mypy")

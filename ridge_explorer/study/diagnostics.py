@@ -3,7 +3,7 @@
 from concurrent.futures import Executor
 
 from ridge_explorer.design.freezing import FreezingTest, freezable, freezing_test
-from ridge_explorer.numerics.arrays import Array, Indices
+from ridge_explorer.numerics.arrays import Array, Indices, spread
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.surrogate import diagnostics
 from ridge_explorer.surrogate.diagnostics import Cell, CurvePoint
@@ -18,11 +18,23 @@ def error_grid(analysis: Analysis, executor: Executor | None = None) -> tuple[Ce
 
 
 def learning_curve(analysis: Analysis, executor: Executor | None = None) -> tuple[CurvePoint, ...]:
-    runs, options = (*analysis.samples, analysis.runs.gradients), analysis.fit_options
-    return analysis.cache.get(
-        "learning curve",
-        lambda: tuple(diagnostics.learning_curve(*runs, **options, executor=executor)),
+    """If the model in use is the automatic one, its own held-out error ends the curve."""
+    runs, fixed = (
+        (*analysis.samples, analysis.runs.gradients),
+        analysis.model.dimension or analysis.model.degree,
     )
+
+    def compute() -> tuple[CurvePoint, ...]:
+        options = analysis.fit_options | {"whole": bool(fixed), "executor": executor}
+        curve, validation = (
+            tuple(diagnostics.learning_curve(*runs, **options)),
+            analysis.validation(),
+        )
+        error = validation.rmse / float(spread(runs[1][validation.rows]))
+        own = CurvePoint(len(runs[1]) - len(validation.folds[0].held), error)
+        return curve if fixed else (*curve, own)
+
+    return analysis.cache.get(("learning curve", bool(fixed)), compute)
 
 
 def start_warning(analysis: Analysis) -> str:

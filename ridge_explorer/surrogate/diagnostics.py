@@ -78,17 +78,18 @@ def learning_curve(
     zeros: ArrayLike | None = None,
     log_output: bool = True,
     discrete: Mask | None = None,
+    whole: bool = True,
     executor: Executor | None = None,
 ) -> Iterator[CurvePoint]:
-    """The error on the same held-out runs as the training runs double, up to all of them.
+    """The error on the same held-out runs as the training runs double, up to all or half of them.
 
-    Runs that belong together are added together. The options are those of `fit_surrogate`.
+    Runs that belong together are added together. The other options are those of `fit_surrogate`.
     """
     sample = as_sample(points, values, gradients, seed, discrete)
     ranks = np.random.default_rng(seed).permutation(sample.groups.count)[sample.groups.labels]
     splits = [(kept[np.argsort(ranks[kept])], held) for kept, held in sample.few_splits(seed)]
     most = min(len(kept) for kept, _ in splits)
-    sizes = [most >> k for k in range(4, 0, -1) if most >> k >= 5] + [most]
+    sizes = [most >> k for k in range(3, 0, -1) if most >> k >= 5] + [most] * whole
     options = Options(seed=seed, zeros=as_zeros(zeros, sample.n_inputs), log_output=log_output)
     task = partial(_curve_point, sample, splits, options)
     return run_tasks(task, sizes, "Learning curve", executor)

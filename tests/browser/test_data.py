@@ -21,14 +21,8 @@ def first_direction(tab):
     return {name: weight for name, direction, weight in rows if direction == 1}
 
 
-# tests/cli reads them all. This one also has stray rows to leave out with a click.
-SOME_CASES = [
-    pytest.param(case, marks=() if case.folder == "hyshot2" else pytest.mark.thorough)
-    for case in CASES
-]
-
-
-@pytest.mark.parametrize("case", SOME_CASES, ids=lambda case: case.folder)
+@pytest.mark.thorough
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.folder)
 def test_a_shared_table_gives_its_expected_answer(case, tab, shared, expected):
     answers = expected[case.folder]
     output, right = next(iter(answers["outputs"].items()))
@@ -117,6 +111,7 @@ def test_failures_roles_bounds_and_a_bad_file(tab, tmp_path):
     tab.sees("At iteration 20")
 
 
+@pytest.mark.thorough
 def test_sheets_demos_and_built_in_models(tab, tmp_path):
     with pd.ExcelWriter(book := tmp_path / "book.xlsx") as writer:
         for name, size in (("coarse", 50), ("fine", 30)):
@@ -155,6 +150,7 @@ def test_wild_runs_go_with_a_click_and_validate_is_linked_to_explore(tab):
     tab.sees("Polynomial of degree 3 on 2 directions, as you set it")
 
 
+@pytest.mark.thorough
 def test_plots_follow_the_theme_on_every_page(tab):
     def backgrounds():
         names = "spectrum", "error-map", "predicted", "sobol"
@@ -170,6 +166,7 @@ def test_plots_follow_the_theme_on_every_page(tab):
     assert backgrounds() == {"#ffffff"}
 
 
+@pytest.mark.thorough
 def test_a_selection_stays_on_its_runs_when_others_are_left_out(tab, tmp_path):
     def selected(source):
         tab.until(source, "selected.indices.length > 0")

@@ -75,6 +75,7 @@ def test_click_keys_field_and_url_stay_in_step(tab):
     tab.sees("From 10 gradients; 10 of 18 eigenvalues are meaningful")
 
 
+@pytest.mark.thorough
 def test_stop_restart_pick_and_scrub(tab):
     tab.open("data=planted").sees("polynomial on the active subspace")
     tab.press("More settings")
@@ -127,6 +128,7 @@ def test_hover_selection_and_saving_a_plot(tab, tmp_path):
         assert download.value.path().read_bytes().startswith(start)
 
 
+@pytest.mark.thorough
 def test_the_keyboard_selects_zooms_and_closes(tab):
     tab.open("data=planted").sees("polynomial on the active subspace")
     tab.settle()
@@ -156,6 +158,7 @@ def test_the_keyboard_selects_zooms_and_closes(tab):
     tab.until("shadow-2d", f"x_range.start < {left}")
 
 
+@pytest.mark.thorough
 def test_quick_clicks_end_on_the_last_tab(tab):
     tab.open("data=planted")
     for page in ("Validate", "Data", "Learn", "Data"):

@@ -93,6 +93,7 @@ class Cable:
         self._listener.close()
 
 
+@pytest.mark.thorough
 def test_a_cut_connection_shows_comes_back_and_keeps_what_was_typed(new_tab, tmp_path):
     near, far = free_port(), free_port()
     origin = [f"--allow-websocket-origin=127.0.0.1:{near}"]
@@ -161,6 +162,7 @@ def test_sharing_says_what_followers_get_and_ends_for_them(tab, new_tab, table):
     assert "Secret" not in follower.page.content()
 
 
+@pytest.mark.thorough
 def test_studies_belong_to_the_login(new_tab, table, tmp_path):
     def log_in(tab, name):
         tab.page.goto(tab.url)

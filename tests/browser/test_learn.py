@@ -61,6 +61,7 @@ def test_the_sweep_follows_slider_keyboard_and_drags(lesson):
     tab.sees("Angle α in degrees: 0")
 
 
+@pytest.mark.thorough
 def test_descent_is_trapped_only_near_the_active_direction(lesson):
     tab = lesson("counterexample")
     tab.sees("the heuristic fails. Its basin, shaded, is 6° wide")
@@ -125,6 +126,7 @@ def test_the_lecture_runs_from_tab_to_tab(lesson):
     tab.sees("At n = 1 the gap is 10×")
 
 
+@pytest.mark.thorough
 def test_the_grid_fills_in_stops_and_opens_a_cell(lesson):
     tab = lesson("starts")
     tab.until("starts-active", "length > 0")
@@ -139,12 +141,14 @@ def test_the_grid_fills_in_stops_and_opens_a_cell(lesson):
     expect(tab.field("Degree")).to_have_value("4")
 
 
+@pytest.mark.thorough
 def test_the_relative_error_is_refused_for_an_output_that_crosses_zero(lesson):
     tab = lesson("starts", "&data=planted")
     tab.press("Test error")
     tab.sees("the average would be meaningless")
 
 
+@pytest.mark.thorough
 def test_a_follower_sees_the_lessons_controls(lesson, new_tab):
     tab = lesson("ridge")
     tab.press("Share")

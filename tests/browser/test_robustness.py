@@ -72,6 +72,7 @@ def test_degenerate_data_on_every_page(tab, tmp_path):
         visit_design_tabs(tab)
 
 
+@pytest.mark.thorough
 def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
     rng, sizes = random.Random(int(os.environ.get("MONKEY_SEED", "0"))), (60, 90)
     for size in sizes:
@@ -162,6 +163,7 @@ create_app().servable()
 """
 
 
+@pytest.mark.thorough
 def test_plain_requests_build_no_page_and_a_closed_tab_is_freed(new_tab, tmp_path):
     def alive():
         urlopen(server.url).close()

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 import ridge_explorer as rx
@@ -16,17 +18,19 @@ def test_every_output_gives_the_expected_answers(case, analyze, shared, expected
     for output, right in zip(
         case.outputs or answers["outputs"], answers["outputs"].values(), strict=True
     ):
+        tables = [file for file in files if file != "--bounds"]
+        study = rx.open_files(*tables, output=output, exclude=case.exclude)
+        if "eigenvalues" in right:
+            assert study.subspace().eigenvalues[:5] == pytest.approx(right["eigenvalues"], rel=1e-6)
+            assert_same_direction(study.subspace().eigenvectors[:, 0], right["first_eigenvector"])
+        if answers["runs"] > 5_000 and not os.environ.get("THOROUGH"):
+            continue  # The command would spend a quarter of a minute on its verdict.
         words = *files, "--output", output, "--exclude", case.exclude, *PLAIN
         linear = analyze(*words, "--estimator", "linear")
         assert_same_direction(linear["eigenvectors"][0], right["linear_direction"])
         assert linear["r2_train"] == pytest.approx(right["linear_r2"], abs=1e-6)
         assert linear["runs_used"] == answers["runs"]
         assert linear["gradient_units"] == answers["gradient_units"]
-        if "eigenvalues" in right:
-            tables = (file for file in files if file != "--bounds")
-            estimate = rx.open_files(*tables, output=output, exclude=case.exclude).subspace()
-            assert estimate.eigenvalues[:5] == pytest.approx(right["eigenvalues"], rel=1e-6)
-            assert_same_direction(estimate.eigenvectors[:, 0], right["first_eigenvector"])
 
 
 def test_the_headerless_scramjet_file(analyze, shared, expected, tmp_path):

@@ -1,4 +1,3 @@
-import os
 from dataclasses import replace
 
 import numpy as np
@@ -127,7 +126,7 @@ def test_a_batch_to_improve_the_model_fills_the_gap(cube, response):
     assert min(pdist(batch).min(), cdist(batch, f.points).min()) > 0.2
 
 
-@pytest.mark.skipif(not os.environ.get("THOROUGH"), reason="slow: set THOROUGH=1")
+@pytest.mark.thorough
 def test_a_wings_optimum_is_no_worse_than_its_trade_off_curve(shared):
     study = open_files(*sorted((shared / "onera_m6").iterdir()))
     search = study.search(Objective(constraints=(Condition("Lift", ">=", 0.3),), near_runs=False))
