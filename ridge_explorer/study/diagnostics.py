@@ -19,22 +19,19 @@ def error_grid(analysis: Analysis, executor: Executor | None = None) -> tuple[Ce
 
 def learning_curve(analysis: Analysis, executor: Executor | None = None) -> tuple[CurvePoint, ...]:
     """If the model in use is the automatic one, its own held-out error ends the curve."""
-    runs, fixed = (
-        (*analysis.samples, analysis.runs.gradients),
-        analysis.model.dimension or analysis.model.degree,
-    )
+    (points, values), gradients = analysis.samples, analysis.runs.gradients
+    fixed = bool(analysis.model.dimension or analysis.model.degree)
 
     def compute() -> tuple[CurvePoint, ...]:
-        options = analysis.fit_options | {"whole": bool(fixed), "executor": executor}
-        curve, validation = (
-            tuple(diagnostics.learning_curve(*runs, **options)),
-            analysis.validation(),
+        curve = diagnostics.learning_curve(
+            points, values, gradients, **analysis.fit_options, whole=fixed, executor=executor
         )
-        error = validation.rmse / float(spread(runs[1][validation.rows]))
-        own = CurvePoint(len(runs[1]) - len(validation.folds[0].held), error)
-        return curve if fixed else (*curve, own)
+        validation = analysis.validation()
+        error = validation.rmse / float(spread(values[validation.rows]))
+        own = CurvePoint(len(values) - len(validation.folds[0].held), error)
+        return tuple(curve) if fixed else (*curve, own)
 
-    return analysis.cache.get(("learning curve", bool(fixed)), compute)
+    return analysis.cache.get(("learning curve", fixed), compute)
 
 
 def start_warning(analysis: Analysis) -> str:
