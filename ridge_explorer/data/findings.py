@@ -21,6 +21,7 @@ _TAIL = 0.5
 _NEAR = 0.2  # Of the range of the other values.
 _MOST_NEAR = 500
 _MOST_FAILED = 500
+_FEWEST_AT_LEVEL = 3
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Finding:
     """`rows` count from 0 in the table. `value` is a suspected failure code.
 
     The kinds are failed, failure-code, constant, duplicates, outside, outliers, correlated,
-    log-uniform, dominant, missing-gradients, inconsistent and wild.
+    log-uniform, dominant, missing-gradients, inconsistent, rare-level and wild.
     """
 
     kind: str
@@ -42,7 +43,7 @@ def findings(table: Table, runs: Runs) -> list[Finding]:
     if runs.points is not None and runs.output is not None:
         found += _failure_code(table[runs.output].values[runs.rows], runs, runs.points)
         strays = [*_outside(runs, runs.points), *_outliers(table, runs, runs.points)]
-        found += [*strays, *_constant(runs), *_duplicates(runs)]
+        found += [*strays, *_constant(runs), *_rare_levels(runs, runs.points), *_duplicates(runs)]
         tame = ~np.isin(runs.rows, [row for finding in strays for row in finding.rows])
         some = np.random.default_rng(0).permutation(np.flatnonzero(tame))[:_MOST_RUNS]
         if len(some) > 7:
@@ -127,6 +128,17 @@ def _levels_off(points: Array, heights: Array) -> bool:
 def _constant(runs: Runs) -> Iterator[Finding]:
     if runs.constant:
         yield Finding("constant", f"Set aside because constant: {listing(runs.constant)}.")
+
+
+def _rare_levels(runs: Runs, points: Array) -> Iterator[Finding]:
+    domain, rare = runs.domain, list[str]()
+    for k in np.unique(domain.owners[domain.categorical]):
+        places = domain.part(k).physical(points[:, domain.owners == k])[:, 0].astype(int)
+        levels = np.array(domain.densities[k].levels)[np.bincount(places) < _FEWEST_AT_LEVEL]
+        rare += [f"{domain.names[k]} = {level}" for level in levels]
+    if rare:
+        message = f"Under {_FEWEST_AT_LEVEL} runs have {listing(rare)}, too few to check the model."
+        yield Finding("rare-level", message)
 
 
 def _duplicates(runs: Runs) -> Iterator[Finding]:

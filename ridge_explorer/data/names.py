@@ -18,10 +18,11 @@ def loose(name: str) -> str:
 
 
 def level_key(level: object) -> str:
-    """What is the same in "Steel", "steel " and "'steel", and in 2.0 and "2"."""
+    """What is the same in "Steel", "steel ", "steel." and "'steel", and in 2.0 and "2"."""
     if isinstance(level, int | float):
         return f"{level:.15g}" if level == level else ""
-    return " ".join(unicodedata.normalize("NFKC", str(level)).removeprefix("'").split()).casefold()
+    words = unicodedata.normalize("NFKC", str(level)).removeprefix("'").split()
+    return re.sub(r"(?<=\w)\.$", "", " ".join(words).casefold())
 
 
 def unit_in(name: str) -> str:

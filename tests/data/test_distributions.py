@@ -117,7 +117,7 @@ def test_the_runs_show_their_kinds_their_shapes_and_their_correlation(seed):
         "coded": rng.integers(-1, 2, n),
         "steps": 10 * rng.integers(2, 9, n),
         "on": rng.random(n) < 0.5,
-        "alloy": rng.choice(["Steel", "steel ", "oak"], n),
+        "alloy": rng.choice(["Steel", "steel ", "steel.", "oak"], n),
     }
     domain = study_of(x).analysis().domain
     kinds = "uniform normal lognormal loguniform integer uniform uniform integer categorical"

@@ -102,6 +102,16 @@ def test_runs_that_differ_only_in_a_level_are_new_and_a_new_level_is_learned(stu
         longer.add_runs(again.assign(Material="Magnesium"))
 
 
+def test_levels_alone_are_enough_and_a_rare_one_is_named():
+    runs = pd.DataFrame([*product("pq", "uvw")] * 5 + [("r", "u")], columns=["m", "k"])
+    study = rx.open_frame(runs.assign(y=2.0 * (runs.m == "p") - (runs.k == "w")), output="y")
+    assert study.optimum(minimize="y", locked={"m": "q"})[["k", "y"]].tolist() == [
+        "w",
+        pytest.approx(-1),
+    ]
+    assert "Under 3 runs have m = r," in " ".join(summarise(study)["warnings"])
+
+
 def test_only_continuous_inputs_are_said_to_have_too_few_levels(study):
     assert "too few levels" not in study.analysis().validation().summary("y")
 

@@ -272,7 +272,7 @@ def normal_scores(n_runs: int, n_inputs: int, rng: np.random.Generator, design: 
 
 
 def _positions(density: Density) -> dict[str, float]:
-    return {level_key(level): k for k, level in enumerate(density.levels)}
+    return {level_key(level): float(k) for k, level in enumerate(density.levels)}
 
 
 def _unit_cube(n_runs: int, n_inputs: int, rng: np.random.Generator, design: Design) -> Array:

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from ridge_explorer import limits
-from ridge_explorer.data.names import loose
+from ridge_explorer.data.names import level_key, loose
 from ridge_explorer.data.shapes import is_lopsided, wild
 from ridge_explorer.data.table import Column, Table
 from ridge_explorer.numerics.arrays import Array, Indices
@@ -73,7 +73,7 @@ def categories(table: Table, rows: Indices) -> Array:
     """Indicators of the levels of text columns such as a material, on which outputs depend too."""
     indicators = []
     for column in table.columns:
-        cells = np.array([column.text[row] for row in rows] if column.text else [])
+        cells = np.array([level_key(column.text[row]) for row in rows] if column.text else [])
         levels = np.unique(cells)
         if len(levels) <= min(_MOST_LEVELS, len(rows) / 8) and "" not in levels:
             indicators += [cells == level for level in levels[1:]]
