@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Density
-from ridge_explorer.data.domain.bounds import read_bounds
+from ridge_explorer.data.domain.bounds import bounded_names, read_bounds
 from ridge_explorer.data.domain.correlation import is_correlation, read_correlation
 from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.roles import Role, RoleKind, assign
@@ -87,7 +87,11 @@ def read_in_bounds(document: Document, bounds: Table) -> Document:
     """From a table of bounds, or of correlations."""
     if is_correlation(bounds):
         return read_in_correlation(document, bounds)
-    return set_bounds(document, read_bounds(bounds, document.dataset.inputs))
+    dataset = document.dataset
+    # Rows that go by position may be for the numbers alone.
+    numeric = [name for name in dataset.inputs if not dataset.table[name].text]
+    by_position = not bounded_names(bounds) and bounds.n_rows == len(numeric)
+    return set_bounds(document, read_bounds(bounds, numeric if by_position else dataset.inputs))
 
 
 def read_in_correlation(document: Document, table: Table) -> Document:

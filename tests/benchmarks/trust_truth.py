@@ -86,7 +86,7 @@ class Truth:
     def _moved(self, z, inactive):
         """Drawn again along the `inactive` directions alone: in a box, by a hit-and-run walk."""
         rng = np.random.default_rng(0)
-        if self.case.domain.gaussian.all():
+        if self.case.domain.tailed.all():
             return z + (rng.standard_normal(z.shape) - z) @ inactive @ inactive.T
         for step in range(max(_STEPS, 10 * inactive.shape[1])):
             along = inactive[:, step % inactive.shape[1]]

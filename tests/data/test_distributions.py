@@ -160,6 +160,12 @@ def test_text_is_an_input_only_where_it_could_be_one(columns, inputs, told):
     assert study.inputs == inputs.split() and (told in said if told else not said)
 
 
+def test_bounds_that_go_by_position_pass_over_text():
+    x = {"a": np.linspace(0, 1, 12), "alloy": ["p", "q"] * 6, "b": np.linspace(1, 0, 12) ** 2}
+    study = study_of(x, bounds=pd.DataFrame({"lower": [0, -1], "upper": [2, 1]}))
+    assert {name: d.lower for name, d in study.dataset.bounds.items()} == {"a": 0, "b": -1}
+
+
 def test_failed_runs_are_all_named_with_where_they_fail():
     rng = np.random.default_rng(0)
     runs = pd.DataFrame(rng.random((80, 4))).add_prefix("x").assign(y=lambda f: f.sum(axis=1))
