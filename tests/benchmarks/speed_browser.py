@@ -149,20 +149,23 @@ def browser(seed):
 
 
 def first_picture(seed):
-    """From choosing a file without gradients, on a page that is already built."""
+    """From choosing a file without gradients, with Data and Explore already built."""
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         folder = Path(name)
         with serving(folder / "log") as server:
             tab = watched_tab(launch(playwright), server.url).open("data=planted")
             tab.settle()
-            tab.press("Notes and files")
             for n_runs, m in (240, 20), (749, 50):
                 table = folder / f"{n_runs}.csv"
                 synthetic_frame(n_runs, m, seed).iloc[:, : m + 1].to_csv(table, index=False)
-                tab.upload("Open study", table)
+                tab.go("Data")
+                tab.settle()
                 began, times = time.perf_counter(), []
+                tab.upload("Upload tables", table)
+                tab.page.get_by_text(f"{n_runs}.csv: {n_runs} rows").first.wait_for()
+                tab.go("Explore")
                 for text in "Provisional: the runs", "Predictions are":
-                    tab.page.get_by_text(text).first.wait_for()
+                    tab.page.get_by_text(text).filter(visible=True).first.wait_for()
                     times.append(duration(time.perf_counter() - began))
                 yield (
                     f"Upload {n_runs} × {m}",
