@@ -21,13 +21,14 @@ class MainEffectsPlot:
     def __init__(self, name: str = "main-effects", most: int = 4) -> None:
         plot = self.figure = new_figure(name, x_range=Range1d(0, 1))
         self._most = most
-        self._curves = empty_source("place", "mean", "colour")
-        self._bands = empty_source("place", "ends", "colour")
+        self._curves = empty_source("place", "mean")
+        self._bands = empty_source("place", "ends")
         self.source = empty_source(
             "input", "at", "x", "mean", "lower", "upper", "place", "solid", "colour"
         )
-        plot.patches("place", "ends", source=self._bands, color="colour", alpha=0.25, line_width=0)
-        plot.multi_line("place", "mean", source=self._curves, color="colour", line_width=2)
+        # Bokeh's `patches` and `multi_line` raise if new axes force a repaint as their rows shrink.
+        self._band = plot.patch("place", "ends", source=self._bands, alpha=0.25, line_width=0).glyph
+        self._curve = plot.line("place", "mean", source=self._curves, line_width=2).glyph
         dots = plot.scatter(
             "place", "mean", source=self.source, size=7, color="colour", alpha="solid"
         )
@@ -51,15 +52,14 @@ class MainEffectsPlot:
         effects = [found.effects[k] for k in chosen]
         places = [panel + _across(effect, effect.x) for panel, effect in enumerate(effects)]
         colour, sizes = GREY if found.poor else BLUE, [len(effect.x) for effect in effects]
+        self._band.fill_color = self._curve.line_color = colour
         self._curves.data = {
-            "place": places,
-            "mean": [effect.mean for effect in effects],
-            "colour": [colour] * len(effects),
+            "place": _with_gaps(places),
+            "mean": _with_gaps([effect.mean for effect in effects]),
         }
         self._bands.data = {
-            "place": [np.r_[place, place[::-1]] for place in places],
-            "ends": [np.r_[effect.lower, effect.upper[::-1]] for effect in effects],
-            "colour": [colour] * len(effects),
+            "place": _with_gaps([np.r_[place, place[::-1]] for place in places]),
+            "ends": _with_gaps([np.r_[effect.lower, effect.upper[::-1]] for effect in effects]),
         }
         self.source.data = {
             key: np.concatenate([getattr(effect, key) for effect in effects])
@@ -104,6 +104,11 @@ class MainEffectsPlot:
 
 def _scale(effect: MainEffect, x: Array) -> Array:
     return np.log(x) if effect.logarithmic else x
+
+
+def _with_gaps(pieces: Sequence[Array]) -> Array:
+    """One array, in which a NaN tells Bokeh to lift the pen."""
+    return np.concatenate([np.r_[piece, np.nan] for piece in pieces])[:-1]
 
 
 def _across(effect: MainEffect, x: Array) -> Array:
