@@ -15,6 +15,7 @@ from ridge_explorer.study.decisions import Condition
 from ridge_explorer.ui.data.page import DataPage
 from ridge_explorer.ui.design.page import QUESTIONS, DesignPage
 from ridge_explorer.ui.explore.page import ExplorePage
+from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.validate.page import ValidatePage
 from tests.brackets import brackets
 from tests.samples import degenerate_frames, study_of, two_outputs
@@ -103,6 +104,17 @@ def every_page(app, frame):
         ask(app, session, page, question.key)
         said[question.key] = words(page)
     return said
+
+
+def test_validate_offers_the_suggested_n_before_explore_is_opened(app):
+    x = np.random.default_rng(0).uniform(-1, 1, (60, 4))
+    session = app.upload(pd.DataFrame(x).add_prefix("x").assign(y=x[:, 0] * x[:, 1]))
+    session.edit("Confirm", edits.confirm_roles)
+    session.page = "validate"
+    page = ValidatePage(session)
+    app.settle()
+    assert "Suggested n = 2" in words(page)
+    assert [field.value for field in page.layout.select(NumberField)] == [2, 3]
 
 
 def test_every_page_has_one_error_and_one_n_and_advises_nothing_worse(app):

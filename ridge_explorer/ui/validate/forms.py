@@ -57,6 +57,7 @@ class FormCards:
         self.errors.depend_on(self._cells, self._show_errors, lambda: self.errors.show(None))
         self.learning.depend_on(self._curve, self._show_curve, lambda: self.learning.show(None))
         judged.watch(self._refresh)
+        judged.watch(self._show_order)
         follow(session, "validate", self._show_order, "analysis", "view")
 
     def _adopt(self, dimension: int, degree: int) -> None:
@@ -70,7 +71,9 @@ class FormCards:
     def _show_order(self) -> None:
         analysis, view = self._session.analysis, self._session.view
         self._automatic.disabled = not (analysis.model.degree or analysis.model.dimension)
-        self._n.param.update(value=view.dimension or 1, end=analysis.runs.domain.size)
+        judged, most = self._judged.value, analysis.runs.domain.size
+        suggested = min(judged[0].validation.suggested_dimension, most) if judged else 1
+        self._n.param.update(value=view.dimension or suggested, end=most)
         self._degree.value = view.degree
 
     def _refresh(self) -> None:
