@@ -37,13 +37,13 @@ class ExplorePage:
         yield
         subspace = SubspaceCards(self._exploration)
         yield
-        curves, shadows = CurvesCard(self._exploration), ShadowCards(self._exploration)
+        curves = CurvesCard(self._exploration)
         yield
-        self._grid.extend(
-            c.layout for c in (subspace.spectrum, subspace.distance, subspace.weights)
-        )
-        yield
-        self._grid.extend(c.layout for c in (curves.card, shadows.line, shadows.plane))
+        shadows = ShadowCards(self._exploration)
+        cards = subspace.spectrum, subspace.distance, subspace.weights
+        for card in *cards, curves.card, shadows.line, shadows.plane:
+            yield
+            self._grid.append(card.layout)
 
     def _judge(self) -> None:
         exploration = self._exploration
