@@ -54,6 +54,14 @@ def describe_conditions(conditions: Iterable[Condition]) -> str:
 
 
 @dataclass(frozen=True)
+class SecondObjective:
+    """Another output to make least or most, which turns an optimum into a Pareto front."""
+
+    output: str
+    maximise: bool = False
+
+
+@dataclass(frozen=True)
 class Objective:
     """The least or most of an output, under constraints, with some inputs locked at values.
 
@@ -65,6 +73,7 @@ class Objective:
     locked: dict[str, Value] = field(default_factory=dict)
     near_runs: bool = True
     min_yield: float | None = None
+    second: SecondObjective | None = None
 
     def __post_init__(self) -> None:
         limits.at_most(len(self.constraints), limits.CONSTRAINTS, "constraints")
@@ -76,6 +85,8 @@ class Objective:
 
     def describe(self, output: str) -> str:
         best = f"{'Most' if self.maximise else 'Least'} {output}"
+        if self.second:
+            best += f" and {'most' if self.second.maximise else 'least'} {self.second.output}"
         stated = describe_conditions(self.constraints)
         share = f" at {100 * self.min_yield:.10g}% yield" if self.min_yield else ""
         return f"{best} with {stated}{share}" if stated else best

@@ -19,19 +19,19 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Condition, Design, Objective
+from ridge_explorer.study.document import Document
 from ridge_explorer.study.statements import caution
 
 
 class Search:
-    """An objective on the first of `analyses`. The others are of the outputs that it constrains.
+    """An objective on the first of `analyses`. The rest are of the other outputs that it names.
 
     Each method fits the models that it needs, and gives designs with their predictions.
     """
 
-    def __init__(
-        self, objective: Objective, tolerances: Mapping[str, float], *analyses: Analysis
-    ) -> None:
-        self.objective, self.tolerances, self.main = objective, tolerances, analyses[0]
+    def __init__(self, objective: Objective, document: Document, *analyses: Analysis) -> None:
+        self.objective, self.document, self.main = objective, document, analyses[0]
+        self.tolerances = document.tolerances
         self.analyses = {str(analysis.output): analysis for analysis in analyses}
         self.label, self._seed = objective.describe(str(self.main.output)), self.main.seed
 

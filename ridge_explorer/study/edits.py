@@ -152,8 +152,12 @@ def rename_columns(document: Document, names: Mapping[str, str]) -> Document:
 
     def questions(old: Questions) -> Questions:
         constraints = tuple(map(condition, old.objective.constraints))
+        second = old.objective.second
         objective = replace(
-            old.objective, constraints=constraints, locked=keyed(old.objective.locked)
+            old.objective,
+            constraints=constraints,
+            locked=keyed(old.objective.locked),
+            second=second and replace(second, output=new(second.output)),
         )
         return replace(old, objective=objective, event=tuple(map(condition, old.event)))
 

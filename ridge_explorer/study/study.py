@@ -8,12 +8,10 @@ from html import escape
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
-from ridge_explorer import limits
 from ridge_explorer.data.domain import Value
-from ridge_explorer.data.names import Lookup, level_key, listing
+from ridge_explorer.data.names import Lookup, listing
 from ridge_explorer.data.table import Table, from_frame
 from ridge_explorer.design.risk import Probability
 from ridge_explorer.design.tolerances import Scatter
@@ -23,13 +21,14 @@ from ridge_explorer.sensitivity.result import Sensitivity
 from ridge_explorer.study import batches, frames
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.dataset import Dataset
-from ridge_explorer.study.decisions import Condition, Design, Objective
-from ridge_explorer.study.designs import Search, predicted
+from ridge_explorer.study.decisions import Condition, Design, Objective, SecondObjective
+from ridge_explorer.study.designs import Search
 from ridge_explorer.study.disk import write_atomically
 from ridge_explorer.study.document import Document, new_id
 from ridge_explorer.study.edits import Edit
 from ridge_explorer.study.normalised import NormalisedSurrogate
 from ridge_explorer.study.probability import Tolerances, probability, scatter_around, tolerances
+from ridge_explorer.study.record import record_predictions
 from ridge_explorer.study.saving.codec import Contents
 from ridge_explorer.study.saving.file import to_bytes
 from ridge_explorer.study.settings import View
@@ -250,6 +249,8 @@ class Study:
         if sd is not None and min_yield is None:
             raise InputError("Scatter changes the optimum only with a min_yield, such as 0.99.")
         search = self._stated(minimize, maximize, limits, locked, min_yield, sd)
+        if search.objective.second:
+            raise InputError("An optimum has one objective. Give minimize or maximize, not both.")
         (best,) = search.optimum()
         _warn_if_poor(search.analyses.values())
         return pd.concat([pd.Series(best.inputs), self._predict(best.inputs).iloc[0]])
@@ -258,14 +259,15 @@ class Study:
         self,
         count: int = 5,
         *,
-        minimize: str | None = None,
-        maximize: str | None = None,
+        minimize: str | Sequence[str] | None = None,
+        maximize: str | Sequence[str] | None = None,
         limits: str | Sequence[str] = (),
         locked: Mapping[str, Value] | None = None,
     ) -> pd.DataFrame:
         """Up to `count` designs to simulate next, a row each, with a column for every input.
 
-        The options are those of `optimum`. With no objective, the designs improve the model.
+        The options are those of `optimum`. With no objective, the designs improve the model. With
+        two, as `minimize` and `maximize` or as a list in either, they extend the Pareto front.
         """
         search, aimed = self._stated(minimize, maximize, limits, locked), minimize or maximize
         if limits and not aimed:
@@ -314,9 +316,11 @@ class Study:
         """`objective`, without what it says of columns that are no longer outputs or inputs."""
         constraints = tuple(c for c in objective.constraints if c.output in self.dataset.outputs)
         locked = {name: x for name, x in objective.locked.items() if name in self.dataset.inputs}
-        names = output, *(constraint.output for constraint in constraints)
-        applicable = replace(objective, constraints=constraints, locked=locked)
-        return Search(applicable, self.document.tolerances, *map(self.analysis, names))
+        second = objective.second
+        second = second if second and second.output in self.dataset.outputs else None
+        names = output, *(named.output for named in (second, *constraints) if named)
+        applicable = replace(objective, constraints=constraints, locked=locked, second=second)
+        return Search(applicable, self.document, *map(self.analysis, names))
 
     def apply(self, edit: Edit, *arguments: Any, **options: Any) -> "Study":
         """The study after an edit of its document, with the results that still hold."""
@@ -341,18 +345,8 @@ class Study:
     def with_runs(self, table: Table) -> "Study":
         """`add_runs` for a table. The models that are fitted predict the new runs first."""
         longer = self.apply(batches.add_runs, table).prepared()
-        data, first = longer.dataset, self.dataset.table.n_rows
-        rows = np.arange(first, data.table.n_rows)[: limits.DESIGNS]
-        inputs = (
-            dict(zip(data.inputs, data.table.cells(data.inputs, row), strict=True)) for row in rows
-        )
-        designs = [
-            Design(data.labels[row], values, id=int(data.ids[row]))
-            for row, values in zip(rows, inputs, strict=True)
-            if all(map(level_key, values.values()))
-        ]
         fitted = [analysis for analysis in list(self._analyses.values()) if analysis.fitted]
-        return longer.apply(replace, tested=tuple(predicted(designs, fitted)) if fitted else ())
+        return longer.apply(record_predictions, self.document, fitted)
 
     def copy(self) -> "Study":
         """The same study under a new id."""
@@ -437,18 +431,27 @@ class Study:
 
     def _stated(
         self,
-        minimize: str | None,
-        maximize: str | None,
+        minimize: str | Sequence[str] | None,
+        maximize: str | Sequence[str] | None,
         constraints: str | Sequence[str],
         locked: Mapping[str, Value] | None,
         min_yield: float | None = None,
         sd: Mapping[str, float] | None = None,
     ) -> Search:
-        if minimize and maximize:
-            raise InputError("Give minimize or maximize, not both.")
-        output, held = minimize or maximize, self._by_input(dict(locked or {}), "be locked")
-        objective = Objective(bool(maximize), self._conditions(constraints), held, True, min_yield)
-        return self._with_scatter(sd).search(objective, output and self._output_named(output))
+        wanted = [
+            SecondObjective(self._output_named(name), maximise)
+            for names, maximise in ((minimize, False), (maximize, True))
+            for name in ([names] if isinstance(names, str) else names or ())
+        ]
+        if len(wanted) > 2 or len({each.output for each in wanted}) < len(wanted):
+            raise InputError("Name at most two outputs, each to minimize or maximize, not both.")
+        first, second = [*wanted, None, None][:2]
+        held, stated = (
+            self._by_input(dict(locked or {}), "be locked"),
+            self._conditions(constraints),
+        )
+        objective = Objective(bool(first and first.maximise), stated, held, True, min_yield, second)
+        return self._with_scatter(sd).search(objective, first.output if first else None)
 
 
 def _warn_if_poor(analyses: Iterable[Analysis], depth: int = 1) -> None:
