@@ -130,6 +130,17 @@ def _add_study_options(command: argparse.ArgumentParser) -> None:
     add("--inputs", metavar="COLS", help=f"comma-separated {cols}")
     add("--output", metavar="COL", help="the column to explain; roles left out are guessed")
     add("--outputs", metavar="COLS", help="all the output columns")
+    add(
+        "--curve",
+        action="append",
+        metavar="COLS",
+        help="a block of columns that is one output, such as cp_*",
+    )
+    add(
+        "--axis",
+        metavar="COL",
+        help="the column that a long table's curves run along, such as time",
+    )
     add("--gradients", metavar="COLS", help="the output's derivatives, one for each input")
     add("--bounds", type=Path, metavar="FILE", help="a row per input with lower and upper")
     add(
