@@ -1,7 +1,7 @@
 """Further runs under those of a study, matched by name and refused whole if anything is amiss."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,34 +9,85 @@ import numpy as np
 from ridge_explorer.data.names import Lookup, listing, loose, row_listing, unit_in
 from ridge_explorer.data.table import Column, Table, cell_key
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, Mask
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.study.dataset import Batch, Dataset
 from ridge_explorer.study.document import Document
 from ridge_explorer.study.edits import set_dataset
 
 _OUR_OWN = re.compile(r".* (predicted|lower|upper)|design|extrapolates|warning")
-_AS_PROPOSED = 1e-3
+_OF_VALUE, _OF_RANGE = 1e-3, 2e-2
+"""How far a run's input may be from the proposed one, as shares of its value and of its range."""
 
 
 def add_runs(document: Document, runs: Table) -> Document:
-    """A run that was proposed takes the id that it was proposed under."""
+    """A run that was proposed takes the id that it was proposed under.
+
+    The runs begin a new batch, unless the last one still awaits results and none of them is from a
+    later proposal. So a proposed batch stays one batch, however its results arrive.
+    """
+    document = _without_dropped(document)
     dataset = document.dataset
     more = _aligned(runs, dataset.table, dataset.former_names)
     _check_complete(dataset, matched(runs, dataset.table, dataset.former_names))
     _check_new(more, dataset.table, dataset.inputs + dataset.outputs)
-    ids, points = np.zeros(more.n_rows, dtype=np.intp), more.keys(dataset.inputs)
-    waiting, slack = [], [_AS_PROPOSED * (not more[name].text) for name in dataset.inputs]
-    for run in document.proposed:
-        wanted = np.array([cell_key(run.inputs.get(name, np.nan)) for name in dataset.inputs])
-        same = (np.abs(points - wanted) <= slack * np.abs(wanted)).all(axis=1) & (ids == 0)
-        if same.any():
-            ids[same.argmax()] = run.id or 0
-        else:
-            waiting.append(run)
+    ids = _proposed_ids(document, more)
+    arrived = {*ids.tolist()} - {0}
     ids[ids == 0] = document.next_run_id + np.arange(np.sum(ids == 0))
-    batches = *dataset.batches, Batch(runs.columns[0].source, ids)
+    *earlier, last = dataset.batches
+    if (awaited := _awaited(document)) and arrived <= awaited:
+        batches = *earlier, Batch(last.source, np.concatenate([last.ids, ids]))
+    else:
+        batches = *earlier, last, Batch(runs.columns[0].source, ids)
+        document = awaiting(document) if arrived else document
     longer = set_dataset(document, table=_under(dataset.table, more), batches=batches)
-    return replace(longer, proposed=tuple(waiting), tested=())
+    waiting = tuple(run for run in document.proposed if run.id not in arrived)
+    return replace(longer, proposed=waiting)
+
+
+def awaiting(document: Document) -> Document:
+    """The results of the runs that are now proposed will join the last batch.
+
+    A batch's proposals are all copied to `tested` once it has begun, which is what marks them.
+    """
+    done = _without_dropped(replace(document, proposed=())).tested
+    return replace(document, tested=done + document.proposed)
+
+
+def discard(document: Document, ids: Collection[int | None]) -> Document:
+    """These proposed runs will not be run."""
+    kept = tuple(run for run in document.proposed if run.id not in ids)
+    return _without_dropped(replace(document, proposed=kept))
+
+
+def _awaited(document: Document) -> set[int]:
+    """The ids of the proposed runs whose batch has begun."""
+    begun = {run.id: run for run in document.tested}
+    return {run.id or 0 for run in document.proposed if begun.get(run.id) == run}
+
+
+def _without_dropped(document: Document) -> Document:
+    """The id of a proposal that was dropped is given out again, so its record must go."""
+    known = {*document.dataset.ids.tolist(), *_awaited(document)}
+    return replace(document, tested=tuple(run for run in document.tested if run.id in known))
+
+
+def _proposed_ids(document: Document, more: Table) -> Indices:
+    """The id that each row was proposed under, or 0. The closest pairs are matched first."""
+    dataset, ids = document.dataset, np.zeros(more.n_rows, dtype=np.intp)
+    names, pairs = dataset.inputs, list[tuple[float, int, int]]()
+    points, before = more.keys(names), dataset.table.keys(names)
+    ranges = np.fmax.reduce(before) - np.fmin.reduce(before)
+    widest = np.where(ranges > 0, _OF_RANGE * ranges, np.inf)
+    numeric = np.array([not more[name].text for name in names])
+    for run in document.proposed:
+        wanted = np.array([cell_key(run.inputs.get(name, np.nan)) for name in names])
+        slack, gaps = numeric * np.minimum(_OF_VALUE * abs(wanted), widest), abs(points - wanted)
+        for row in np.flatnonzero((gaps <= slack).all(axis=1)).tolist():
+            pairs.append((np.sum(gaps[row, slack > 0] / slack[slack > 0]), row, run.id or 0))
+    for _, row, run_id in sorted(pairs):
+        if not ids[row] and run_id not in ids:
+            ids[row] = run_id
+    return ids
 
 
 def unused_columns(dataset: Dataset, runs: Table) -> str:

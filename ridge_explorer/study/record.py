@@ -16,7 +16,10 @@ from ridge_explorer.study.document import Document
 def record_predictions(
     document: Document, before: Document, fitted: Sequence[Analysis]
 ) -> Document:
-    """Keep what the models of `before` say of the runs that have been added since."""
+    """Keep what the models of `before` say of the runs that have been added since.
+
+    What was predicted when a run was proposed stands, and they only add the outputs that it lacks.
+    """
     data = document.dataset
     rows = np.arange(before.dataset.table.n_rows, data.table.n_rows)[: limits.DESIGNS]
     inputs = (
@@ -27,4 +30,8 @@ def record_predictions(
         for row, values in zip(rows, inputs, strict=True)
         if all(map(level_key, values.values()))
     ]
-    return replace(document, tested=tuple(predicted(designs, fitted)) if fitted else ())
+    record = {run.id: run for run in document.tested}
+    for run in predicted(designs, fitted) if fitted else ():
+        first = record.get(run.id, run)
+        record[run.id] = replace(first, predictions=run.predictions | first.predictions)
+    return replace(document, tested=tuple(record.values()))

@@ -6,8 +6,9 @@ import pytest
 
 import ridge_explorer as rx
 from ridge_explorer.cli.main import main
-from ridge_explorer.study import edits
-from ridge_explorer.study.decisions import Objective
+from ridge_explorer.study import batches, edits
+from ridge_explorer.study.decisions import Design, Objective
+from ridge_explorer.study.saving.file import to_bytes
 from ridge_explorer.study.sources import from_files
 from tests.samples import csv_file, ridge_frame, study_of, two_outputs
 
@@ -77,11 +78,82 @@ def test_a_proposed_run_keeps_its_id_and_is_compared_with_its_prediction():
     study = study.add_runs(last.assign(y=0.0, z=last.a - last.c))
     statuses = {1: "done", 2: "left out", 41: "proposed", 42: "proposed", 43: "done"}
     assert study.runs.status[list(statuses)].to_dict() == statuses
-    (tested,) = study.document.tested
+    tested = study.document.tested[-1]
     assert (tested.id, tested.predictions["z"][0]) == (
         43,
         pytest.approx(study.runs.z[43], abs=1e-6),
     )
+
+
+def proposing(study, frame):
+    designs = [
+        Design("Next", row[list("abc")].to_dict(), {"y": (k, k - 1.0, k + 1.0)})
+        for k, row in frame.iterrows()
+    ]
+    return study.apply(edits.propose, designs)
+
+
+def ids_by_batch(study):
+    return [sorted(batch.ids.tolist()) for batch in study.dataset.batches[1:]]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_proposed_batch_stays_one_batch_however_its_results_arrive(seed, tmp_path):
+    study, rng = study_of(two_outputs()), np.random.default_rng(seed)
+    rounds = [two_outputs(5, seed=k) for k in (1, 2, 3)]
+    for frame in rounds:
+        study = proposing(study, frame)
+        cuts = np.flatnonzero(rng.random(4) < 0.7) + 1
+        for part in np.split(rng.permutation(5), cuts):
+            study = study.add_runs(frame.iloc[part])
+            (tmp_path / "a.ridge").write_bytes(to_bytes(study.contents()))
+            study = rx.open_study(tmp_path / "a.ridge")
+    assert ids_by_batch(study) == [list(range(k, k + 5)) for k in (41, 46, 51)]
+    assert np.array_equal(study.runs.sort_index()[list(MORE)][40:], pd.concat(rounds))
+    said = {run.id: run.predictions["y"][0] for run in study.document.tested}
+    assert said == {41 + k: k % 5 for k in range(15)}
+
+
+def test_other_runs_join_a_batch_only_while_it_awaits_results():
+    stray = two_outputs(3, seed=2)
+    study = proposing(study_of(two_outputs()), MORE[:2]).add_runs(stray[:1])
+    for frame in MORE[:1], stray[1:2], MORE[1:2], stray[2:]:
+        study = study.add_runs(frame)
+    assert ids_by_batch(study) == [[43], [41, 42, 44], [45]]
+
+
+@pytest.mark.parametrize("discarded", [(), (42, 43, 44, 45)])
+def test_new_proposals_begin_a_new_batch_though_the_last_was_left_unfinished(discarded):
+    later = two_outputs(2, seed=2)
+    study = proposing(study_of(two_outputs()), MORE).add_runs(MORE[:1])
+    study = proposing(study.apply(batches.discard, discarded), later).add_runs(later)
+    assert ids_by_batch(study) == [[41], [42, 43] if discarded else [46, 47]]
+    assert [run.inputs["a"] for run in study.document.tested] == [MORE.a[0], *later.a]
+
+
+def test_a_first_batch_can_await_the_rest_of_its_plan():
+    study = proposing(study_of(two_outputs()), MORE).apply(batches.awaiting)
+    assert len(study.add_runs(MORE[:2]).add_runs(MORE[2:]).dataset.batches) == 1
+
+
+def test_a_result_goes_to_the_nearest_of_proposals_that_are_close_together():
+    close = MORE.iloc[[0, 0, 0]].reset_index(drop=True)
+    close["a"] *= [1, 1 + 1e-5, 1 + 2e-5]
+    study = proposing(study_of(two_outputs()), close).add_runs(close[2:]).add_runs(close[:1])
+    assert study.dataset.ids[40:].tolist() == [43, 41]
+
+
+def test_a_run_in_a_narrow_range_is_not_taken_for_another_that_was_proposed():
+    first, more = (frame.assign(**(frame[list("abc")] + 1e5)) for frame in (two_outputs(), MORE))
+    study = proposing(study_of(first), more[:1]).add_runs(more[1:2])
+    assert [run.id for run in study.document.proposed] == [41]
+
+
+def test_what_was_predicted_at_the_proposal_outlasts_later_models():
+    study = proposing(study_of(two_outputs(), dimension=1, degree=1), MORE).add_runs(MORE[:1])
+    later = study.predict(MORE[1:2]).iloc[0]
+    second = study.add_runs(MORE[1:2]).document.tested[1].predictions
+    assert (second["y"], second["z"][0]) == ((1, 0, 2), pytest.approx(later.z))
 
 
 def test_files_with_the_same_columns_stack():

@@ -106,7 +106,8 @@ class NextRuns(Question):
             document.dataset,
             str(analysis.output),
         )
-        tested = [run for run in document.tested if output in run.predictions]
+        last = dataset.batches[-1].ids
+        tested = [run for run in document.tested if output in run.predictions and run.id in last]
         self._rows = [int(np.argmax(dataset.ids == run.id)) for run in tested]
         self._results.visible = bool(tested)
         if not tested:
