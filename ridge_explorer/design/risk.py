@@ -11,11 +11,8 @@ from ridge_explorer.design.goal import Limit
 from ridge_explorer.design.tolerances import Scatter
 from ridge_explorer.numerics.arrays import Array, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
-from ridge_explorer.numerics.rare_events import LEAST, event_probability
+from ridge_explorer.numerics.rare_events import LEAST, RANGE_DEVIATE, event_probability
 from ridge_explorer.progress import track
-
-RANGE_DEVIATE = 1.645
-"""How many standard deviations a 90% range reaches to each side."""
 
 _DRAWS, _MOST_CELLS = 2**14, 4_000_000
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")

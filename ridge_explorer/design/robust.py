@@ -11,12 +11,12 @@ from scipy.special import ndtri
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal, Limit
 from ridge_explorer.design.optimum import Infeasible, Search, candidates, optimum_in_trust_region
-from ridge_explorer.design.risk import RANGE_DEVIATE, probability, probability_text
+from ridge_explorer.design.risk import probability, probability_text
 from ridge_explorer.design.tolerances import Scatter
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import one_blas_thread
-from ridge_explorer.numerics.rare_events import LEAST
+from ridge_explorer.numerics.rare_events import LEAST, RANGE_DEVIATE
 from ridge_explorer.progress import track
 
 _ROUNDS, _CLOSE, _LONGEST_STEP, _DIFFERENCE = 8, 0.1, 1.0, 1e-4

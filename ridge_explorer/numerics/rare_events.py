@@ -11,10 +11,13 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.progress import checkpoint
 
+RANGE_DEVIATE = 1.645
+"""How many standard deviations a 90% range reaches to each side."""
+
 LEAST = 1e-9
 """Nothing rarer is resolved."""
 
-_STEPS, _ACCEPTANCE, _CHAIN_VARIANCE, _Z = 10, 0.44, 4.0, 1.645
+_STEPS, _ACCEPTANCE, _CHAIN_VARIANCE = 10, 0.44, 4.0
 
 
 def event_probability(
@@ -47,7 +50,7 @@ def _tail(
         variance += (1 - share) / (share * count) * (1 if probability == 1 else _CHAIN_VARIANCE)
         probability *= share
         if threshold >= 0:
-            factor = float(np.exp(_Z * np.sqrt(variance)))
+            factor = float(np.exp(RANGE_DEVIATE * np.sqrt(variance)))
             return probability, probability / factor, min(probability * factor, 1.0)
         if probability < LEAST:
             return 0.0, 0.0, probability

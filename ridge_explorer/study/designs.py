@@ -10,16 +10,19 @@ from ridge_explorer.data.domain import Domain, Value
 from ridge_explorer.data.writing import csv_text
 from ridge_explorer.design import inverse, next_runs
 from ridge_explorer.design.goal import Goal, Limit
+from ridge_explorer.design.history import History
 from ridge_explorer.design.optimum import optimum
 from ridge_explorer.design.robust import optimum_for_yield
 from ridge_explorer.design.space import Locked
 from ridge_explorer.design.trade_off import TradeOff, trade_off
 from ridge_explorer.design.what_if import extrapolation
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.lazy import cached_property
+from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Condition, Design, Objective
 from ridge_explorer.study.document import Document
+from ridge_explorer.study.history import every_run, held_inputs, history, locks_an_untried_value
 from ridge_explorer.study.statements import caution
 
 
@@ -45,10 +48,15 @@ class Search:
 
     @property
     def locked(self) -> Locked:
-        domain, locked = self.domain, self.objective.locked
-        point = self.main.point_of(self.main.inputs_at(domain.centre) | locked)
-        held = domain.columns(k for k, name in enumerate(domain.names) if name in locked)
-        return {k: point[k] for k in held.tolist()}
+        return held_inputs(self.main, self.objective.locked, self.document.frozen)
+
+    @cached_property
+    def history(self) -> History:
+        return history(self.document, self.objective, self._every_run)
+
+    @property
+    def _every_run(self) -> Analysis:
+        return every_run(self.document, self.main)
 
     @property
     def goal(self) -> Goal:
@@ -58,6 +66,24 @@ class Search:
         return Goal(
             self.main.response, objective.maximise, limits, self.locked, objective.near_runs
         )
+
+    def best_runs(self, n_rows: int | None = None) -> Indices:
+        """The row of the best real run that meets the constraints and the locks, if any does.
+
+        With two objectives, the rows of the Pareto front, from the best in the first objective.
+        With `n_rows`, only the table's first rows count. No model is fitted.
+        """
+        rows = self.history.rows
+        count = None if n_rows is None else int(np.searchsorted(rows, n_rows))
+        return self._of_rows(self.history.best(count))
+
+    def feasible_runs(self) -> Indices:
+        """The rows of all the real runs that meet the constraints and the locks."""
+        return self._of_rows(np.flatnonzero(self.history.feasible))
+
+    def _of_rows(self, runs: Indices) -> Indices:
+        untried = locks_an_untried_value(self._every_run, self.objective.locked)
+        return self.history.rows[runs[:0] if untried else runs]
 
     def optimum(self) -> list[Design]:
         goal, domain, seed = self.goal, self.domain, self._seed

@@ -1,0 +1,90 @@
+"""Every run of a study, failed ones too, and how they stand against an aim."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ridge_explorer.design.space import Space
+from ridge_explorer.design.trade_off import pareto_front
+from ridge_explorer.lazy import cached_property
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
+
+_AS_LOCKED = 0.02
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """An output that is better the smaller `sign` times it is, with a `limit` if it has one."""
+
+    output: str
+    sign: int
+    limit: float = 0.0
+    strict: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """The runs that are not left out, in normalised inputs. `rows` are their places in the table.
+
+    `values` are in the outputs' own units, with NaN where a run failed. `batches` numbers each
+    run's batch. `pending` are the designs that await results, and `left_out` the other runs.
+    """
+
+    space: Space
+    rows: Indices
+    points: Array
+    batches: Indices
+    values: Mapping[str, Array]
+    pending: Array
+    left_out: Array
+    objectives: tuple[Criterion, ...]
+    limits: tuple[Criterion, ...] = ()
+
+    @cached_property
+    def done(self) -> Mask:
+        """The runs that have every output."""
+        return np.asarray(np.isfinite([*self.values.values()]).all(axis=0))
+
+    @cached_property
+    def costs(self) -> Array:
+        """A column for each objective, to be made small."""
+        return np.column_stack([c.sign * self.values[c.output] for c in self.objectives])
+
+    @cached_property
+    def violations(self) -> Array:
+        """The sum of a run's misses of the limits, each over its output's spread."""
+        total = np.where(self.done, 0.0, np.inf)
+        for limit in self.limits if self.done.any() else ():
+            values = self.values[limit.output][self.done]
+            misses = limit.sign * (values - limit.limit) / spread(values)
+            total[self.done] += misses.clip(0) + 1e-300 * (limit.strict & (misses == 0))
+        return total
+
+    @cached_property
+    def held(self) -> Mask:
+        """The runs that have the locked values, to 1% of the range of a continuous input."""
+        locked = self.space.locked
+        slack = np.where(self.space.domain.discrete[list(locked)], 1e-9, _AS_LOCKED)
+        misses = np.abs(self.points[:, list(locked)] - list(locked.values()))
+        return np.asarray((misses <= slack).all(axis=1))
+
+    @cached_property
+    def feasible(self) -> Mask:
+        return self.held & (self.violations == 0)
+
+    def best(self, count: int | None = None) -> Indices:
+        """The best feasible run, or the Pareto front, of all the runs or of the first `count`."""
+        return self._front(np.flatnonzero(self.feasible[:count]))
+
+    def leaders(self, count: int | None = None) -> Indices:
+        """`best`, or else the run that is nearest to being feasible. Empty if every run failed."""
+        done, violations = self.done[:count], self.violations[:count]
+        held = done & self.held[:count]
+        eligible = held if held.any() else done
+        least = violations[eligible].min(initial=np.inf)
+        return self._front(np.flatnonzero(eligible & (violations == least)))
+
+    def _front(self, runs: Indices) -> Indices:
+        costs = self.costs[runs]
+        return runs[pareto_front(costs[:, [0, -1]])]
