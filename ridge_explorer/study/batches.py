@@ -11,8 +11,9 @@ from ridge_explorer.data.table import Column, Table, cell_key
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.study.dataset import Batch, Dataset
+from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.document import Document
-from ridge_explorer.study.edits import set_dataset
+from ridge_explorer.study.edits import propose, set_dataset
 
 _OUR_OWN = re.compile(r".* (predicted|lower|upper)|design|extrapolates|warning")
 _OF_VALUE, _OF_RANGE = 1e-3, 2e-2
@@ -20,28 +21,37 @@ _OF_VALUE, _OF_RANGE = 1e-3, 2e-2
 
 
 def add_runs(document: Document, runs: Table) -> Document:
-    """A run that was proposed takes the id that it was proposed under.
-
-    The runs begin a new batch, unless the last one still awaits results and none of them is from a
-    later proposal. So a proposed batch stays one batch, however its results arrive.
-    """
-    document = _without_dropped(document)
+    """A run that was proposed takes the id that it was proposed under."""
     dataset = document.dataset
     more = _aligned(runs, dataset.table, dataset.former_names)
     _check_complete(dataset, matched(runs, dataset.table, dataset.former_names))
     _check_new(more, dataset.table, dataset.inputs + dataset.outputs)
-    ids = _proposed_ids(document, more)
+    return append_runs(document, more, _proposed_ids(document, more), runs.columns[0].source)
+
+
+def append_runs(document: Document, more: Table, ids: Indices, source: str) -> Document:
+    """`more` has the study's columns. `ids` are those that its runs were proposed under, or 0.
+
+    The runs begin a new batch, unless the last one still awaits results and none of them is from a
+    later proposal. So a proposed batch stays one batch, however its results arrive.
+    """
+    document, dataset, ids = _without_dropped(document), document.dataset, ids.copy()
     arrived = {*ids.tolist()} - {0}
     ids[ids == 0] = document.next_run_id + np.arange(np.sum(ids == 0))
     *earlier, last = dataset.batches
     if (awaited := _awaited(document)) and arrived <= awaited:
         batches = *earlier, Batch(last.source, np.concatenate([last.ids, ids]))
     else:
-        batches = *earlier, last, Batch(runs.columns[0].source, ids)
+        batches = *earlier, last, Batch(source, ids)
         document = awaiting(document) if arrived else document
     longer = set_dataset(document, table=_under(dataset.table, more), batches=batches)
     waiting = tuple(run for run in document.proposed if run.id not in arrived)
     return replace(longer, proposed=waiting)
+
+
+def add_proposals(document: Document, designs: Sequence[Design]) -> Document:
+    """These designs become pending runs, beside those that may be running already."""
+    return replace(document, proposed=document.proposed + propose(document, designs).proposed)
 
 
 def awaiting(document: Document) -> Document:
@@ -75,6 +85,9 @@ def _proposed_ids(document: Document, more: Table) -> Indices:
     """The id that each row was proposed under, or 0. The closest pairs are matched first."""
     dataset, ids = document.dataset, np.zeros(more.n_rows, dtype=np.intp)
     names, pairs = dataset.inputs, list[tuple[float, int, int]]()
+    levels = {n for run in document.proposed for n, x in run.inputs.items() if isinstance(x, str)}
+    columns = (replace(c, text=c.cells()) if c.name in levels else c for c in more.columns)
+    more = Table(tuple(columns))  # A level may be a number, and then comes back as one.
     points, before = more.keys(names), dataset.table.keys(names)
     ranges = np.fmax.reduce(before) - np.fmin.reduce(before)
     widest = np.where(ranges > 0, _OF_RANGE * ranges, np.inf)

@@ -131,6 +131,13 @@ def test_new_proposals_begin_a_new_batch_though_the_last_was_left_unfinished(dis
     assert [run.inputs["a"] for run in study.document.tested] == [MORE.a[0], *later.a]
 
 
+def test_further_proposals_leave_the_pending_ones_as_they_are():
+    study = proposing(study_of(two_outputs()), MORE[:2])
+    more = study.apply(batches.add_proposals, [Design("More", MORE.iloc[2][:3].to_dict())])
+    assert more.document.proposed[:2] == study.document.proposed
+    assert more.add_runs(MORE[2:3]).dataset.ids[-1] == 43
+
+
 def test_a_first_batch_can_await_the_rest_of_its_plan():
     study = proposing(study_of(two_outputs()), MORE).apply(batches.awaiting)
     assert len(study.add_runs(MORE[:2]).add_runs(MORE[2:]).dataset.batches) == 1
@@ -147,6 +154,14 @@ def test_a_run_in_a_narrow_range_is_not_taken_for_another_that_was_proposed():
     first, more = (frame.assign(**(frame[list("abc")] + 1e5)) for frame in (two_outputs(), MORE))
     study = proposing(study_of(first), more[:1]).add_runs(more[1:2])
     assert [run.id for run in study.document.proposed] == [41]
+
+
+def test_a_level_that_is_a_number_matches_its_proposal():
+    levels = {"c": {"density": "categorical", "levels": ["1", "2", "4"]}}
+    frame = two_outputs().assign(c=[1, 2, 4, 2] * 10)
+    study = rx.open_frame(frame, inputs=list("abc"), bounds=levels | dict.fromkeys("ab", (-1, 1)))
+    study = proposing(study, MORE[:2].assign(c="2")).add_runs(MORE[:2].assign(c=[4, 2]))
+    assert study.dataset.ids[40:].tolist() == [43, 42]
 
 
 def test_what_was_predicted_at_the_proposal_outlasts_later_models():
