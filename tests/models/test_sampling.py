@@ -10,7 +10,8 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.models.black_box import BlackBox
 from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.models.formulas import PLANTED_BASIS
-from ridge_explorer.models.sampling import sample_function, sample_model
+from ridge_explorer.models.inputs import Inputs
+from ridge_explorer.models.sampling import run_model, sample_function, sample_model
 from ridge_explorer.numerics.subspaces import principal_directions, subspace_distance
 
 DOMAIN = Domain(("a", "b"), (Density("uniform", 0, 2), Density("loguniform", 1e-9, 1e-3)))
@@ -65,8 +66,26 @@ def test_differences_are_accurate_and_stay_in_bounds(point):
         assert 0 <= x[0] <= 2 and 1e-9 <= x[1] <= 1e-3
         return np.exp(x[0]) + np.log(x[1])
 
-    gradients = BlackBox(function, DOMAIN, gradients=True).evaluate(np.array([point]))[1]
-    assert gradients[0] == pytest.approx([np.exp(point[0]), 1 / point[1]], rel=1e-7)
+    found = BlackBox(function, Inputs.of(DOMAIN), gradients=True)({"a": point[0], "b": point[1]})
+    assert [found["df/da"], found["df/db"]] == pytest.approx(
+        [np.exp(point[0]), 1 / point[1]], rel=1e-7
+    )
+
+
+def test_a_model_runs_at_given_designs():
+    table = sample_model("borehole", 5).drop(columns="Run")
+    designs = table.iloc[:, 7::-1].to_dict("records")
+    pd.testing.assert_frame_equal(run_model("borehole", designs), table)
+
+
+def test_each_output_of_a_dict_has_its_gradients():
+    def function(x):
+        return {"sum": x[0] + x[1], "cp": np.array([x[0] ** 2, 3 * x[1]])}
+
+    table = sample_function(function, DOMAIN, 4, gradients=True)
+    assert list(table)[3:8] == ["sum", "cp_0", "cp_1", "dsum/da", "dsum/db"]
+    assert table["dcp_0/da"].to_numpy() == pytest.approx(2 * table.a)
+    assert table[["dcp_1/da", "dcp_1/db"]].to_numpy() == pytest.approx(np.tile([0, 3], (4, 1)))
 
 
 def test_a_failing_run_loses_no_other():
