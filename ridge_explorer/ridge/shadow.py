@@ -13,6 +13,8 @@ _EXTREMES = 40
 
 @dataclass(frozen=True, eq=False)
 class Shadow:
+    basis: Array
+    """(inputs, 1 or 2)."""
     coordinates: Array
     """(runs, 1 or 2)."""
     axes: Array
@@ -27,10 +29,10 @@ def cast(points: Array, basis: Array, predict: Callable[[Array], Array] | None =
     size = 121 if basis.shape[1] == 1 else 41
     axes = np.linspace(coordinates.min(axis=0), coordinates.max(axis=0), size, axis=-1)
     if predict is None:
-        return Shadow(coordinates, axes, None)
+        return Shadow(basis, coordinates, axes, None)
     grid = np.stack(np.meshgrid(*axes), axis=-1)
     surface = predict(grid.reshape(-1, len(axes)) @ basis.T).reshape(grid.shape[:-1])
-    return Shadow(coordinates, axes, surface)
+    return Shadow(basis, coordinates, axes, surface)
 
 
 def thin(*measures: Array) -> Indices:

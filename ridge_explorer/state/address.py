@@ -11,7 +11,7 @@ from ridge_explorer.state import opening
 from ridge_explorer.state.screen import PAGES
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.settings import View
-from ridge_explorer.study.sources import DEFAULT_DEMO, demo
+from ridge_explorer.study.sources import DEFAULT_DEMO, DEMOS, demo
 from ridge_explorer.study.study import Study
 
 SAID = "study", "view", "page", "lesson", "question", "stored", "following"
@@ -26,7 +26,8 @@ def address_of(session: Session) -> dict[str, str]:
         return {"follow": session.token}
     query: dict[str, Any] = {"study": session.history.id}
     if not session.stored:
-        query = {"data": session.study.dataset.demo, "output": session.output}
+        name = session.study.dataset.demo
+        query = {"data": name in DEMOS and name, "output": session.output}
     query |= {
         "page": session.page,
         "lesson": session.page == "learn" and session.lesson,

@@ -35,6 +35,11 @@ class DesignMap:
         ]
         extrapolation(self.response, self.domain, self.domain.centre)  # For the first drag.
 
+    @classmethod
+    def of(cls, analysis: Analysis) -> "DesignMap":
+        """Built once, so that a job can have it ready before the page turns to `analysis`."""
+        return analysis.cache.get(("design map", analysis), lambda: cls(analysis))
+
     def places(self, points: Array) -> Array:
         """For each normalised point, its two coordinates, its prediction and its interval."""
         return np.hstack([points @ self.plane, self.analysis.predictions(points)])

@@ -21,7 +21,7 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.models.sampling import sample_model
 from ridge_explorer.progress import track
-from ridge_explorer.study import edits
+from ridge_explorer.study import built_in, edits
 from ridge_explorer.study.batches import stacked
 from ridge_explorer.study.cache import Cache
 from ridge_explorer.study.dataset import Batch, Dataset, RoleWarning
@@ -163,7 +163,8 @@ def from_model(
     names, title = model.domain.names, f"{model.title} (seed {seed})"
     study = from_tables(title, [table], inputs=names, output=model.output)
     bounds = dict(zip(names, model.domain.densities, strict=True))
-    return study.apply(edits.set_bounds, bounds).apply(edits.confirm_roles)
+    study = study.apply(edits.set_bounds, bounds).apply(built_in.mark, name)
+    return study.apply(edits.confirm_roles)
 
 
 def _saved(name: str, content: bytes) -> Study:

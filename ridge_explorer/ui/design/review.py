@@ -91,7 +91,7 @@ class Review:
     def refresh(self) -> None:
         self._forget()
         study, main = self.session.study, self.session.analysis
-        self.map.ask(main, partial(DesignMap, main), cached=False)
+        self.map.ask(main, partial(DesignMap.of, main))
         if self.ready:
             every = self.every_output or len(study.outputs) <= _FEW_OUTPUTS
             names = study.outputs if every else self.search.analyses
