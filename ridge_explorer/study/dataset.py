@@ -49,7 +49,8 @@ class Dataset:
 
     `left_out` holds run ids. `confirmed` names the columns whose roles the user has set, and
     `former_names` gives the present name of a column that was renamed. `demo` is the name of the
-    built-in data set that this began as, if any. `correlation` is None unless it was stated.
+    built-in data set that this began as, or `model:` and the name of the built-in model that it
+    samples. `correlation` is None unless it was stated.
     """
 
     table: Table

@@ -18,8 +18,9 @@ def new_id() -> str:
 class Document:
     """`models` and `questions` are by output, and lack an output that has the defaults.
 
-    `proposed` are runs that await their results. `tested` are the runs added last, with what was
-    predicted for them beforehand. `tolerances` are the standard deviations of inputs' scatter.
+    `proposed` are runs that await their results. `tested` has what was predicted for runs before
+    their results were known, and holds a batch's proposals from when its first result is added.
+    `tolerances` are the standard deviations of inputs' scatter.
     """
 
     title: str

@@ -42,7 +42,7 @@ _SPELLINGS = {
 
 def is_bounds(table: Table) -> bool:
     """Whether the headings are those of a bounds file and not of a table of runs."""
-    fields = _fields(table)
+    fields = bounds_columns(table)
     if not any(column.named for column in table.columns):
         return False
     others = [c for c in table.columns if c.text is None and c not in fields.values()]
@@ -60,13 +60,13 @@ def heads_bounds(names: Sequence[str]) -> bool:
 
 def bounded_names(table: Table) -> tuple[str, ...] | None:
     """The name in each row, or None if rows go by position."""
-    column = _fields(table).get("name")
+    column = bounds_columns(table).get("name")
     return column.cells() if column and any(column.cells()) else None
 
 
 def read_bounds(table: Table, inputs: Sequence[str]) -> dict[str, Density]:
     """The density of each input that has a row."""
-    source, fields = table.columns[0].source, _fields(table)
+    source, fields = table.columns[0].source, bounds_columns(table)
     if not _has_ranges(fields):
         raise InputError(
             f"{source}: A bounds file needs columns lower and upper (or min and max), "
@@ -102,7 +102,7 @@ def _field(heading: str) -> str | None:
     return next((field for field, form in _HEADINGS.items() if re.fullmatch(form, name)), None)
 
 
-def _fields(table: Table) -> dict[str, Column]:
+def bounds_columns(table: Table) -> dict[str, Column]:
     fields = {field: c for c in reversed(table.columns) if (field := _field(c.name))}
     first = table.columns[0]
     if first.text is not None and first not in fields.values():
