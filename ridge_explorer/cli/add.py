@@ -1,18 +1,18 @@
 """`add`: more runs for a saved study."""
 
 import argparse
-import sys
 
-from ridge_explorer.cli.running import progress_bar
+from ridge_explorer.cli.running import progress_bar, say
 from ridge_explorer.data.table import join
 from ridge_explorer.study.batches import addition
 from ridge_explorer.study.disk import read_file
-from ridge_explorer.study.sources import open_study, read
+from ridge_explorer.study.results import numbered
+from ridge_explorer.study.shared_file import SharedFile
+from ridge_explorer.study.sources import read
 
 
 def run(args: argparse.Namespace) -> None:
-    with progress_bar():
-        study = open_study(args.study)
+    with SharedFile(args.study).held() as study, progress_bar():
         table = join(read([read_file(path) for path in args.tables], args.sheet))
-        study.with_runs(table).save(args.study)
-    print(addition(study.dataset, table), file=sys.stderr)
+        study.with_runs(table).apply(numbered).save(args.study)
+    say(addition(study.dataset, table))

@@ -1,15 +1,18 @@
 """Arguments in, exit status out. Nothing slow is imported until a command needs it."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext, redirect_stdout
 from difflib import get_close_matches
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from ridge_explorer.cli.output import CheckedOutput
+from ridge_explorer.cli.signals import Terminated, stopped_by_signals
 from ridge_explorer.errors import InputError
 
 _COMMANDS = {
@@ -17,7 +20,9 @@ _COMMANDS = {
     "analyze": "run the same analysis without a browser",
     "predict": "print a table's rows with a saved study's prediction and 90%% interval",
     "designs": "print in-bounds designs that a saved study says hit a target",
-    "sample": "print runs of a built-in model or of your own module:function",
+    "sample": "run a solver on a plan and print the runs, or print the plan alone",
+    "optimize": "run a solver in batches towards the best design that meets the limits",
+    "propose": "print the designs to run next, and mark them as pending in a saved study",
     "add": "add the runs of a table to a saved study, all of them or none",
     "studies": "list the studies that the app has stored on this machine, as CSV",
     "export": "write a stored study to a study file",
@@ -31,18 +36,18 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # A Windows pipe's code page has no Greek.
     try:
-        args = _parse(list(sys.argv[1:] if arguments is None else arguments))
-        import_module(f"ridge_explorer.cli.{args.command}").run(args)
+        with redirect_stdout(CheckedOutput(sys.stdout)):
+            args = _parse(list(sys.argv[1:] if arguments is None else arguments))
+            with nullcontext() if args.command == "serve" else stopped_by_signals():
+                import_module(f"ridge_explorer.cli.{args.command}").run(args)
     except InputError as error:
         print(f"ridge-explorer: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        return 130
+    except KeyboardInterrupt as interrupt:
+        return 143 if isinstance(interrupt, Terminated) else 130
     except BrokenPipeError:  # The reader, such as `head`, has what it wanted.
-        sys.stdout = None
+        pass
     return 0
 
 
@@ -86,14 +91,14 @@ def _parser() -> argparse.ArgumentParser:
         description="Find the few combinations of a simulation's inputs that matter.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    serve, analyze, predict, designs, sample, add, _, export = (
+    serve, analyze, predict, designs, sample, optimize, propose, add, _, export = (
         commands.add_parser(name, help=text, description=text.replace("%%", "%"))
         for name, text in _COMMANDS.items()
     )
     for command, count in ((serve, "*"), (analyze, "+")):
         command.add_argument("files", nargs=count, type=Path, metavar="FILE", help=_FILES)
         _add_study_options(command)
-    for command in (serve, analyze, sample):
+    for command in (serve, analyze, sample, optimize):
         where = command.add_mutually_exclusive_group()
         where.add_argument("--workers", type=int, metavar="N", help="run tasks on N processes")
         where.add_argument("--scheduler", metavar="ADDRESS", help="run tasks on a Dask cluster")
@@ -106,7 +111,7 @@ def _parser() -> argparse.ArgumentParser:
     analyze.add_argument("--report", type=Path, metavar="HTML", help="write an offline report")
 
     export.add_argument("id", metavar="ID", help="as ridge-explorer studies lists it")
-    for command in (predict, designs, add, export):
+    for command in (predict, designs, propose, add, export):
         command.add_argument("study", type=Path, metavar="STUDY")
     predict.add_argument("table", type=Path, metavar="TABLE")
     add.add_argument("tables", nargs="+", type=Path, metavar="TABLE")
@@ -114,15 +119,48 @@ def _parser() -> argparse.ArgumentParser:
     designs.add_argument("--target", type=float, required=True, metavar="VALUE")
     designs.add_argument("--count", type=int, default=5, metavar="N")
 
-    sample.add_argument("model", metavar="MODEL", help="such as borehole, or module:function")
-    sample.add_argument("--runs", type=int, required=True, metavar="N")
-    sample.add_argument("--bounds", type=Path, metavar="FILE", help="needed for module:function")
-    sample.add_argument("--seed", type=int, default=0, metavar="N")
-    sample.add_argument("--design", choices=("latin", "random", "sobol"), default="latin")
-    sample.add_argument(
-        "--gradients", action="store_true", help="add finite differences of module:function"
+    for command in (sample, optimize):
+        _add_solver_options(command, saving=command is optimize)
+    for command in (optimize, propose):
+        _add_aim_options(command)
+    optimize.add_argument(
+        "--batch", type=int, metavar="N", help="runs proposed at a time; 5, or --workers if more"
+    )
+    optimize.add_argument(
+        "--initial", type=int, metavar="N", help="runs of the first plan; about 3 for each input"
+    )
+    propose.add_argument("--count", type=int, default=5, metavar="N")
+    propose.add_argument(
+        "--replace", action="store_true", help="withdraw the proposals that are still pending"
     )
     return parser
+
+
+def _add_solver_options(command: argparse.ArgumentParser, saving: bool) -> None:
+    add = command.add_argument
+    add("model", nargs="?", metavar="SOLVER", help="a model such as borehole, or module:function")
+    add("--command", dest="line", metavar="LINE", help='a program, as in "solve {input} {output}"')
+    add("--template", type=Path, metavar="FILE", help="its input, with {{name}} for each value")
+    add("--timeout", type=float, metavar="SECONDS", help="a run that takes longer has failed")
+    add("--bounds", type=Path, metavar="FILE", help="a row per input; a model has its own")
+    add("--runs", type=int, required=True, metavar="N", help="in all, with those already saved")
+    add(
+        "--save",
+        type=Path,
+        required=saving,
+        metavar="STUDY",
+        help="keep each result as it finishes, and carry on from there",
+    )
+    add("--seed", type=int, default=0, metavar="N")
+    add("--design", choices=("latin", "random", "sobol"), default="latin")
+    add("--gradients", action="store_true", help="add finite differences of module:function")
+
+
+def _add_aim_options(command: argparse.ArgumentParser) -> None:
+    add = partial(command.add_argument, action="append", default=[])
+    add("--minimize", metavar="OUT", help="an output to make least")
+    add("--maximize", metavar="OUT", help="or most; two objectives give a Pareto front")
+    add("--limit", metavar="COND", help="a constraint, such as 'stress <= 250'; repeat for more")
 
 
 def _add_study_options(command: argparse.ArgumentParser) -> None:

@@ -2,7 +2,10 @@
 
 import argparse
 import multiprocessing
+import os
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
@@ -30,14 +33,42 @@ def chosen_executor(args: argparse.Namespace) -> Iterator[Executor | None]:
         with client:
             yield client.get_executor(pure=False)
     elif args.workers is not None:
-        count = limits.whole_number(args.workers, 1, 1024, "The number of workers")
+        context = multiprocessing.get_context("spawn")
         try:
-            with ProcessPoolExecutor(count, multiprocessing.get_context("spawn")) as pool:
-                yield pool
+            with ProcessPoolExecutor(worker_count(args), context, _follow_parent) as pool:
+                try:
+                    yield pool
+                except BaseException:
+                    for worker in context.active_children():
+                        worker.kill()
+                    raise
         except BrokenExecutor as error:
             raise InputError(f"A worker process died: {error}") from error
     else:
         yield None
+
+
+def worker_count(args: argparse.Namespace) -> int:
+    count = 1 if args.workers is None else args.workers
+    return limits.whole_number(count, 1, 1024, "The number of workers")
+
+
+def _follow_parent() -> None:
+    """A worker leaves Ctrl-C to the command, and ends when that does, however it ends."""
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def say(text: str) -> None:
+    """A line on standard error that leaves the progress bar whole."""
+    tqdm.write(text, file=sys.stderr)
 
 
 @contextmanager

@@ -1,57 +1,70 @@
-"""`sample`: runs of a built-in model or of the user's own function."""
+"""`sample`: a plan of runs, and a solver's results for it."""
 
 import argparse
-import pkgutil
-import sys
-from contextlib import redirect_stdout
+import shutil
+import tempfile
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from ridge_explorer.cli.running import chosen_executor, progress_bar
-from ridge_explorer.data.domain import Domain
-from ridge_explorer.data.domain.bounds import bounded_names, read_bounds
-from ridge_explorer.data.reading import read_table
-from ridge_explorer.data.writing import csv_text
+from ridge_explorer.cli.solving import print_runs, problem, working
 from ridge_explorer.errors import InputError
-from ridge_explorer.models.sampling import sample_function, sample_model
-from ridge_explorer.study.disk import read_file
+from ridge_explorer.models.inputs import Inputs
+from ridge_explorer.models.sampling import Block, plan_frame, run_blocks, with_blocks
+from ridge_explorer.models.tabulating import failed_runs, results_frame
+from ridge_explorer.solvers.function import BuiltIn
+from ridge_explorer.solvers.run import Run, Solver, run_folder
 
 
 def run(args: argparse.Namespace) -> None:
-    domain = _domain(args.bounds) if args.bounds else None
-    # Whatever the user's function prints must not land in the CSV.
-    with chosen_executor(args) as executor, progress_bar(), redirect_stdout(sys.stderr):
-        options = {"seed": args.seed, "design": args.design, "executor": executor}
-        if ":" not in args.model:
-            frame = sample_model(args.model, args.runs, domain=domain, **options)
-        elif domain is None:
-            raise InputError("Your own function needs --bounds, with a row for each input.")
-        else:
-            function = _import(args.model)
-            frame = sample_function(
-                function, domain, args.runs, gradients=args.gradients, **options
-            )
-    if "error" in frame:
-        failed = int(frame["error"].fillna("").astype(bool).sum())
-        print(f"{failed:,} runs failed. The column 'error' says why.", file=sys.stderr)
-    sys.stdout.write(csv_text(list(frame.columns), frame.itertuples(index=False)))
+    inputs, solver = problem(args)
+    if solver is None:
+        if args.save:
+            raise InputError("A plan alone makes no study. Name a solver, or leave out --save.")
+        print_runs(plan_frame(inputs, args.runs, args.seed, args.design))
+    elif args.save:
+        from ridge_explorer.cli.saved_runs import campaign  # A study's models load slowly.
+
+        with campaign(args, inputs, solver) as work:
+            work.sample(args.runs)
+    elif isinstance(solver, BuiltIn) and not args.timeout:
+        _sample_in_blocks(args, inputs)
+    else:
+        _sample_unsaved(args, inputs, solver)
 
 
-def _domain(path: Path) -> Domain:
-    table = read_table(*read_file(path))
-    names = bounded_names(table) or tuple(f"x{k + 1}" for k in range(table.n_rows))
-    densities = read_bounds(table, names)
-    if fixed := [name for name in names if name not in densities]:
-        raise InputError(f"{path.name}: The lower bound of {fixed[0]} must be below its upper.")
-    return Domain(names, tuple(densities[name] for name in names))
-
-
-def _import(name: str) -> Any:
-    sys.path.insert(0, str(Path.cwd()))
+def _sample_in_blocks(args: argparse.Namespace, inputs: Inputs) -> None:
+    """A built-in model takes many runs in one call."""
+    plan, blocks = plan_frame(inputs, args.runs, args.seed, args.design), list[Block]()
     try:
-        function = pkgutil.resolve_name(name.replace(".py:", ":"))
-    except Exception as error:  # Importing runs the user's module, which may raise anything.
-        raise InputError(f"Could not load {name}: {type(error).__name__}: {error}") from error
-    if not callable(function):
-        raise InputError(f"{name} is not a function.")
-    return function
+        with chosen_executor(args) as executor, progress_bar():
+            for block in run_blocks(args.model, plan, executor):
+                blocks.append(block)
+    finally:
+        if blocks:
+            print_runs(with_blocks(args.model, plan, blocks))
+
+
+def _sample_unsaved(args: argparse.Namespace, inputs: Inputs, solver: Solver) -> None:
+    """The runs that finished are printed however it ends. Only failed runs keep their folders."""
+    designs = inputs.designs(args.runs, args.seed, args.design)
+    home = Path(tempfile.mkdtemp(prefix="ridge-runs-")).absolute() if solver.external else None
+    runs, pool = [Run(k, inputs.typed(x), home) for k, x in enumerate(designs, 1)], None
+    try:
+        with working(args, solver, home) as pool:
+            for _ in pool.run(runs):
+                pass
+    finally:
+        frame = results_frame(pool.finished if pool else [], inputs.names, [] if home else ["f"])
+        if len(frame):
+            print_runs(frame, home)
+        if home:
+            _keep_only(home, failed_runs(frame))
+
+
+def _keep_only(home: Path, runs: list[int]) -> None:
+    kept = {run_folder(home, number) for number in runs}
+    for path in {*home.iterdir()} - kept:
+        shutil.rmtree(path, ignore_errors=True) if path.is_dir() else path.unlink()
+    with suppress(OSError):
+        home.rmdir()

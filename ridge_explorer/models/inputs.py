@@ -6,12 +6,17 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ridge_explorer import limits
-from ridge_explorer.data.domain import Design, Domain, Value
-from ridge_explorer.data.domain.bounds import _fields as bounds_columns
-from ridge_explorer.data.domain.bounds import bounded_names, read_bounds, split_levels
+from ridge_explorer.data.domain import Density, Design, Domain, Value
+from ridge_explorer.data.domain.bounds import (
+    bounded_names,
+    bounds_columns,
+    read_bounds,
+    split_levels,
+)
 from ridge_explorer.data.names import level_key
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
+from ridge_explorer.lazy import cached_property
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,10 @@ class Inputs:
     @classmethod
     def of(cls, domain: Domain) -> "Inputs":
         return cls(domain.names, domain)
+
+    @cached_property
+    def bounds(self) -> dict[str, Density]:
+        return dict(zip(self.domain.names, self.domain.densities, strict=True))
 
     def renamed(self, names: Mapping[str, str]) -> "Inputs":
         domain = Domain(tuple(names[name] for name in self.domain.names), self.domain.densities)
@@ -56,24 +65,24 @@ class Inputs:
     def typed(self, design: Mapping[str, Value]) -> dict[str, Value]:
         """A design as a solver expects it: in order, and with an integer input as an int."""
         values = {**design, **self.constants}
-        for name, density in zip(self.domain.names, self.domain.densities, strict=True):
+        for name, density in self.bounds.items():
             if density.kind == "integer":
                 values[name] = round(float(values[name]))
         return {name: values[name] for name in self.names}
 
-    def outside(self, design: Mapping[str, Value]) -> str | None:
-        """The first input whose value in `design` is not allowed. A missing value is not judged."""
-        for name, value in self.constants.items():
-            if level_key(design[name]) not in {"", level_key(value)}:
-                return name
-        for name, density in zip(self.domain.names, self.domain.densities, strict=True):
-            value, (lower, upper) = design[name], density.support
+    def outside(self, design: Mapping[str, Value]) -> set[str]:
+        """The inputs whose values in `design` are not allowed. A missing value is not judged."""
+
+        def allowed(name: str, value: Value) -> bool:
+            if name in self.constants:
+                return level_key(value) == level_key(self.constants[name])
+            density = self.bounds[name]
             if density.levels or isinstance(value, str):
-                if level_key(value) not in {"", *map(level_key, density.levels)}:
-                    return name
-            elif max(lower - value, value - upper) > 1e-12 * abs(value):
-                return name
-        return None
+                return level_key(value) in map(level_key, density.levels)
+            lower, upper = density.support
+            return max(lower - value, value - upper) <= 1e-12 * abs(value)
+
+        return {n for n in self.names if level_key(design[n]) and not allowed(n, design[n])}
 
 
 def read_inputs(bounds: Table) -> Inputs:

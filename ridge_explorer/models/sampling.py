@@ -98,9 +98,8 @@ def model_inputs(name: str, given: Inputs | None = None) -> Inputs:
         return given.renamed(dict(zip(given.names, own.names, strict=True)))
     if missing:
         raise InputError(f"The bounds have no row for the model's input '{missing[0]}'.")
-    densities = dict(zip(given.domain.names, given.domain.densities, strict=True))
-    varying = tuple(name for name in own.names if name in densities)
-    domain = Domain(varying, tuple(densities[name] for name in varying))
+    varying = tuple(name for name in own.names if name in given.bounds)
+    domain = Domain(varying, tuple(given.bounds[name] for name in varying))
     return replace(given, names=own.names, domain=domain)
 
 

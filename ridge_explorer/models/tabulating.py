@@ -67,3 +67,14 @@ def with_errors(frame: pd.DataFrame, outputs: Sequence[str], errors: Sequence[st
         reasons[row] = reasons[row] or f"There is no finite number for {lacking}."
     column = pd.Series(reasons, frame.index, name=error_heading(frame.columns))
     return pd.concat([frame, column], axis=1) if any(reasons) else frame
+
+
+def failed_runs(frame: pd.DataFrame) -> list[int]:
+    """The numbers of the runs for which `with_errors` gave a reason."""
+    if frame.columns[-1] != error_heading(frame.columns[:-1]):
+        return []
+    return [
+        run
+        for run, x in zip(frame[RUN], frame.iloc[:, -1], strict=True)
+        if x and isinstance(x, str)
+    ]

@@ -3,7 +3,8 @@
 import os
 import shutil
 import tempfile
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ridge_explorer import limits
@@ -21,11 +22,47 @@ def read_file(path: Path) -> File:
         raise InputError(f"Could not read {path}: {error.strerror}.") from error
 
 
+def check_writable(path: Path) -> None:
+    """Refuse a path that could not be written, before the work whose result goes there."""
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise InputError(f"Could not write {path}: there is no such folder.")
+    if path.is_dir():
+        raise InputError(f"Could not write {path}: it is a folder.")
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Could not write {path}: its folder is read-only.")
+
+
+@contextmanager
+def locked(
+    path: Path, purpose: str = "lock", waiting: Callable[[], None] | None = None
+) -> Iterator[None]:
+    """Wait until no other process holds `path` for this purpose. A lock dies with its process."""
+    from filelock import FileLock, Timeout
+
+    check_writable(path)
+    target = path.resolve()
+    lock = FileLock(target.with_name(f".{target.name}.{purpose}"))
+    try:
+        try:
+            lock.acquire(timeout=1 if waiting else -1)
+        except Timeout:
+            assert waiting
+            waiting()
+            lock.acquire()
+    except OSError as error:
+        raise InputError(f"Could not lock {path}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` with the whole of `content`, or leave it as it was. It keeps its mode."""
     try:
         target = path.resolve()
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        with tempfile.TemporaryDirectory(prefix=".saving-", dir=target.parent) as folder:
             with (partial := Path(folder) / "partial").open("wb") as file:
                 file.write(content)
                 file.flush()
