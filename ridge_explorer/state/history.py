@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from ridge_explorer import limits
 from ridge_explorer.state.screen import Screen
+from ridge_explorer.state.study_file import Version
 from ridge_explorer.study.study import Study
 
 
@@ -15,12 +16,14 @@ class Revision:
     """`label` names the edit that made it. Once stored, `study` may be None until it is read.
 
     `stored_models` counts the fitted models that were stored with it, and is None before that.
+    `followed` is the version of the server's study file that it is known to be up to date with.
     """
 
     number: int
     label: str
     study: Study | None
     stored_models: int | None = None
+    followed: Version | None = None
 
 
 class History:
@@ -54,10 +57,19 @@ class History:
 
     def commit(self, label: str, study: Study) -> None:
         with self.lock:
-            revision = Revision(self.version + 1, label, study)
+            revision = Revision(self.version + 1, label, study, followed=self.current.followed)
             earlier = self.revisions[: self.revisions.index(self.current) + 1]
             self.revisions = [*earlier[-limits.UNDO_STEPS :], revision]
             self.move_to(revision, study)
+
+    def amend(self, study: Study) -> None:
+        """Replace the current revision. That is no step of Undo, and stores no untouched study."""
+        with self.lock:
+            untouched = not self.version
+            revision = Revision(0 if untouched else self.version + 1, self.current.label, study)
+            self.revisions = [revision if r is self.current else r for r in self.revisions]
+            self.move_to(revision, study)
+            self.version = 0 if untouched else self.version
 
     def move_to(self, revision: Revision, study: Study) -> None:
         with self.lock:

@@ -27,7 +27,8 @@ def load(session: Session, work: Callable[[], Step]) -> None:
 
 def begin(session: Session, study: Study, stored: bool = True) -> Step:
     """The step that shows `study` as a new one. If it has no runs yet, it becomes the draft."""
-    study = study.copy()
+    file = None if stored else session.file
+    study = study.apply(replace, id=file.id_for(study)) if file else study.copy()
     try:
         study.prepared()
     except InputError as error:

@@ -17,7 +17,9 @@ from ridge_explorer.state.library import Library
 from ridge_explorer.state.notes import merged
 from ridge_explorer.state.result import Result
 from ridge_explorer.state.screen import PAGES, Screen
+from ridge_explorer.state.study_file import StudyFile
 from ridge_explorer.study.edits import Edit
+from ridge_explorer.study.newer import rows_in
 from ridge_explorer.study.settings import View
 from ridge_explorer.study.study import Study
 
@@ -58,6 +60,8 @@ class Session(param.Parameterized):
     dark = param.Boolean()
 
     history: History
+    file: StudyFile | None = None
+    """The study file that the server was started on."""
 
     def __init__(
         self, library: Library, owner: str, schedule: Schedule, executor: Executor | None = None
@@ -130,7 +134,14 @@ class Session(param.Parameterized):
     def keep(self) -> None:
         """Store the study, and show its latest revision in every tab that has it open."""
         self.history.screen, self.stored = self.screen, True
-        self._changed(self.history)
+        self.changed(self.history)
+
+    def changed(self, history: History) -> None:
+        """Show a study's latest revision in all its tabs, and store it if it is anyone's own."""
+        if history.version:
+            self.library.keep(history)
+        history.notify()
+        self._catch_up()
 
     def edit(self, label: str, edit: Edit, *arguments: Any, **options: Any) -> None:
         """Apply an edit of the document as one step of Undo, if that leaves runs to analyse."""
@@ -232,12 +243,7 @@ class Session(param.Parameterized):
             self.notice = ""
             self.keep()
         else:
-            self._changed(history)
-
-    def _changed(self, history: History) -> None:
-        self.library.keep(history)
-        history.notify()
-        self._catch_up()
+            self.changed(history)
 
     def _notify(self) -> None:
         """Called from any thread. Many changes in quick succession are caught up with at once."""
@@ -277,6 +283,9 @@ class Session(param.Parameterized):
     def _next_screen(self, study: Study) -> Screen:
         """A follower takes on what the presenter has changed, and keeps the rest."""
         screen, theirs = self.screen.after(self.study, study), self.history.screen
+        if screen.selection and study.dataset is not self.study.dataset:
+            rows = rows_in(study.dataset, self.study.dataset.ids[list(screen.selection)])
+            screen = replace(screen, selection=tuple(sorted(rows.tolist())))
         if not self.following:
             return screen
         changed = {k: v for k, v in vars(theirs).items() if v != getattr(self._mirrored, k)}

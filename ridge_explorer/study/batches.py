@@ -26,7 +26,7 @@ def add_runs(document: Document, runs: Table) -> Document:
     more = _aligned(runs, dataset.table, dataset.former_names)
     _check_complete(dataset, matched(runs, dataset.table, dataset.former_names))
     _check_new(more, dataset.table, dataset.inputs + dataset.outputs)
-    return append_runs(document, more, _proposed_ids(document, more), runs.columns[0].source)
+    return append_runs(document, more, proposed_ids(document, more), runs.columns[0].source)
 
 
 def append_runs(document: Document, more: Table, ids: Indices, source: str) -> Document:
@@ -81,7 +81,7 @@ def _without_dropped(document: Document) -> Document:
     return replace(document, tested=tuple(run for run in document.tested if run.id in known))
 
 
-def _proposed_ids(document: Document, more: Table) -> Indices:
+def proposed_ids(document: Document, more: Table) -> Indices:
     """The id that each row was proposed under, or 0. The closest pairs are matched first."""
     dataset, ids = document.dataset, np.zeros(more.n_rows, dtype=np.intp)
     names, pairs = dataset.inputs, list[tuple[float, int, int]]()

@@ -20,8 +20,10 @@ from panel.util import edit_readonly
 
 from ridge_explorer.state.address import SAID, address_of, open_address
 from ridge_explorer.state.library import Library
+from ridge_explorer.state.live import Live
 from ridge_explorer.state.screen import PAGES
 from ridge_explorer.state.session import Session
+from ridge_explorer.state.study_file import StudyFile
 from ridge_explorer.study.study import Study
 from ridge_explorer.ui import theme
 from ridge_explorer.ui.bridge import Bridge
@@ -31,9 +33,13 @@ from ridge_explorer.ui.page_thread import PageThread
 from ridge_explorer.ui.parts import SHRINKS
 from ridge_explorer.ui.process import set_up
 from ridge_explorer.ui.status import banners, progress
-from ridge_explorer.ui.wiring import Control, follow
+from ridge_explorer.ui.wiring import Control, button, follow
 from ridge_explorer.ui.workarounds import LocalLayout, QuietPage, Tabs
 
+Opening = Study | StudyFile | None
+"""What the server was started on."""
+
+_CHECK_MILLISECONDS = 500
 _HEADER_TABS = {
     "& .MuiTab-root, & .MuiTab-root.Mui-selected": {
         "color": "white",
@@ -50,7 +56,7 @@ class Shell:
     session: Session
 
     def __init__(
-        self, document: Document, library: Library, opening: Study | None, executor: Executor | None
+        self, document: Document, library: Library, opening: Opening, executor: Executor | None
     ) -> None:
         self._document, self._opening = document, opening
         self._schedule = PageThread(document)
@@ -98,7 +104,10 @@ class Shell:
         self._document.on_session_destroyed(lambda _: session.close())
         session.param.watch(self._first_study, "study")
         self._body.objects, self._floating.objects = [*banners(session)], [progress(session)]
-        open_address(session, {str(k): str(v) for k, v in query.items()}, self._opening)
+        opening = self._opening
+        if isinstance(opening, StudyFile):
+            session.file, opening = opening, opening.latest
+        open_address(session, {str(k): str(v) for k, v in query.items()}, opening)
 
     def _first_study(self, event: param.parameterized.Event) -> None:
         if event.old is None:
@@ -110,7 +119,8 @@ class Shell:
         Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
         Control(self.app, lambda dark: setattr(session, "dark", dark), on="dark_theme")
         self._buttons = HeaderButtons(session)
-        self._header.objects = [tabs, pn.HSpacer(), *self._buttons.buttons]
+        live = [self._follow_file(session.file)] if session.file else []
+        self._header.objects = [tabs, pn.HSpacer(), *live, *self._buttons.buttons]
         self._floating.append(self._buttons.panel)
 
         def write_address() -> None:
@@ -130,6 +140,24 @@ class Shell:
         session.param.watch(save, "download")
         session.param.watch(lambda _: self._end(), "ended")
         self._schedule(lambda: follow(session, None, self._turn, "page"))
+
+    def _follow_file(self, file: StudyFile) -> mui.Button:
+        """Returns the button that pauses this, which appears once the file has changed."""
+        live = Live(self.session, file)
+        pause = button(
+            "", lambda: setattr(live, "paused", not live.paused), color="light", align="center"
+        )
+
+        def show(*_: object) -> None:
+            label = "Paused: go live" if live.paused else "Live: pause"
+            pause.param.update(label=label, visible=live.updated)
+
+        show()
+        live.param.watch(show, ["updated", "paused"])
+        self._document.add_periodic_callback(
+            lambda: self._schedule(live.check), _CHECK_MILLISECONDS
+        )
+        return pause
 
     def _turn(self) -> None:
         page = self.session.page
@@ -170,7 +198,7 @@ class Shell:
             self._buttons.open("Notes and files")
 
 
-def create_app(opening: Study | None = None, executor: Executor | None = None) -> mui.Page:
+def create_app(opening: Opening = None, executor: Executor | None = None) -> mui.Page:
     """The app for one visitor, opened on `opening` or else on the airfoil."""
     pn.extension()
     document, library = pn.state.curdoc, set_up()
@@ -182,7 +210,7 @@ def create_app(opening: Study | None = None, executor: Executor | None = None) -
     return Shell(document, library, opening, executor).app
 
 
-def serve(opening: Study | None, executor: Executor | None, port: int, show: bool) -> None:
+def serve(opening: Opening, executor: Executor | None, port: int, show: bool) -> None:
     """Serve the app on loopback until interrupted."""
     pn.serve(
         {"/": lambda: create_app(opening, executor)},
