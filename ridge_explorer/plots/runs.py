@@ -118,7 +118,7 @@ def runs_figure(name: str, x_label: str = "", y_label: str = "", **options: Any)
 def add_to_tools(plot: Figure, renderer: GlyphRenderer) -> None:
     """Let one more renderer of the same runs be hovered over and selected."""
     for kind in BoxSelectTool, TapTool, HoverTool:
-        tool = plot.select_one(kind)
+        tool = next(tool for tool in plot.tools if isinstance(tool, kind))
         tool.renderers = [*tool.renderers, renderer]
 
 

@@ -12,6 +12,7 @@ from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, compact_legend, label
 from ridge_explorer.plots.runs import SELECTED, RunSource, add_to_tools, hover_runs, runs_figure
 from ridge_explorer.plots.shading import Shading
 from ridge_explorer.plots.sources import clear, empty_source
+from ridge_explorer.plots.unfinished import UnfinishedMarks
 from ridge_explorer.ridge.shadow import Shadow
 
 _ROOM_FOR_LEVELS = 120
@@ -63,6 +64,8 @@ class ShadowPlots:
             plot.add_layout(bar, "right")
         self._legend, self._shading.bars[0].visible = legend, False
         self._coloured: list[GlyphRenderer] = []
+        self._bases = np.zeros((0, 3))
+        self._unfinished = UnfinishedMarks(name, self.line, self.plane)
 
     def show(
         self,
@@ -97,6 +100,13 @@ class ShadowPlots:
         along, fit = ([], []) if line.surface is None else (line.axes[0], line.surface)
         self.curve.data = {"along": along, "fit": fit}
         self.contours.data = _contours(plane, values)
+        gap = np.full((len(line.basis), 2), np.nan)
+        self._bases = np.hstack([line.basis, plane.basis if plane else gap])
+
+    def show_unfinished(self, kind: str, names: Sequence[str], points: Array, count: int) -> None:
+        """After `show`, mark the "failed" or the "pending" runs at their normalised points."""
+        values = np.asarray(self.runs.source.data["value"])
+        self._unfinished.show(kind, names, points @ self._bases, count, values)
 
     def _restyle(self, coloured: bool, by_level: bool) -> None:
         """Coloured runs have renderers of their own, as a legend cannot draw varying colours."""
@@ -118,6 +128,7 @@ class ShadowPlots:
     def clear(self) -> None:
         self.runs.clear()
         clear(self.curve, self.contours)
+        self._unfinished.clear()
 
 
 def _contours(plane: Shadow | None, values: Array) -> dict[str, list[Array | float]]:

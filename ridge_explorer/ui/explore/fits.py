@@ -6,7 +6,9 @@ import panel_material_ui as mui
 from ridge_explorer.plots.curves import CurvesPlot
 from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.plots.shadows import ShadowPlots
+from ridge_explorer.plots.unfinished import MEANING
 from ridge_explorer.state.explore import Exploration
+from ridge_explorer.study.unfinished import unfinished
 from ridge_explorer.ui.parts import Card, reveal
 from ridge_explorer.ui.wiring import Control, follow, link_selection, on_move, on_tap
 
@@ -74,7 +76,7 @@ class ShadowCards:
             "Every run's output against one weighted sum of its inputs. A thin band means that "
             "this one number decides the output. Held-out runs were not used in the fit, and the "
             "error is their root mean square miss. A companion is a separate fit with this "
-            f"plot's number of directions. {SELECTING}",
+            f"plot's number of directions. {MEANING} {SELECTING}",
             self._plots.line,
         )
         self.plane = Card(
@@ -88,12 +90,19 @@ class ShadowCards:
         self._colour_by = session.view.colour_by
         exploration.shadows.watch(self._draw)
         follow(session, "explore", self._recolour, "view")
+        follow(session, "explore", self._mark_unfinished, "study")
         exploration.estimate.param.watch(lambda _: self._draw(), "error")
 
     def _recolour(self) -> None:
         if self._colour_by != (wanted := self._exploration.session.view.colour_by):
             self._colour_by = wanted
             self._draw()
+
+    def _mark_unfinished(self) -> None:
+        exploration, session = self._exploration, self._exploration.session
+        if exploration.shadows.value and exploration.analysis is session.analysis:
+            for places in unfinished(session.analysis, session.study.document.proposed):
+                self._plots.show_unfinished(*places)
 
     def _draw(self) -> None:
         exploration = self._exploration
@@ -108,6 +117,7 @@ class ShadowCards:
                 exploration.analysis.runs.label,
                 exploration.analysis.dataset.colouring(self._colour_by, shown.rows),
             )
+            self._mark_unfinished()
             captions = shown.captions
         else:
             self._plots.clear()
