@@ -157,6 +157,6 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     with_output(batch).to_csv(tmp_path / "results.csv", index=False)
     tab.upload("Add runs", tmp_path / "results.csv")
     tab.sees("of 5 added runs")
-    outcome = tab.data("outcome")
+    outcome = tab.data("outcome-runs")
     assert outcome["predicted"] == pytest.approx(outcome["actual"], abs=1e-5)
     ask(tab, "What is that point?", "of 69 runs")

@@ -11,7 +11,7 @@ from bokeh.document import Document
 
 from ridge_explorer.state import opening
 from ridge_explorer.study import edits
-from ridge_explorer.study.decisions import Condition
+from ridge_explorer.study.decisions import Condition, Design
 from ridge_explorer.ui.data.page import DataPage
 from ridge_explorer.ui.design.page import QUESTIONS, DesignPage
 from ridge_explorer.ui.explore.page import ExplorePage
@@ -187,6 +187,24 @@ def test_of_many_outputs_only_those_that_a_question_needs_are_fitted(app):
         == session.answers["best"].designs[0].predictions.keys()
         == {"y59", "y3"}
     )
+
+
+def test_a_pending_or_failed_run_lies_where_a_finished_one_with_its_inputs_does(app):
+    frame = two_outputs()
+    study = study_of(pd.concat([frame, frame[3:4].assign(z=np.nan)]), inputs="a,b,c", output="z")
+    study = study.apply(edits.propose, [Design("", frame.iloc[7][:3].to_dict())])
+    session = app.showing(study)
+    for name, kind, plots in ("explore", ExplorePage, "shadow"), ("design", DesignPage, "point"):
+        session.page = name
+        list(getattr(page := kind(session), "steps", ()))
+        app.settle()
+        session.look(colour_by="a" if name == "design" else "b")
+        find = page.layout.get_root(Document()).select_one
+        runs = find({"name": plots}).data
+        for marks, row in ("failed", 3), ("pending", 7):
+            places = find({"name": f"{plots}-{marks}"}).data
+            for column in "along", "first", "second":
+                assert places[column] == pytest.approx([runs[column][row]], abs=1e-6)
 
 
 def test_a_logged_output_is_asked_and_answered_in_its_own_units():

@@ -9,6 +9,7 @@ from ridge_explorer.plots.shadows import ShadowPlots
 from ridge_explorer.plots.sources import empty_source, write_rows
 
 CURRENT = "#d55e00"
+PROPOSED = {"marker": "diamond", "size": 15, "fill_color": ORANGE, **INK}
 _NO_DATA = {"fill_color": GREY, "fill_alpha": 0.12, "line_color": None, "level": "underlay"}
 _HATCH = {"hatch_pattern": "/", "hatch_color": GREY, "hatch_alpha": 0.22, "hatch_scale": 9}
 
@@ -51,9 +52,9 @@ class DesignMaps(ShadowPlots):
             level="overlay",
             **INK,
         )
-        diamonds = {"source": self._proposed, "marker": "diamond", "size": 15, "fill_color": ORANGE}
         for plot, y in ((line, "value"), (plane, "second")):
-            plot.scatter("first", y, **diamonds, **INK)
+            proposed = plot.scatter("first", y, source=self._proposed, **PROPOSED)
+            plot.y_range.renderers = [*plot.y_range.renderers, proposed]
             star(plot, "first", y, self._current)
         line.y_range.renderers = [*line.y_range.renderers, interval]
 

@@ -1,12 +1,11 @@
-"""A histogram, the cost of freezing, and predicted against actual."""
+"""A histogram, and the cost of freezing."""
 
 import numpy as np
-from bokeh.models import NumeralTickFormatter, Slope
+from bokeh.models import NumeralTickFormatter
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import (
     BLUE,
-    GREY,
     INK,
     ORANGE,
     compact_legend,
@@ -77,19 +76,3 @@ class FreezingPlot:
         write_rows(self._curve, curve)
         write_rows(self._chosen, chosen)
         label_axes(self.figure, y_label=f"Held-out error in {label}")
-
-
-class OutcomePlot:
-    def __init__(self, name: str = "outcome") -> None:
-        plot = self.figure = new_figure(name, "Actual", "Predicted")
-        short_ticks(*plot.axis)
-        self._source = empty_source("actual", "predicted", "lower", "upper")
-        plot.scatter("actual", "predicted", source=self._source, size=8, color=BLUE)
-        plot.segment("actual", "lower", "actual", "upper", source=self._source, color=BLUE)
-        plot.scatter("actual", "actual", source=self._source, alpha=0)  # Keeps the line in view.
-        plot.add_layout(Slope(gradient=1, y_intercept=0, line_color=GREY, line_dash="dashed"))
-
-    def show(self, outcomes: Array, label: str) -> None:
-        """A row per run: its actual value, then the prediction and its two ends."""
-        write_rows(self._source, outcomes)
-        label_axes(self.figure, f"Actual {label}", f"Predicted {label}")

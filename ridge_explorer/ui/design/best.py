@@ -1,4 +1,6 @@
-"""What is best? One output's optimum under constraints on others."""
+"""What is best? One output's optimum, or the Pareto front of two, under constraints."""
+
+from functools import partial
 
 import numpy as np
 import panel as pn
@@ -6,20 +8,19 @@ import panel as pn
 from ridge_explorer.design.goal import Goal
 from ridge_explorer.design.region import zonotope
 from ridge_explorer.design.space import Space
-from ridge_explorer.design.trade_off import (
-    best_run,
-    feasible_region,
-    principal_angles,
-)
+from ridge_explorer.design.trade_off import feasible_region, principal_angles
 from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.plots.canvas import label_axes
 from ridge_explorer.plots.design.optimum import FeasiblePlot, TradeOffPlot
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.state.screen import Answer
 from ridge_explorer.study.designs import Search
+from ridge_explorer.study.front import predicted_front
 from ridge_explorer.study.probability import probability, scatter_around
+from ridge_explorer.study.standing import best_sentence
 from ridge_explorer.ui.design.cards import ShapeCard, row
 from ridge_explorer.ui.design.design_list import DesignList
+from ridge_explorer.ui.design.loop_cards import FrontCard
 from ridge_explorer.ui.design.objective import Locks, ObjectiveFields
 from ridge_explorer.ui.design.question import PAGE, Question
 from ridge_explorer.ui.design.review import Review
@@ -38,6 +39,7 @@ class Best(Question):
         self._fields, self._locks = ObjectiveFields(self), Locks(self)
         self._shape = ShapeCard(self)
         self._list, self._angles = DesignList(self, "The optimum"), markup()
+        self._front = FrontCard(self, "the designs on the front that the models predict")
         self._trade_plot, self._region_plot = TradeOffPlot(), FeasiblePlot()
         self._trade = Card(
             session,
@@ -51,7 +53,7 @@ class Best(Question):
             session,
             "The feasible region",
             "Random designs inside the bounds, by whether the models say that they meet the "
-            "constraints. Dashes outline all that the bounds can reach; the star is the optimum.",
+            "constraints. Dashes outline all that the bounds can reach; a star is an optimum.",
             self._region_plot.figure,
             lines=2,
         )
@@ -71,7 +73,9 @@ class Best(Question):
             toolbar(*self._fields.widgets, self._locks.widget, self._fields.min_yield, optimise),
             pn.Row(self._fields.constraints, self._locks.values, sizing_mode="stretch_width"),
             grid(
-                row(self._trade.layout, self._region.layout, self._shape.layout),
+                row(
+                    self._front.layout, self._trade.layout, self._region.layout, self._shape.layout
+                ),
                 below,
                 columns="1fr",
                 rows="minmax(270px, 1fr) 185px",
@@ -93,7 +97,14 @@ class Best(Question):
         self._fields.mark()
         self._locks.mark()
         self._show_angles()
-        self._shape.show(self.sliders_at(answer.designs[0]) if answer else None, "The optimum")
+        self._front.mark(self.designs)
+        second = self.review.objective.second
+        self._trade.layout.visible = len(self.session.study.outputs) > 1 and not second
+        if answer and answer.objective.second:
+            chosen = self._list.chosen or answer.designs[0]
+            self._shape.show(self.sliders_at(chosen), "The chosen design")
+        else:
+            self._shape.show(self.sliders_at(answer.designs[0]) if answer else None, "The optimum")
         if answer:
             self._explain(answer)
         else:
@@ -105,6 +116,8 @@ class Best(Question):
         search = self.review.search
         if search.objective.min_yield and not search.tolerances:
             self.session.tell("A yield needs tolerances. Type them under Will it hold?")
+        elif second := search.objective.second:
+            self.find(partial(predicted_front, self.session.study, search.objective, second))
         else:
             self.find(search.optimum)
 
@@ -126,11 +139,10 @@ class Best(Question):
             rows.append((other.output, f"{first:.0f}°", angles))
         header = [f"{main.output} and", "First directions", "Subspaces"]
         self._angles.object, self._geometry.visible = table_html(header, rows), bool(rows)
-        self._trade.layout.visible = len(self.session.study.outputs) > 1
 
     def _explain(self, answer: Answer) -> None:
         search = self.session.study.search(answer.objective)
-        request = answer, (search.tolerances, *search.analyses.values())
+        request = answer, (search.tolerances, search.document.frozen, *search.analyses.values())
 
         def sample() -> tuple[str, Goal, Array, Mask]:
             goal = search.goal
@@ -144,7 +156,11 @@ class Best(Question):
 
         self._feasible.ask(request, sample, cached=False)
         constraints = search.objective.constraints
-        if constraints and constraints[0].output != search.main.output:
+        if (
+            constraints
+            and constraints[0].output != search.main.output
+            and not answer.objective.second
+        ):
             self._curve.ask((answer, request[1][1:]), search.trade_off, cached=False)
 
     def _show_region(self) -> None:
@@ -160,7 +176,7 @@ class Best(Question):
             plane[:, 1] = goal.responses[1].directions[:, 0]
             labels[1] = f"Direction 1 of {goal.responses[1].label}"
         corners = zonotope(plane, *Space(self.map.domain, goal.locked).box)
-        best = analysis.normalise([answer.designs[0].inputs]) @ plane
+        best = analysis.normalise([design.inputs for design in answer.designs]) @ plane
         self._region_plot.show(designs @ plane, feasible, corners, best)
         label_axes(self._region_plot.figure, *labels)
         share = f"{feasible.mean():.1%} of {len(feasible):,} random designs (dots) are feasible."
@@ -189,12 +205,20 @@ def _yield(search: Search, answer: Answer) -> str:
 
 
 def _against_runs(search: Search, answer: Answer) -> str:
-    main, found = search.main, best_run(search.goal)
-    value = answer.designs[0].predictions[str(main.output)][0]
-    predicted = f"Predicted {main.output} is {value:.4g}. {_yield(search, answer)}".strip()
-    locks = " and the locks" * bool(search.objective.locked)
-    if found is None:
-        return f"{predicted} No real run meets the constraints{locks}, so check it with a new one."
-    name, best = main.dataset.labels[found[0]], main.in_units(np.array(found[1]))
-    which = f" that meets the constraints{locks}" if search.objective.constraints or locks else ""
-    return f"{predicted} The best real run{which} is {name}, with {best:.4g}."
+    def span(output: object) -> str:
+        ends = (answer.designs[k].predictions[str(output)][0] for k in (0, -1))
+        return " to ".join(dict.fromkeys(f"{value:.4g}" for value in ends))
+
+    main, second = search.main.output, search.objective.second
+    if not second:
+        predicted = f"Predicted {main} is {span(main)}. {_yield(search, answer)}".strip()
+    elif len(answer.designs) == 1:
+        predicted = f"The models see no conflict: one design is best in {main} and {second.output}."
+    else:
+        predicted = (
+            f"No design is best in both. Along the predicted front, {main} goes from {span(main)} "
+            f"as {second.output} goes from {span(second.output)}."
+        )
+    if not len(search.best_runs()):
+        return f"{predicted} {best_sentence(search)} Check the prediction with a new run."
+    return predicted if second else f"{predicted} {best_sentence(search)}"

@@ -6,10 +6,13 @@ import numpy as np
 import panel as pn
 import panel_material_ui as mui
 
+from ridge_explorer import limits
 from ridge_explorer.models.airfoil import INPUTS
 from ridge_explorer.plots.design.maps import DesignMaps
 from ridge_explorer.plots.design.shape import ShapePlot
+from ridge_explorer.plots.unfinished import MEANING
 from ridge_explorer.study.decisions import Design
+from ridge_explorer.study.unfinished import unfinished
 from ridge_explorer.ui.design.question import PAGE, Question
 from ridge_explorer.ui.parts import Card
 from ridge_explorer.ui.wiring import Control, link_selection
@@ -17,7 +20,7 @@ from ridge_explorer.ui.wiring import Control, link_selection
 _LOW = {"fontSize": "13px", "& .MuiSelect-select": {"paddingBottom": 0, "paddingTop": 0}}
 _REACH = (
     "Dashes mark all that the bounds can reach, and hatching where there are no runs. "
-    "The star is the current design; diamonds are proposed ones."
+    f"The star is the current design, and filled diamonds are other designs. {MEANING}"
 )
 
 
@@ -27,6 +30,13 @@ def row(*cards: pn.Column) -> pn.Row:
         card.styles = card.styles | {"flex": "1 1 0"}
     styles = {"gap": "8px", "min-height": "0"}
     return pn.Row(*cards, sizing_mode="stretch_both", styles=styles)
+
+
+def corner_select(width: int) -> mui.Select:
+    """A choice in the top right corner of a card."""
+    select = mui.Select(size="small", variant="standard", width=width, margin=0, sx=_LOW)
+    select.styles = {"position": "absolute", "top": "0", "right": "8px"}
+    return select
 
 
 class MapCards:
@@ -63,6 +73,7 @@ class MapCards:
             analysis.heading,
             analysis.dataset.colouring(self._colour_by, main.rows[shown.shown]),
         )
+        self._pending: Sequence[Design] | None = None
         self.plots.show_reach(*shown.attainable[0], *shown.attainable[1])
         self.plane.layout.visible = not flat
         error = f"{main.typical_error:.3g} in {main.label}"
@@ -71,17 +82,28 @@ class MapCards:
             f"The bounds reach the dashed outline; hatched parts have no runs. {self._hint}"
         )
 
-    def recolour(self) -> None:
-        """Follow Explore's choice of colours."""
-        if self._colour_by != self._question.session.view.colour_by:
+    def refresh(self, marked: Sequence[Design] = ()) -> None:
+        """Follow Explore's choice of colours, and show the pending runs that are not `marked`."""
+        session = self._question.session
+        if self._colour_by != session.view.colour_by:
             self.draw()
+        pending = [run for run in session.study.document.proposed if run not in marked]
+        if pending != self._pending:
+            self._pending = pending
+            for places in unfinished(self._question.map.analysis, pending):
+                self.plots.show_unfinished(*places)
 
     def mark(self, designs: Sequence[Design] = ()) -> None:
-        shown = self._question.map
-        self.recolour()
+        """A pending run is drawn at the value that it was proposed with."""
+        shown, designs = self._question.map, designs[: limits.DESIGNS]
+        self.refresh(designs)
         points = shown.analysis.normalise([design.inputs for design in designs])
         self.plots.mark(shown.places(self._question.point[None]))
-        self.plots.propose(shown.places(points[np.isfinite(points).all(axis=1)]))
+        places = shown.places(points)
+        for place, design in zip(places, designs, strict=True):
+            if design.id and (said := design.predictions.get(str(shown.analysis.output))):
+                place[2:] = said
+        self.plots.propose(places[np.isfinite(points).all(axis=1)])
 
 
 class ShapeCard:
@@ -90,8 +112,7 @@ class ShapeCard:
     def __init__(self, question: Question) -> None:
         self._question, self._plot = question, ShapePlot(f"{question.key}-shape")
         self._shown: tuple[Sequence[float] | None, str] = None, ""
-        select = mui.Select(size="small", variant="standard", width=100, margin=0, sx=_LOW)
-        select.styles = {"position": "absolute", "top": "0", "right": "8px"}
+        select = corner_select(100)
         self._choice = Control(select, lambda _: self.show(*self._shown))
         meaning = "The grey shape is the baseline NACA0012. Heights are exaggerated."
         self._card = Card(

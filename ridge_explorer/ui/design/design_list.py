@@ -1,10 +1,12 @@
 """A table of designs, to choose from, pin and download."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import panel_material_ui as mui
 
+from ridge_explorer import limits
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import edits
 from ridge_explorer.study.decisions import Design
@@ -18,15 +20,22 @@ MOST_COLUMNS = 100
 
 
 class DesignList:
-    """The predictions are always the present models'. A chosen row is the current design."""
+    """A chosen row is the current design. `actions` replace the Pin button, and `more` follow it.
 
-    def __init__(self, question: Question, title: str, *actions: mui.Button) -> None:
+    The predictions are the present models', but for those that a pending run was proposed with.
+    """
+
+    def __init__(
+        self, question: Question, title: str, *actions: mui.Button, more: Sequence[mui.Button] = ()
+    ) -> None:
         self._question = question
         self._designs: Sequence[Design] = ()
+        self._all: Sequence[Design] = ()
         self._shown: object = None
         self._text, self._table = Text(), RowTable(pick=self._pick)
         self._buttons = [
             *(actions or [button("Pin this design", self._pin)]),
+            *more,
             button("Download CSV", self._download),
         ]
         meaning = (
@@ -43,28 +52,38 @@ class DesignList:
 
     def show(self, designs: Sequence[Design]) -> None:
         question, analyses = self._question, self._question.review.analyses
-        if self._shown != (designs, analyses):
-            self._shown, self._designs = (designs, analyses), predicted(designs, analyses)
-            dataset, outputs = analyses[0].dataset, [str(a.output) for a in analyses]
+        self._all, designs = designs, designs[: limits.DESIGNS]
+        if self._shown != (self._all, analyses):
+            self._shown, self._designs = (
+                (self._all, analyses),
+                [
+                    replace(now, predictions=now.predictions | then.predictions) if then.id else now
+                    for then, now in zip(designs, predicted(designs, analyses), strict=True)
+                ],
+            )
+            dataset, said = analyses[0].dataset, (n for d in self._designs for n in d.predictions)
+            named = dict.fromkeys([*(str(a.output) for a in analyses), *said])
+            outputs = [name for name in named if name in dataset.outputs]
             inputs = question.map.domain.names[:MOST_COLUMNS]
             header = [*map(dataset.heading, outputs), "Extrapolates", *map(dataset.heading, inputs)]
             rows = (
                 [
-                    design.label,
+                    f"Run {design.id}" if design.id else design.label,
                     *(interval_text(design.predictions.get(name)) for name in outputs),
                     extrapolates(design, analyses),
                     *(design.inputs.get(name, "") for name in inputs),
                 ]
                 for design in self._designs
             )
-            self._table.fill(["Design", *header] if designs else [], rows)
+            note = f"The CSV has all {len(self._all):,}." * (len(self._all) > len(designs))
+            self._table.fill(["Design", *header] if designs else [], rows, note)
         current = question.session.what_if
         chosen = (k for k, d in enumerate(designs) if current and question.sliders_at(d) == current)
         self._table.chosen = list(chosen)
         self._buttons[0].disabled, self._buttons[-1].disabled = not self._table.chosen, not designs
 
     def _download(self) -> None:
-        make = partial(designs_csv, self._designs, self._question.review.analyses)
+        make = partial(designs_csv, self._all, self._question.review.analyses)
         download(self._question.session, "designs.csv", make)
 
     def _pick(self, position: int, _: bool) -> None:
@@ -87,6 +106,10 @@ def interval_text(prediction: Iterable[float] | None) -> str:
 
 
 def prediction_texts(value: float, lower: float, upper: float) -> tuple[str, str]:
-    """Four significant digits, or up to eight if it takes more to tell the ends apart."""
-    digits = next((d for d in range(4, 9) if f"{lower:.{d}g}" != f"{upper:.{d}g}"), 4)
+    digits = digits_for(lower, upper)
     return f"{value:.{digits}g}", f"{lower:.{digits}g} to {upper:.{digits}g}"
+
+
+def digits_for(lower: float, upper: float) -> int:
+    """Four significant digits, or up to eight if it takes more to tell the ends apart."""
+    return next((d for d in range(4, 9) if f"{lower:.{d}g}" != f"{upper:.{d}g}"), 4)

@@ -1,27 +1,30 @@
-"""What should we run next? A batch to simulate, and how its results compare."""
+"""What should we run next? A batch to simulate, and how the search is going."""
 
+from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import panel as pn
 import panel_material_ui as mui
 
-from ridge_explorer.plots.design.statistics import OutcomePlot
+from ridge_explorer.errors import InputError
 from ridge_explorer.state.opening import add_runs
 from ridge_explorer.state.screen import Answer
-from ridge_explorer.study import edits
+from ridge_explorer.study import batches, built_in
+from ridge_explorer.study.decisions import Design, Objective
+from ridge_explorer.study.designs import Search
+from ridge_explorer.study.maps import DesignMap
+from ridge_explorer.study.study import Study
 from ridge_explorer.ui.design.cards import MapCards, row
-from ridge_explorer.ui.design.design_list import DesignList, interval_text
+from ridge_explorer.ui.design.design_list import DesignList
 from ridge_explorer.ui.design.fields import count_field
+from ridge_explorer.ui.design.loop_cards import FrontCard, OutcomeCards, ProgressCard
 from ridge_explorer.ui.design.objective import Locks, ObjectiveFields
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.design.review import Review
-from ridge_explorer.ui.lists import RowTable
-from ridge_explorer.ui.parts import Card, box, grid, heading, toolbar
+from ridge_explorer.ui.parts import grid, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, upload_button
 
 _IMPROVE, _OPTIMISE = "Improve the model", "Reach the optimum"
-_HEDGED = " Steps from real runs allow for the error there, so some may seem to miss a constraint."
 
 
 class NextRuns(Question):
@@ -30,110 +33,117 @@ class NextRuns(Question):
     def __init__(self, review: Review) -> None:
         super().__init__(review)
         self._maps = MapCards(self, "Diamonds are proposed.")
-        self._list = DesignList(self, "Proposed runs")
+        self._progress = ProgressCard(self)
+        self._front = FrontCard(self, "the pending runs, as they were predicted")
+        self._outcomes = OutcomeCards(self)
+        self._discard_one = button("Discard", self._discard)
+        self._discard_all = button("Discard all", partial(self._discard, every=True))
+        self._list = DesignList(self, "Proposed runs", more=[self._discard_one, self._discard_all])
         self._fields, self._locks = ObjectiveFields(self), Locks(self)
         self._count = count_field("Runs")
-        self._purpose = mui.Select(label="To", options=[_IMPROVE, _OPTIMISE], width=190, **SMALL)
-        self._purpose.value = _OPTIMISE if review.objective.constraints else _IMPROVE
-        Control(self._purpose, lambda _: self.mark())
-        self._rows: list[int] = []
-        self._shown: object = None
-        self._plot, self._table = OutcomePlot(), RowTable(pick=self._pick)
-        self._card = Card(
-            self.session,
-            "Predicted against actual",
-            "What the model said of the added runs before it saw them, with 90% intervals.",
-            self._plot.figure,
-            lines=2,
-        )
-        self._results = box(heading("The added runs"), self._table)
+        select = mui.Select(label="To", options=[_IMPROVE, _OPTIMISE], width=190, **SMALL)
+        self._purpose, self._chosen = Control(select, self._choose), ""
+        self._run = button("Run the batch", self.run, variant="contained")
+        self._add = upload_button("Add runs", partial(add_runs, self.session))
+        below = row(self._list.layout, self._outcomes.plot.layout, self._outcomes.table)
+        self._list.layout.styles = self._list.layout.styles | {"flex": "1.7 1 0"}
         self.layout = pn.Column(
             toolbar(
-                self._purpose,
+                select,
                 *self._fields.widgets,
                 self._locks.widget,
                 self._count,
                 button("Propose runs", self.propose, variant="contained"),
-                upload_button("Add runs", partial(add_runs, self.session)),
+                self._run,
+                self._add,
             ),
             pn.Row(self._fields.constraints, self._locks.values, sizing_mode="stretch_width"),
             grid(
-                row(self._maps.line.layout, self._maps.plane.layout, self._card.layout),
-                row(self._list.layout, self._results),
+                row(
+                    self._progress.layout,
+                    self._front.layout,
+                    self._maps.line.layout,
+                    self._maps.plane.layout,
+                ),
+                below,
                 columns="1fr",
-                rows="minmax(250px, 5fr) minmax(200px, 4fr)",
+                rows="minmax(220px, 1fr)",
             ),
             sizing_mode="stretch_both",
         )
         self.finds_designs("Proposing runs")
 
+    @property
+    def _optimising(self) -> bool:
+        """Until the user chooses, the purpose is the one that the study shows signs of."""
+        search, document = self.review.search, self.session.study.document
+        if self._chosen:
+            return self._chosen == _OPTIMISE
+        aimed = (run.label.startswith(search.label) for run in document.proposed + document.tested)
+        return search.objective != Objective(locked=search.objective.locked) or any(aimed)
+
     def draw(self) -> None:
         self._maps.draw()
 
     def mark(self) -> None:
-        proposed = self.session.study.document.proposed
+        study, optimising = self.session.study, self._optimising
+        proposed = study.document.proposed
+        self._purpose.show(_OPTIMISE if optimising else _IMPROVE)
         self._maps.mark(proposed)
         self._locks.mark()
-        self._fields.mark()
-        optimising = self._purpose.value == _OPTIMISE
-        for widget in self._fields.widgets:
-            widget.visible = optimising
-        constrained = optimising and bool(self.review.objective.constraints)
-        self._fields.constraints.visible = constrained
+        self._fields.mark(shown=optimising, near_runs=False)
+        self._progress.refresh()
+        self._front.mark(proposed)
+        self._outcomes.mark()
+        self._run.visible = bool(built_in.model_of(study.dataset))
+        self._add.visible = not self._run.visible
         self._list.show(proposed)
-        advice = "Download these, run them, then add the results." + _HEDGED * constrained
-        prompt = advice if proposed else "Choose a purpose, then press Propose runs."
-        self._list.say(self.finding.message or prompt)
-        self._show_outcomes()
+        self._discard_one.disabled, self._discard_all.disabled = not self._list.chosen, not proposed
+        self._list.say(self.finding.message or self._prompt(len(proposed)))
 
     def propose(self) -> None:
-        search, optimising = self.review.search, self._purpose.value == _OPTIMISE
-        self.find(
-            partial(
-                search.runs_towards if optimising else search.runs_to_improve, self._count.value
-            )
-        )
+        self.find(partial(self._proposer(), self.review.search))
 
     def found(self, answer: Answer) -> None:
-        self.session.edit("Propose runs", edits.propose, answer.designs)
+        self.session.edit("Propose runs", batches.add_proposals, answer.designs)
 
-    def _show_outcomes(self) -> None:
-        document, analysis = self.session.study.document, self.map.analysis
-        if self._shown == (document.tested, analysis):
-            return
-        self._shown, dataset, output = (
-            (document.tested, analysis),
-            document.dataset,
-            str(analysis.output),
-        )
-        last = dataset.batches[-1].ids
-        tested = [run for run in document.tested if output in run.predictions and run.id in last]
-        self._rows = [int(np.argmax(dataset.ids == run.id)) for run in tested]
-        self._results.visible = bool(tested)
-        if not tested:
-            self._plot.show(np.empty(0), analysis.heading)
-            self._card.say("Add a file of results to compare them with what was predicted.")
-            return
-        outputs = [name for name in tested[0].predictions if name in dataset.outputs]
-        actual = dataset.table.matrix(outputs, np.array(self._rows))
-        actual[actual == document.settings.failed] = np.nan
-        predicted = [run.predictions[output] for run in tested]
-        found = np.column_stack([actual[:, outputs.index(output)], predicted])
-        self._plot.show(found, analysis.heading)
-        values, _, lower, upper = found[np.isfinite(found[:, 0])].T
-        inside, failed = np.sum((lower <= values) & (values <= upper)), len(found) - len(values)
-        self._card.say(
-            f"{inside:,} of {len(values):,} added runs fell inside their 90% intervals."
-            + f" {failed:,} failed." * bool(failed)
-        )
-        header = [text for name in outputs for text in (name, f"Predicted {name}")]
-        texts = [[interval_text(run.predictions.get(name)) for name in outputs] for run in tested]
-        rows = (
-            [run.label, *(cell for pair in zip(results, said, strict=True) for cell in pair)]
-            for run, results, said in zip(tested, actual, texts, strict=True)
-        )
-        self._table.fill(["Run", *header], rows)
+    def run(self) -> None:
+        """Run the built-in model on the pending runs, after proposing some if there are none."""
+        session, propose = self.session, self._proposer()
 
-    def _pick(self, position: int, _: bool) -> None:
-        self._table.chosen = [position]
-        self.session.selection = (self._rows[position],)
+        def revise(study: Study) -> Study:
+            if not study.document.proposed:
+                search = study.search(study.document.asked(study.output).objective)
+                study = study.apply(batches.add_proposals, propose(search))
+            longer = study.with_runs(built_in.run_proposed(study.document, session.executor))
+            DesignMap.of(longer.analysis())  # So that the plots are not blank while it is fitted.
+            return longer
+
+        session.revise("Run the batch", revise, slow=True)
+
+    def _proposer(self) -> Callable[[Search], list[Design]]:
+        method = Search.runs_towards if self._optimising else Search.runs_to_improve
+        count = self._count.value
+
+        def propose(search: Search) -> list[Design]:
+            if designs := method(search, count):
+                return designs
+            raise InputError("Every design that the inputs allow has been run or is pending.")
+
+        return propose
+
+    def _choose(self, purpose: str) -> None:
+        self._chosen = purpose
+        self.mark()
+
+    def _discard(self, every: bool = False) -> None:
+        runs = self.session.study.document.proposed if every else [self._list.chosen]
+        self.session.edit("Discard proposed runs", batches.discard, [r.id for r in runs if r])
+
+    def _prompt(self, n_pending: int) -> str:
+        if not n_pending:
+            either = " or Run the batch" if self._run.visible else ""
+            return f"Choose a purpose, then press Propose runs{either}."
+        if self._run.visible:
+            return f"{n_pending:,} pending. Press Run the batch to add the model's results."
+        return f"{n_pending:,} pending. Download these, run them, then add the results."

@@ -1,4 +1,4 @@
-"""The fields that state what is sought: the sense, constraints and locked inputs."""
+"""The fields that state what is sought: the objectives, constraints and locked inputs."""
 
 from functools import partial
 
@@ -8,6 +8,7 @@ import panel_material_ui as mui
 
 from ridge_explorer.data.domain import Value
 from ridge_explorer.errors import InputError
+from ridge_explorer.study.decisions import SecondObjective
 from ridge_explorer.ui.design.conditions import constraint_fields
 from ridge_explorer.ui.design.fields import ValueField
 from ridge_explorer.ui.design.question import Question
@@ -16,7 +17,8 @@ from ridge_explorer.ui.parts import hint, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button
 
 _NONE = -1
-_MEANING = """A constraint keeps an output above or below a limit, at first the runs' median.
+_MEANING = """A second objective turns the one best design into a Pareto front.
+A constraint keeps an output above or below a limit, at first the runs' median.
 Stay near the runs: search only where there are runs to support the models.
 Lock an input: hold it at a value, and search over the others.
 Yield: the share of parts that must meet all the constraints, with the tolerances that you set \
@@ -82,22 +84,44 @@ class ObjectiveFields:
         self._sense = Control(
             mui.Select(label="Objective", width=160, **SMALL), lambda k: change(maximise=k == 1)
         )
+        self._second = Control(
+            mui.Select(label="Second objective", width=150, **SMALL), self._set_second
+        )
+        self._seconds: list[SecondObjective] = []
         self._near = Control(
             mui.Switch(label="Stay near the runs", **SMALL), lambda on: change(near_runs=on)
         )
         self._yield = Control(mui.TextInput(label="Yield %", width=100, **SMALL), self._set_yield)
         self._conditions = constraint_fields(question)
-        self.widgets = [self._sense.widget, self._conditions.add, self._near.widget, hint(_MEANING)]
+        senses = self._sense.widget, self._second.widget
+        self.widgets = [*senses, self._conditions.add, self._near.widget, hint(_MEANING)]
         self.constraints, self.min_yield = self._conditions.layout, self._yield.widget
 
-    def mark(self) -> None:
+    def mark(self, shown: bool = True, near_runs: bool = True) -> None:
         objective, output = self._question.review.objective, self._question.session.output
+        others = (name for name in self._question.session.study.outputs if name != output)
+        seconds = self._seconds = [
+            SecondObjective(n, most) for n in others for most in (False, True)
+        ]
+        options = {
+            f"{'Most' if s.maximise else 'Least'} {s.output}": k for k, s in enumerate(seconds)
+        }
+        chosen = seconds.index(objective.second) if objective.second in seconds else _NONE
+        self._second.show(chosen, options={"None": _NONE} | options)
         self._sense.show(
             int(objective.maximise), options={f"Least {output}": 0, f"Most {output}": 1}
         )
         self._near.show(objective.near_runs)
         self._yield.show(f"{100 * objective.min_yield:.10g}" if objective.min_yield else "")
         self._conditions.show(objective.constraints)
+        hidden = [self._second.widget] * (not seconds) + [self._near.widget] * (not near_runs)
+        for widget in self.widgets:
+            widget.visible = shown and widget not in hidden
+        self.constraints.visible = shown and bool(objective.constraints)
+
+    def _set_second(self, position: int) -> None:
+        second = None if position == _NONE else self._seconds[position]
+        self._question.review.set_objective(second=second)
 
     def _set_yield(self, text: str) -> None:
         try:

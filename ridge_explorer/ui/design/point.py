@@ -28,6 +28,7 @@ class Point(Question):
         self._shape = ShapeCard(self)
         self._table, self._text = RowTable(pick=self._pick, sort=self._sort), Text()
         self._rows: Indices = np.arange(0)
+        self._names: list[str] = []
         self._listed_for: tuple[int, ...] = ()
         self._field = run_field(session, "Run", lambda rows: setattr(session, "selection", rows))
         self._exclude = button("Exclude and refit", self._leave_out, variant="contained")
@@ -65,14 +66,15 @@ class Point(Question):
         self._residuals = np.full(dataset.table.n_rows, np.nan)
         self._residuals[shown.response.rows] = shown.residuals
         outputs = list(dict.fromkeys([str(shown.analysis.output), *dataset.outputs]))
-        self._names = [*outputs[:MOST_COLUMNS], *shown.domain.names[:MOST_COLUMNS]]
-        self._column, self._descending = 1, True
+        names = [*outputs[:MOST_COLUMNS], *shown.domain.names[:MOST_COLUMNS]]
+        if names != self._names:
+            self._names, self._column, self._descending = names, 1, True
         self._list()
 
     def mark(self) -> None:
         session, dataset = self.session, self.map.analysis.dataset
         selection, excluded = session.selection, dataset.left_out
-        self._maps.recolour()
+        self._maps.refresh()
         if selection != self._listed_for:
             self._list()
         self._table.chosen = np.flatnonzero(np.isin(self._rows, selection)).tolist()
