@@ -6,7 +6,9 @@ from ridge_explorer import limits
 from ridge_explorer.cli.running import say, worker_count
 from ridge_explorer.cli.saved_runs import campaign
 from ridge_explorer.cli.solving import problem
+from ridge_explorer.data.roles import having
 from ridge_explorer.errors import InputError
+from ridge_explorer.models.tabulating import output_roles
 from ridge_explorer.solvers.function import BuiltIn
 from ridge_explorer.solvers.standing import standing
 from ridge_explorer.study.aim import Aim
@@ -19,7 +21,7 @@ def run(args: argparse.Namespace) -> None:
     if solver is None:
         raise InputError("Name a solver: a built-in model, module:function or a --command.")
     if isinstance(solver, BuiltIn):
-        aim.check(solver.results[:1])
+        aim.check(having(output_roles(solver.results, inputs.names), "output"))
     if named := [name for name in aim.outputs if name in inputs.names]:
         raise InputError(f"{named[0]} is an input. Objectives and limits are about outputs.")
     batch = min(max(5, worker_count(args)), limits.DESIGNS) if args.batch is None else args.batch

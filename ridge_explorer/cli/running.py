@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from tqdm import tqdm
 
@@ -34,16 +34,13 @@ def chosen_executor(args: argparse.Namespace) -> Iterator[Executor | None]:
             yield client.get_executor(pure=False)
     elif args.workers is not None:
         context = multiprocessing.get_context("spawn")
+        pool = ProcessPoolExecutor(worker_count(args), context, _follow_parent)
         try:
-            with ProcessPoolExecutor(worker_count(args), context, _follow_parent) as pool:
-                try:
-                    yield pool
-                except BaseException:
-                    for worker in context.active_children():
-                        worker.kill()
-                    raise
+            yield pool
         except BrokenExecutor as error:
             raise InputError(f"A worker process died: {error}") from error
+        finally:
+            _shut_down(pool)
     else:
         yield None
 
@@ -51,6 +48,18 @@ def chosen_executor(args: argparse.Namespace) -> Iterator[Executor | None]:
 def worker_count(args: argparse.Namespace) -> int:
     count = 1 if args.workers is None else args.workers
     return limits.whole_number(count, 1, 1024, "The number of workers")
+
+
+def _shut_down(pool: ProcessPoolExecutor) -> None:
+    """Short tasks get a moment to end, since a worker killed as it answers would hang the pool."""
+
+    def kill() -> None:
+        for worker in multiprocessing.active_children():
+            worker.kill()
+
+    (timer := threading.Timer(0.5, kill)).start()
+    pool.shutdown(cancel_futures=True)
+    timer.cancel()
 
 
 def _follow_parent() -> None:
@@ -67,8 +76,9 @@ def _follow_parent() -> None:
 
 
 def say(text: str) -> None:
-    """A line on standard error that leaves the progress bar whole."""
-    tqdm.write(text, file=sys.stderr)
+    """A line on standard error that leaves the progress bar whole. It never stops the work."""
+    with suppress(OSError):
+        tqdm.write(text, file=sys.stderr)
 
 
 @contextmanager

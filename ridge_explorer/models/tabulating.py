@@ -12,13 +12,13 @@ from ridge_explorer.data.roles import Role
 from ridge_explorer.errors import InputError
 from ridge_explorer.models.outputs import Result
 
-RUN, ERROR = "Run", "error"
+RUN, ERROR, _RUN_ERROR = "Run", "error", "run error"
 
 
 def check_table(names: Sequence[str], n_runs: int) -> None:
     """Refuse a table of these columns before anything is run for it."""
     limits.whole_number(n_runs, 1, limits.ROWS, "The number of runs")
-    columns = pd.Index([RUN, *names, ERROR])
+    columns = pd.Index([RUN, *names, ERROR, _RUN_ERROR])
     limits.at_most(n_runs * len(columns), limits.CELLS, "cells")
     if len(repeated := columns[columns.duplicated()]):
         raise InputError(f"Two columns would be named '{repeated[0]}'. Rename that input.")
@@ -26,13 +26,13 @@ def check_table(names: Sequence[str], n_runs: int) -> None:
 
 def error_heading(outputs: Collection[str]) -> str:
     """An output has the first right to its name."""
-    return "run error" if ERROR in outputs else ERROR
+    return _RUN_ERROR if ERROR in outputs else ERROR
 
 
 def output_names(results: Iterable[Result]) -> list[str]:
     """Every name that some run has, but not an input or a run's number that a solver echoes."""
-    names = (n for run in results for n in run.outputs if n not in run.inputs and n != RUN)
-    return list(dict.fromkeys(names))
+    names = dict.fromkeys(n for run in results for n in run.outputs if n not in run.inputs)
+    return [name for name in names if name not in (RUN, _RUN_ERROR)]
 
 
 def output_roles(names: Sequence[str], inputs: Sequence[str]) -> dict[str, Role]:

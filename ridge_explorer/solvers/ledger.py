@@ -15,7 +15,7 @@ from ridge_explorer.solvers.run import forget, recorded, set_aside
 from ridge_explorer.study import batches, built_in, edits
 from ridge_explorer.study.aim import Aim
 from ridge_explorer.study.decisions import Design
-from ridge_explorer.study.disk import locked, write_atomically
+from ridge_explorer.study.disk import locked, remove_drafts, write_atomically
 from ridge_explorer.study.results import begun, designs_in, with_results
 from ridge_explorer.study.shared_file import SharedFile
 from ridge_explorer.study.study import Study
@@ -54,6 +54,8 @@ class Ledger:
 
     def resume(self, say: Callable[[str], None]) -> None:
         """Take up an existing study, if it is of the same problem."""
+        with locked(self.path):
+            remove_drafts(self.path)
         study = self._file.read() if self.path.exists() else None
         if study:
             self._check_same_problem(study)

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -58,11 +59,22 @@ def locked(
         lock.release()
 
 
+def remove_drafts(path: Path) -> None:
+    """Remove what `write_atomically` leaves beside `path` if its process is killed."""
+    target = path.resolve()
+    for folder in target.parent.glob(f"{_draft(target)}*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _draft(target: Path) -> str:
+    return f".saving-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` with the whole of `content`, or leave it as it was. It keeps its mode."""
     try:
         target = path.resolve()
-        with tempfile.TemporaryDirectory(prefix=".saving-", dir=target.parent) as folder:
+        with tempfile.TemporaryDirectory(prefix=_draft(target), dir=target.parent) as folder:
             with (partial := Path(folder) / "partial").open("wb") as file:
                 file.write(content)
                 file.flush()

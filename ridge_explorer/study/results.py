@@ -121,7 +121,7 @@ def _widened(document: Document, results: Sequence[Result]) -> Document:
 def _rows(dataset: Dataset, results: Sequence[Result]) -> Table:
     """The results under the study's columns. `Run` is left for `numbered` to fill in."""
     reasons = error_heading(dataset.outputs)
-    rows = [{reasons: run.error, **run.outputs, **run.inputs, RUN: ""} for run in results]
+    rows = [{**run.outputs, **run.inputs, reasons: run.error, RUN: ""} for run in results]
     columns = (
         _column(c.name, [row.get(c.name, "") for row in rows], c.text is not None)
         for c in dataset.table.columns

@@ -1,4 +1,5 @@
 import json
+import tempfile
 
 import pytest
 
@@ -24,3 +25,12 @@ def analyze(run):
         return json.loads(out)
 
     return call
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The current folder, with the bounds of two inputs."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    (tmp_path / "b.csv").write_text("name,lower,upper\na,0,1\nb,0,1\n")
+    return tmp_path

@@ -249,7 +249,7 @@ def test_a_users_function_is_sampled_and_its_failures_recorded(run, tmp_path, mo
     assert run("sample", "beam.py:sag", *words[2:])[1] == out
 
 
-def test_a_dask_cluster_gives_the_same_results(run, analyze, tmp_path):
+def test_a_dask_cluster_gives_the_same_results(run, analyze, tmp_path, monkeypatch):
     from distributed import LocalCluster
 
     words = "sample", "piston", "--runs", 40
@@ -259,6 +259,12 @@ def test_a_dask_cluster_gives_the_same_results(run, analyze, tmp_path):
         scheduler = "--scheduler", cluster.scheduler_address
         assert run(*words, *scheduler)[1] == table.read_text()
         assert analyze(table, *scheduler) == analyze(table)
+        monkeypatch.chdir(tmp_path)  # The cluster was started in another folder.
+        Path("elsewhere.py").write_text("def f(x): return float(open('factor').read()) * x[0]")
+        Path("factor").write_text("2")
+        Path("b.csv").write_text("name,lower,upper\na,0,1\n")
+        out = run("sample", "elsewhere:f", "--bounds", "b.csv", "--runs", 1, *scheduler)[1]
+        assert pd.read_csv(io.StringIO(out)).eval("f / a").tolist() == [2]
 
 
 @pytest.mark.parametrize(
