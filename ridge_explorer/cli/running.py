@@ -1,6 +1,7 @@
 """Where a command's tasks run, and the progress bar that shows while they do."""
 
 import argparse
+import logging
 import multiprocessing
 import os
 import signal
@@ -30,6 +31,8 @@ def chosen_executor(args: argparse.Namespace) -> Iterator[Executor | None]:
             ) from error
         except (OSError, ValueError) as error:
             raise InputError(f"Could not reach the Dask scheduler: {error}") from error
+        # It would log a long traceback if the cluster went away, which the command reports itself.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         with client:
             yield client.get_executor(pure=False)
     elif args.workers is not None:
