@@ -286,6 +286,8 @@ class Session(param.Parameterized):
         if screen.selection and study.dataset is not self.study.dataset:
             rows = rows_in(study.dataset, self.study.dataset.ids[list(screen.selection)])
             screen = replace(screen, selection=tuple(sorted(rows.tolist())))
+        if study.document.frozen != self.study.document.frozen:
+            screen = replace(screen, answers={})  # Their designs hold the inputs that were frozen.
         if not self.following:
             return screen
         changed = {k: v for k, v in vars(theirs).items() if v != getattr(self._mirrored, k)}

@@ -1,6 +1,7 @@
 """The pages without a browser. Bokeh's models are built, so an error in a view shows in the log."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -205,6 +206,22 @@ def test_a_pending_or_failed_run_lies_where_a_finished_one_with_its_inputs_does(
             places = find({"name": f"{plots}-{marks}"}).data
             for column in "along", "first", "second":
                 assert places[column] == pytest.approx([runs[column][row]], abs=1e-6)
+
+
+def test_freezing_an_input_drops_the_optimum_and_binds_the_next_one_and_the_best_run(app):
+    frame = two_outputs()
+    frame.loc[5, ["c", "z"]] = 0.0, frame.a[5]
+    study = study_of(frame, inputs="a,b,c", output="z", bounds=dict.fromkeys("abc", (-1, 1)))
+    session = app.showing(study, page="design")
+    best = ask(app, session, page := DesignPage(session), "best")
+    for frozen, run in ((), frame.z.idxmin()), (("c",), 5):
+        session.edit("Freeze", replace, frozen=frozen)
+        app.settle()
+        assert not best.designs
+        best.optimise()
+        app.settle()
+        assert f" is {run + 1}, with {frame.z[run]:.4g}." in words(page)
+    assert best.designs[0].inputs["c"] == 0
 
 
 def test_a_logged_output_is_asked_and_answered_in_its_own_units():

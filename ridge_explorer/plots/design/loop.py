@@ -14,7 +14,7 @@ from ridge_explorer.plots.sources import clear, empty_source, write_rows
 from ridge_explorer.plots.unfinished import FAILED
 from ridge_explorer.ridge.shadow import thin
 
-_LONG_START, _MOST_FAILED = 200, 1000
+_LONG_START, _MANY, _MOST_FAILED = 200, 400, 1000
 
 
 class _RunsPlot:
@@ -24,8 +24,8 @@ class _RunsPlot:
         self.figure: Figure = runs_figure(name)
         self.runs = RunSource(x, y, "chosen", name=f"{name}-runs")
         looks: tuple[dict[str, Any], ...] = (
-            {"size": 5, "fill_color": None, "line_color": GREY},
-            {"size": 7, "fill_color": BLUE, "fill_alpha": 0.75, "line_color": None},
+            {"fill_color": None, "line_color": GREY},
+            {"fill_color": BLUE, "fill_alpha": 0.75, "line_color": None},
         )
         self._dots: list[GlyphRenderer] = [
             self.figure.scatter(
@@ -39,6 +39,12 @@ class _RunsPlot:
             for k, look in enumerate(looks)
         ]
         hover_runs(self.figure, self._dots, y)
+
+    def _write(self, rows: Indices, labels: Sequence[str], chosen: Mask, **columns: Array) -> None:
+        self.runs.write(rows, labels, chosen=chosen.astype(float), **columns)
+        for dots, size in zip(self._dots, (3, 3) if len(rows) > _MANY else (5, 7), strict=True):
+            for glyph in dots.glyph, dots.selection_glyph, dots.nonselection_glyph:
+                glyph.size = size
 
 
 class ProgressPlot(_RunsPlot):
@@ -76,8 +82,7 @@ class ProgressPlot(_RunsPlot):
         numbers = np.arange(1, len(values) + 1, dtype=float)
         rows = start + np.flatnonzero(done[start:])
         rows = rows[thin(values[rows])]
-        chosen = feasible[rows].astype(float)
-        self.runs.write(rows, labels, number=numbers[rows], value=values[rows], chosen=chosen)
+        self._write(rows, labels, feasible[rows], number=numbers[rows], value=values[rows])
         known = start + np.flatnonzero(np.isfinite(best_so_far[start:]))
         steps = np.union1d(known[np.diff(best_so_far[known], prepend=np.inf) != 0], known[-1:])
         write_rows(self._best, np.column_stack([numbers[steps], best_so_far[steps]]))
@@ -114,8 +119,8 @@ class FrontPlot(_RunsPlot):
         """`masks` say which rows are done and feasible. `front` begins with the first's best."""
         rows = np.flatnonzero(masks[0])
         rows = np.union1d(rows[thin(*values[rows].T)], front)
-        (value, across), chosen = values[rows].T.copy(), masks[1][rows].astype(float)
-        self.runs.write(rows, labels, across=across, value=value, chosen=chosen)
+        value, across = values[rows].T.copy()
+        self._write(rows, labels, masks[1][rows], across=across, value=value)
         write_rows(self._front, values[front, ::-1])
         label_axes(self.figure, *headings[::-1])
 
@@ -147,7 +152,6 @@ class OutcomePlot(_RunsPlot):
         """A row of `numbers` per run: its actual value, then the prediction and its two ends."""
         known = np.isfinite(numbers).all(axis=1)
         actual, predicted = numbers[known, :2].T.copy()
-        marked = chosen[known].astype(float)
-        self.runs.write(rows[known], labels, actual=actual, predicted=predicted, chosen=marked)
+        self._write(rows[known], labels, chosen[known], actual=actual, predicted=predicted)
         write_rows(self._intervals, numbers[known & chosen][:, [0, 2, 3]])
         label_axes(self.figure, f"Actual {heading}", "Predicted")
