@@ -7,7 +7,7 @@ from ridge_explorer.study.study import Study
 
 _OPTIONS = (
     *("inputs", "output", "outputs", "gradients", "bounds", "sheet", "failed", "exclude", "log"),
-    *("gradient_units", "estimator", "dimension", "degree", "seed", "correlation"),
+    *("gradient_units", "estimator", "dimension", "degree", "seed", "correlation", "curve", "axis"),
 )
 
 

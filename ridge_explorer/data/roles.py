@@ -10,21 +10,34 @@ from ridge_explorer.data.names import Lookup, listing, loose, shortened
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
 
-RoleKind = Literal["input", "output", "gradient", "identifier", "ignored"]
+RoleKind = Literal["input", "output", "curve", "gradient", "identifier", "ignored"]
+Statistic = Literal["max", "min", "mean", "value"]
 ROLE_KINDS: tuple[RoleKind, ...] = get_args(RoleKind)
 _SPAN = re.compile(r"\s*(\d{1,12})\s*(?:[:-]\s*@?(\d{1,12})\s*)?")
+
+
+@dataclass(frozen=True)
+class Along:
+    """Where on a curve a column is. With a `statistic`, the column is computed from the curve."""
+
+    curve: str
+    axis: str
+    position: float
+    statistic: Statistic | None = None
 
 
 @dataclass(frozen=True)
 class Role:
     """A gradient column is the derivative of `output` by `input`.
 
-    With gradients alone, `output` is None and `input` names no column.
+    With gradients alone, `output` is None and `input` names no column. `along` ties a curve's
+    column, or an output that summarises it, to that curve.
     """
 
     kind: RoleKind
     output: str | None = None
     input: str | None = None
+    along: Along | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in ROLE_KINDS:
@@ -78,7 +91,10 @@ def describe_roles(roles: Mapping[str, Role]) -> str:
     groups: dict[str, list[str]] = {}
     for name, role in sorted(roles.items(), key=lambda item: ROLE_KINDS.index(item[1].kind)):
         of = f" of {role.output}" if role.output else ""
-        groups.setdefault(labels.get(role.kind, f"Gradients{of}"), []).append(name)
+        other = f"Gradients{of}"
+        if role.kind == "curve" and role.along:
+            other = f"Curve {role.along.curve} along {role.along.axis}"
+        groups.setdefault(labels.get(role.kind, other), []).append(name)
     return "\n".join(f"{label}: {listing(names)}" for label, names in groups.items())
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from ridge_explorer.data.curves import column_name
 from ridge_explorer.data.domain import Density, Domain
 from ridge_explorer.models import formulas, quadratic
 from ridge_explorer.models.counterexample import Counterexample
@@ -23,10 +24,16 @@ class Model:
     """From physical points (runs, m) to values (runs,) and physical gradients (runs, m)."""
     batch: int = 10_000
     """How many runs one call should take, to be over in a moment."""
+    columns: tuple[str, ...] = ()
+    """For a curve, the names of its values, which are then (runs, columns) with no gradients."""
 
 
 def _analytic(formula: Function, points: Array) -> tuple[Array, Array]:
     return formula(points), complex_step(formula, points)
+
+
+def _ringing(points: Array) -> tuple[Array, Array]:
+    return formulas.ringing(points), points[:, :0]
 
 
 def _poisson(correlation_length: float, points: Array) -> tuple[Array, Array]:
@@ -76,6 +83,15 @@ _WING = _box(
     Wp=(0.025, 0.08),
 )
 
+_RINGING = _box(
+    amplitude=(0.5, 1.5),
+    decay=(0.1, 0.5),
+    frequency=(1.8, 2.2),
+    drift=(-0.02, 0.02),
+    idle1=(0, 1),
+    idle2=(0, 1),
+)
+
 MODELS: dict[str, Model] = {
     "planted": Model(
         "Planted ridge (n = 2)", "f", _alike(10, _UNIFORM), partial(_analytic, formulas.planted)
@@ -101,6 +117,13 @@ MODELS: dict[str, Model] = {
     "borehole": Model("Borehole", "flow", _BOREHOLE, partial(_analytic, formulas.borehole)),
     "piston": Model("Piston", "time", _PISTON, partial(_analytic, formulas.piston)),
     "wing-weight": Model("Wing weight", "weight", _WING, partial(_analytic, formulas.wing_weight)),
+    "ringing": Model(
+        "Ringing (a time series)",
+        "signal",
+        _RINGING,
+        _ringing,
+        columns=tuple(column_name("signal", "time", t) for t in formulas.RINGING_TIMES),
+    ),
     **{
         f"poisson-{name}": Model(
             f"Poisson problem, {name} correlation (β = {beta:g})",

@@ -8,6 +8,7 @@ PLANTED_BASIS = (
     np.array([[6, -5, 4, 3, -3, 2, 1, 0, 0, 0], [1, 2, -3, 5, -1, 0, -2, 6, -4, 2]]).T / 10
 )
 """(10, 2), orthonormal."""
+RINGING_TIMES = np.arange(101) / 10
 
 
 def planted(points: Array) -> Array:
@@ -45,3 +46,13 @@ def wing_weight(points: Array) -> Array:
     shape = (aspect / cosine**2) ** 0.6 * taper**0.04 * (100 * thickness / cosine) ** -0.3
     loading = fuel**0.0035 * pressure**0.006 * (load * gross) ** 0.49
     return 0.036 * area**0.758 * shape * loading + area * paint
+
+
+def ringing(points: Array) -> Array:
+    """A decaying oscillation on a drift, at `RINGING_TIMES`. The last two inputs do nothing.
+
+    It is a product of one-input factors plus one more term, so its Sobol indices are known exactly.
+    """
+    amplitude, decay, frequency, drift = points.T[:4, :, None]
+    t = RINGING_TIMES
+    return amplitude * np.exp(-decay * t) * np.cos(frequency * t) + drift * t

@@ -104,9 +104,12 @@ def model_inputs(name: str, given: Inputs | None = None) -> Inputs:
 
 
 def result_names(name: str) -> list[str]:
-    """A built-in model's output, then its gradients."""
+    """A built-in model's output, then its gradients. A curve has only its columns."""
     model = _model(name)
-    return [model.output, *(f"d{model.output}/d{x}" for x in model.domain.names)]
+    return list(model.columns) or [
+        model.output,
+        *(f"d{model.output}/d{x}" for x in model.domain.names),
+    ]
 
 
 def run_blocks(name: str, plan: pd.DataFrame, executor: Executor | None) -> Iterator[Block]:
@@ -118,7 +121,7 @@ def run_blocks(name: str, plan: pd.DataFrame, executor: Executor | None) -> Iter
 
 def run_block(name: str, points: Array) -> Block:
     model = MODELS[name]
-    results, errors = np.full((len(points), 1 + points.shape[1]), np.nan), [""] * len(points)
+    results, errors = np.full((len(points), len(result_names(name))), np.nan), [""] * len(points)
     for start in range(0, len(points), model.batch):
         checkpoint()
         runs = slice(start, start + model.batch)

@@ -11,12 +11,14 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 
-def as_matrix(data: ArrayLike, what: str) -> Array:
-    """A finite (runs, inputs) array."""
+def as_matrix(
+    data: ArrayLike, what: str, most: int = limits.INPUTS, columns: str = "inputs"
+) -> Array:
+    """A finite array with a row for each run, and at most so many columns."""
     matrix = _as_finite(data, what)
     if matrix.ndim != 2 or not matrix.size:
-        raise InputError(f"{what} must have shape (runs, inputs), not {matrix.shape}.")
-    limits.at_most(matrix.shape[1], limits.INPUTS, "inputs")
+        raise InputError(f"{what} must have shape (runs, {columns}), not {matrix.shape}.")
+    limits.at_most(matrix.shape[1], most, columns)
     return matrix
 
 

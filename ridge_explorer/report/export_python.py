@@ -45,6 +45,23 @@ def interval(x):
 
 def coordinates(x):
     """The normalised inputs, with those that the model takes in logarithms replaced."""
+    z = normalised(x)
+    for k, zero, smallest, scale, offset in LOGGED_INPUTS:
+        z[:, k] = offset + scale * np.log(np.maximum(z[:, k] - zero, smallest))
+    return z
+
+
+def in_units(levels, x):
+    values = np.exp(levels.clip(-LARGEST_LOGARITHM, LARGEST_LOGARITHM)) if LOGGED_OUTPUT else levels
+    values = values if FLOOR is None else np.maximum(values, FLOOR)
+    values = values if CEILING is None else np.minimum(values, CEILING)
+    values = np.exp(values) if FITTED_TO_LOGARITHMS else values
+    return values if np.ndim(x) == 2 else values[0]
+
+
+'''
+
+INPUT_FUNCTIONS = '''def normalised(x):
     given = np.array(x, dtype=object if LEVELS else float, ndmin=2)
     if given.ndim != 2 or given.shape[1] != len(INPUTS):
         raise ValueError(f"Each design needs {len(INPUTS)} inputs; the shape is {np.shape(x)}.")
@@ -53,10 +70,7 @@ def coordinates(x):
         columns += indicators(cells, LEVELS[k]) if k in LEVELS else [cells.astype(float)]
     z = np.column_stack(columns)
     z[:, LOGARITHMIC] = np.log(z[:, LOGARITHMIC])
-    z = (z - CENTRE) / SCALE
-    for k, zero, smallest, scale, offset in LOGGED_INPUTS:
-        z[:, k] = offset + scale * np.log(np.maximum(z[:, k] - zero, smallest))
-    return z
+    return (z - CENTRE) / SCALE
 
 
 def indicators(cells, levels):
@@ -66,14 +80,6 @@ def indicators(cells, levels):
     if not found.any(axis=0).all():
         raise ValueError(f"{cells[found.any(axis=0).argmin()]!r} is not one of {levels}.")
     return list(found[len(levels) == 2 :].astype(float))
-
-
-def in_units(levels, x):
-    values = np.exp(levels.clip(-LARGEST_LOGARITHM, LARGEST_LOGARITHM)) if LOGGED_OUTPUT else levels
-    values = values if FLOOR is None else np.maximum(values, FLOOR)
-    values = values if CEILING is None else np.minimum(values, CEILING)
-    values = np.exp(values) if FITTED_TO_LOGARITHMS else values
-    return values if np.ndim(x) == 2 else values[0]
 
 
 '''
@@ -88,7 +94,7 @@ _POLYNOMIAL_VARIANCE = '''def variance(points, centre, along, across, degree):
     return 1 + squares**degree + np.sum(((points - centre) * across) ** 2, axis=1)
 '''
 
-_PROCESS_VARIANCE = '''\
+PROCESS_VARIANCE = '''\
 def variance(points, centre, across, weights, sites, metric, linear, noise, shape):
     """The Gaussian process's posterior variance, given values at the sites, raised outside."""
     y, sites = (points - centre) @ np.array(weights), np.array(sites)
@@ -121,17 +127,12 @@ def python_source(
 
     `logged_values` says that the model was given the output's logarithm, which is then undone.
     """
-    centres, scales = np.where(domain.categorical, 0.5, domain.affine)
     transform, errors = model.transform, model.error_model
     parts = (transform.zeros, transform.smallest, transform.scales, transform.offsets)
     constants = {
         "TRUST": trust,
         "OUTPUT": str(label),
-        "INPUTS": [str(name) for name in domain.names],
-        "LEVELS": {k: list(d.levels) for k, d in enumerate(domain.densities) if d.levels},
-        "LOGARITHMIC": domain.logarithmic.tolist(),
-        "CENTRE": centres.tolist(),
-        "SCALE": scales.tolist(),
+        **input_constants(domain),
         "LOGGED_INPUTS": list(zip(*(p.tolist() for p in (transform.logged, *parts)), strict=True)),
         "LOGGED_OUTPUT": bool(transform.logged_output),
         "LARGEST_LOGARITHM": LARGEST_LOGARITHM,
@@ -153,8 +154,20 @@ def python_source(
             "VARIANCE": variance_fields,
         }.items()
     }
-    head = _HEAD.format(description=model.describe()) + _assignments(constants)
-    return f"{head}{_PREDICT}{evaluate}\n\n{variance}\n\n{_assignments(numbers)}"
+    head = _HEAD.format(description=model.describe()) + assignments(constants)
+    return f"{head}{_PREDICT}{INPUT_FUNCTIONS}{evaluate}\n\n{variance}\n\n{assignments(numbers)}"
+
+
+def input_constants(domain: Domain) -> dict[str, Any]:
+    """What `INPUT_FUNCTIONS` need."""
+    centres, scales = np.where(domain.categorical, 0.5, domain.affine)
+    return {
+        "INPUTS": [str(name) for name in domain.names],
+        "LEVELS": {k: list(d.levels) for k, d in enumerate(domain.densities) if d.levels},
+        "LOGARITHMIC": domain.logarithmic.tolist(),
+        "CENTRE": centres.tolist(),
+        "SCALE": scales.tolist(),
+    }
 
 
 def _variance(model: Surrogate) -> tuple[dict[str, Any], str]:
@@ -162,7 +175,7 @@ def _variance(model: Surrogate) -> tuple[dict[str, Any], str]:
         return {}, _CONSTANT_VARIANCE
     variance = model.error_model.variance
     polynomial = isinstance(variance, PolynomialVariance)
-    return asdict(variance), _POLYNOMIAL_VARIANCE if polynomial else _PROCESS_VARIANCE
+    return asdict(variance), _POLYNOMIAL_VARIANCE if polynomial else PROCESS_VARIANCE
 
 
 def _function(model: Surrogate) -> tuple[dict[str, Any], str]:
@@ -173,7 +186,7 @@ def _function(model: Surrogate) -> tuple[dict[str, Any], str]:
     return fields | {"powers": hermite_basis(ridge.dimension, ridge.degree).powers}, _POLYNOMIAL
 
 
-def _assignments(constants: dict[str, Any]) -> str:
+def assignments(constants: dict[str, Any]) -> str:
     return "".join(
         f"{name} = {pformat(value, width=100, compact=True, sort_dicts=False)}\n"
         for name, value in constants.items()

@@ -1,16 +1,14 @@
 """Which inputs matter to a fitted model, in one call."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
+from ridge_explorer.numerics.arrays import Array, rms, spread
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.numerics.slices import chance_variance, variance_along_inputs
 from ridge_explorer.sensitivity.anova import allot, decompose
 from ridge_explorer.sensitivity.effects import main_effects
-from ridge_explorer.sensitivity.factors import Factor
+from ridge_explorer.sensitivity.factors import factor_of_each
 from ridge_explorer.sensitivity.pairs import strongest_pairs
 from ridge_explorer.sensitivity.probes import BLOCKS, Probes, probe
 from ridge_explorer.sensitivity.result import Pair, Sensitivity
@@ -41,7 +39,7 @@ def sensitivity(
     Activity comes from the runs' `gradients` if any run has one, and otherwise from the model's.
     """
     validation, scale = validation or model.validation, float(spread(values))
-    draws = draw(model, domain, points, seed)
+    draws = draw(model.gradient, domain, points, seed)
     own = probe([model] * BLOCKS, draws, scale)
     # A prediction costs about as much as there are runs, so small tables can afford more.
     evaluations = max(_FEWEST_EVALUATIONS, int(_WORK / (len(points) + 2 * points.shape[1])))
@@ -51,7 +49,7 @@ def sensitivity(
     held = np.array([len(fold.held) for fold in folds]) / len(points)
     misfit = _misfit(model, validation, points, values)
     uncertainty = Uncertainty(own.redrawn(counts), refitted, held, misfit)
-    factors = _owners(draws.factors)[domain.firsts]
+    factors = factor_of_each(draws.factors)[domain.firsts]
     groups = (tuple(np.flatnonzero(factors == k).tolist()) for k in np.unique(factors))
     indices, ranges = (part[:, factors] for part in uncertainty.indices())
     poor = validation.trust == "poor" if validation else 1 - misfit.missed < ROUGH
@@ -88,12 +86,6 @@ def _misfit(
     errors = (values[rows] - validation.predicted[some]) / scale
     along = (variance_along_inputs(points[rows], errors) - chance_variance(errors)).clip(0)
     return Misfit(max(error - noise, 0.0), min(noise, error), n_runs, validation.n_groups, along)
-
-
-def _owners(factors: Sequence[Factor]) -> Indices:
-    """For each coordinate, the position of its factor."""
-    owners = np.repeat(np.arange(len(factors)), [len(factor.inputs) for factor in factors])
-    return owners[np.argsort(np.concatenate([factor.inputs for factor in factors]))]
 
 
 def _along_runs(probes: Probes) -> Array:

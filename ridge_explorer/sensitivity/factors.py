@@ -78,6 +78,12 @@ def _groups(domain: Domain, physical: Array, seed: int) -> list[Indices]:
     return [np.flatnonzero(labels == label) for label in range(count)]
 
 
+def factor_of_each(factors: Sequence[Factor]) -> Indices:
+    """For each coordinate, the position of its factor."""
+    owners = np.repeat(np.arange(len(factors)), [len(factor.inputs) for factor in factors])
+    return owners[np.argsort(np.concatenate([factor.inputs for factor in factors]))]
+
+
 def points_at(factors: Sequence[Factor], picks: Indices) -> Array:
     """The normalised points (..., m) at which the factors are at the levels (..., factors)."""
     points = np.empty((*picks.shape[:-1], sum(len(factor.inputs) for factor in factors)))

@@ -1,6 +1,6 @@
 """Evenly spread points at which a model is examined."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.sensitivity.factors import Factor, factors_of, points_at
-from ridge_explorer.surrogate.transform import TransformedRidge
 
 N_DRAWS, N_GRADIENTS, _N_PILOT = 5_120, 1_280, 128
 _PRIMES = [n for n in range(2, 230) if all(n % d for d in range(2, n))]
@@ -29,14 +28,18 @@ class Draws:
 
 
 def draw(
-    model: TransformedRidge, domain: Domain, points: Array, seed: int, count: int = N_DRAWS
+    gradient: Callable[[Array], Array],
+    domain: Domain,
+    points: Array,
+    seed: int,
+    count: int = N_DRAWS,
 ) -> Draws:
-    """Draws from the inputs' distribution, most even in the factors where the model is steepest.
+    """Draws from the inputs' distribution, most even in the factors where a model is steepest.
 
     A smaller `count` gives the first draws of a larger one.
     """
     factors = factors_of(domain, points, seed)
-    slopes = np.abs(model.gradient(_halton(factors, _N_PILOT, seed).points)).mean(axis=0)
+    slopes = np.abs(gradient(_halton(factors, _N_PILOT, seed).points)).mean(axis=0)
     slopes = (slopes / (slopes.max() or 1.0)).round(6)  # Rounding errors must not break ties.
     return _halton(sorted(factors, key=lambda f: -slopes[f.inputs].sum()), count, seed)
 

@@ -30,7 +30,7 @@ def model_subspace(
     Bands need the fold models of `validation`, which defaults to the model's own.
     """
     validation = validation or (model.validation if isinstance(model, Surrogate) else None)
-    at = draw(model, domain, points, seed, N_GRADIENTS).points
+    at = draw(model.gradient, domain, points, seed, N_GRADIENTS).points
     folds = validation.folds if validation else ()
     stages = surrogate_stages(model, folds, at, points, values, n_boot, seed, max_dimension)
     return deque(stages, maxlen=1)[0]

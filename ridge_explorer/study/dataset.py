@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ridge_explorer.data.colouring import Colouring, colouring
+from ridge_explorer.data.curves import Curve, curves_in
 from ridge_explorer.data.domain import Density
 from ridge_explorer.data.domain.correlation import Correlation
 from ridge_explorer.data.roles import Role, RoleKind, having
@@ -73,8 +74,16 @@ class Dataset:
         return self.named("input")
 
     @cached_property
+    def numeric_inputs(self) -> list[str]:
+        return [name for name in self.inputs if not self.table[name].text]
+
+    @cached_property
     def outputs(self) -> list[str]:
         return self.named("output")
+
+    @cached_property
+    def curves(self) -> dict[str, Curve]:
+        return curves_in(self.roles)
 
     @cached_property
     def ids(self) -> Indices:
@@ -100,8 +109,8 @@ class Dataset:
         return digest.hexdigest()
 
     def heading(self, name: str) -> str:
-        """A column's name with its unit."""
-        unit = self.table[name].unit
+        """A column's or a curve's name with its unit."""
+        unit = self.table[self.curves[name].columns[0] if name in self.curves else name].unit
         return f"{name} [{unit}]" if unit else name
 
     def named_runs(self, rows: Sequence[int]) -> str:

@@ -12,6 +12,7 @@ from ridge_explorer.data.domain import Density
 from ridge_explorer.data.domain.bounds import bounded_names, read_bounds
 from ridge_explorer.data.domain.correlation import is_correlation, read_correlation
 from ridge_explorer.data.guessing import guess_roles
+from ridge_explorer.data.guessing.curve_blocks import guess_beside, smooth_blocks
 from ridge_explorer.data.roles import Role, RoleKind, assign
 from ridge_explorer.data.table import Table, join
 from ridge_explorer.errors import InputError
@@ -89,7 +90,7 @@ def read_in_bounds(document: Document, bounds: Table) -> Document:
         return read_in_correlation(document, bounds)
     dataset = document.dataset
     # Rows that go by position may be for the numbers alone.
-    numeric = [name for name in dataset.inputs if not dataset.table[name].text]
+    numeric = dataset.numeric_inputs
     by_position = not bounded_names(bounds) and bounds.n_rows == len(numeric)
     return set_bounds(document, read_bounds(bounds, numeric if by_position else dataset.inputs))
 
@@ -108,7 +109,9 @@ def join_columns(document: Document, tables: Sequence[Table]) -> Document:
     """The new columns' roles are guessed. So are the old ones' if those were in doubt."""
     dataset = document.dataset
     table = join([dataset.table, *tables])
-    guess = guess_roles(table)
+    curves = [{name: dataset.roles[name] for name in c.columns} for c in dataset.curves.values()]
+    likely = smooth_blocks(table, dataset.table.names)
+    guess = guess_beside(table, curves, likely, lambda narrow, _: guess_roles(narrow))
     kept = dataset.confirmed if dataset.warnings else dataset.table.names
     roles = guess.roles | {name: dataset.roles[name] for name in kept}
     warnings = (RoleWarning.about(message, table) for message in guess.doubts)
@@ -137,6 +140,8 @@ def rename_columns(document: Document, names: Mapping[str, str]) -> Document:
     """`names` maps old names to new ones, wherever the document refers to them."""
     if not all(names.values()):
         raise InputError("A column's name cannot be empty.")
+    if taken := document.dataset.curves.keys() & names.values():
+        raise InputError(f"'{taken.pop()}' is the name of a curve.")
 
     def new(name: str) -> str:
         return names.get(name, name)
@@ -145,7 +150,9 @@ def rename_columns(document: Document, names: Mapping[str, str]) -> Document:
         return {new(name): value for name, value in by_name.items()}
 
     def role(old: Role) -> Role:
-        return Role(old.kind, old.output and new(old.output), old.input and new(old.input))
+        return replace(
+            old, output=old.output and new(old.output), input=old.input and new(old.input)
+        )
 
     def condition(old: Condition) -> Condition:
         return replace(old, output=new(old.output))

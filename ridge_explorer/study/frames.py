@@ -11,11 +11,15 @@ from ridge_explorer.data.table import Table, from_frame
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.progress import track
+from ridge_explorer.sensitivity.along import SensitivityAlong
 from ridge_explorer.sensitivity.result import Sensitivity
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.batches import check_units, matched
+from ridge_explorer.study.curve_analysis import CurveAnalysis
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.study.document import Document
+
+_ENDS = "", " lower", " upper"
 
 
 def as_frame(rows: pd.DataFrame | pd.Series | Mapping[str, Any]) -> pd.DataFrame:
@@ -54,9 +58,29 @@ def predictions_frame(
     table, columns = from_frame(designs), dict[str, Array]()
     for analysis in track(analyses, "Predicting"):
         points = analysis.runs.domain.normalise(physical_in(table, analysis))
-        names = (f"{analysis.output}{end}" for end in ("", " lower", " upper"))
+        names = (f"{analysis.output}{end}" for end in _ENDS)
         columns |= zip(names, analysis.predictions(points, level).T, strict=True)
     return pd.DataFrame(columns, index=designs.index)
+
+
+def curves_frame(designs: pd.DataFrame, analysis: CurveAnalysis, level: float) -> pd.DataFrame:
+    """A column for each position under its own name, each followed by the ends of its band."""
+    domain, inputs = analysis.inputs.runs.domain, analysis.inputs
+    found = analysis.predictions(domain.normalise(physical_in(from_frame(designs), inputs)), level)
+    names = [name + end for name in analysis.curve.columns for end in _ENDS]
+    return pd.DataFrame(found.transpose(1, 2, 0).reshape(len(designs), -1), designs.index, names)
+
+
+def along_frame(analysis: CurveAnalysis, first: bool) -> pd.DataFrame:
+    found, curve = analysis.sensitivity(), analysis.curve
+    index = pd.Index(curve.positions[found.places], name=curve.axis)
+    return pd.DataFrame((found.first if first else found.total).T, index, found.names)
+
+
+def overall_frame(found: SensitivityAlong) -> pd.DataFrame:
+    columns = {"first": found.overall(found.first), "total": found.overall(found.total)}
+    groups = {"group": [found.label(k) for k in range(len(found.names))]}
+    return pd.DataFrame({**columns, **groups}, index=pd.Index(found.names, name="input"))
 
 
 def indices_frame(found: Sensitivity) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """The choices that a user makes, checked in one place whichever way they arrive."""
 
 from dataclasses import dataclass
-from typing import get_args
+from typing import Literal, get_args
 
 from ridge_explorer import limits
 from ridge_explorer.data.runs import GradientUnits
@@ -9,10 +9,14 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.ridge.fit import Method
 from ridge_explorer.surrogate.estimators import ESTIMATORS
 
+Tab = Literal["one", "several", "overview", "curves"]
+
 RANGES: dict[str, tuple[int, int, str]] = {
     "seed": (0, limits.SEED, "The seed"),
     "n_boot": (0, limits.REPLICATES, "The number of bootstrap replicates"),
     "dimension": (1, limits.INPUTS, "The dimension"),
+    "shared_dimension": (1, limits.INPUTS, "The dimension"),
+    "curve_dimension": (1, limits.INPUTS, "The dimension"),
     "degree": (1, limits.DEGREE, "The degree"),
     "gradient_runs": (1, limits.ROWS, "The number of gradient runs"),
     "train_percent": (10, 95, "The training share"),
@@ -52,7 +56,11 @@ class ModelSettings:
 
 @dataclass(frozen=True)
 class View:
-    """What Explore shows. None stands for the suggested dimension, and for all the gradients."""
+    """What Explore shows. None stands for the suggested dimension, and for all the gradients.
+
+    `together` are the outputs that share a subspace of `shared_dimension`, and `curve` is the
+    curve on show, with its `curve_dimension`. Left empty, they are chosen from the study.
+    """
 
     dimension: int | None = None
     degree: int = 3
@@ -65,10 +73,16 @@ class View:
     started: bool = False
     companions: bool = True
     colour_by: str = ""
+    tab: Tab = "one"
+    together: tuple[str, ...] = ()
+    shared_dimension: int | None = None
+    curve: str = ""
+    curve_dimension: int | None = None
 
     def __post_init__(self) -> None:
         _check_ranges(self)
         _check_choice(self.method, get_args(Method), "The method")
+        _check_choice(self.tab, get_args(Tab), "The tab")
 
 
 def _check_ranges(choices: object) -> None:

@@ -9,13 +9,13 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from ridge_explorer.data.curves import numbered_blocks
 from ridge_explorer.data.demos import demo_path
 from ridge_explorer.data.domain import Design
 from ridge_explorer.data.domain.bounds import is_bounds
 from ridge_explorer.data.domain.correlation import is_correlation
-from ridge_explorer.data.guessing import guess_roles
 from ridge_explorer.data.reading import read_table
-from ridge_explorer.data.roles import parse_rows, select_output
+from ridge_explorer.data.roles import Role, parse_rows, select_output
 from ridge_explorer.data.table import Table, from_frame, join
 from ridge_explorer.errors import InputError
 from ridge_explorer.models.catalogue import MODELS
@@ -24,18 +24,21 @@ from ridge_explorer.progress import track
 from ridge_explorer.study import built_in, edits
 from ridge_explorer.study.batches import stacked
 from ridge_explorer.study.cache import Cache
+from ridge_explorer.study.curve_edits import set_roles, summaries, summarised
 from ridge_explorer.study.dataset import Batch, Dataset, RoleWarning
 from ridge_explorer.study.disk import File, read_file
 from ridge_explorer.study.document import Document
+from ridge_explorer.study.roles import Columns, Stated, with_roles
 from ridge_explorer.study.saving.file import from_bytes, is_study
 from ridge_explorer.study.settings import View
 from ridge_explorer.study.study import Study
 
-Columns = str | Sequence[str] | None
 Bounds: TypeAlias = pd.DataFrame | Mapping[str, Any] | str | Path | None
 
 DEMOS = {"airfoil": "Transonic airfoil", "planted": "Planted ridge"}
 DEFAULT_DEMO = "airfoil"
+_DEMO_CURVES = {"airfoil": "airfoil_pressure.csv"}
+_FIXED_IN_A_STUDY = "inputs", "outputs", "gradients", "curve", "axis", "bounds"
 _demos = Cache()
 
 
@@ -48,7 +51,13 @@ def open_frame(frame: pd.DataFrame, **options: Any) -> Study:
         The columns with those roles, as names or in the command line's form, such as "x*".
         Roles that are left out are guessed.
     output : str
-        The output that the study's methods are about by default.
+        The output that the study's methods are about by default. It may summarise a curve T, as
+        "max(T)", "min(T)", "mean(T)" and "T(2.5)" do.
+    curve : str or list
+        A block of columns that is one output, such as "cp_*", or a list of such blocks. In a long
+        table, with a row for each run and position, it is the column of the curve's values.
+    axis : str
+        The column of a long table that its curves run along, such as "time".
     bounds : DataFrame, dict or path
         A bounds table, or for each input (lower, upper) or a dict of a bounds table's columns.
     correlation : DataFrame or path
@@ -86,12 +95,15 @@ def open_study(path: str | Path) -> Study:
 def from_files(files: Sequence[File], sheet: str | None = None, **options: Any) -> Study:
     if not any(is_study(*file) for file in files):
         return from_tables(", ".join(name for name, _ in files), read(files, sheet), **options)
-    fixed = [options.pop(name, None) for name in ("inputs", "outputs", "gradients", "bounds")]
+    fixed = [options.pop(name, None) for name in _FIXED_IN_A_STUDY]
     if len(files) > 1 or sheet or any(option is not None for option in fixed):
         raise InputError("A saved study has its own tables, roles and bounds. Give it alone.")
     study = _saved(*files[0])
     if output := options.pop("output", None):
-        study = replace(study, output=select_output(study.dataset.table, output))
+        by_position = output.startswith("@") or "*" in output
+        study = study.on_output(
+            select_output(study.dataset.table, output) if by_position else output
+        )
     return _configured(study, **options)
 
 
@@ -108,6 +120,8 @@ def from_tables(
     outputs: Columns = None,
     output: str | None = None,
     gradients: Columns = None,
+    curve: Columns | Sequence[Columns] = None,
+    axis: str | None = None,
     bounds: Bounds = None,
     **options: Any,
 ) -> Study:
@@ -121,24 +135,22 @@ def from_tables(
     if not (runs := [table for table in tables if table is not ranges]):
         raise InputError("That describes the inputs. Give the table of runs with it.")
     table = join(runs).remarking(*(ranges.remarks if ranges else ()))
-    guess = guess_roles(
-        table,
-        inputs=_listed(inputs, table),
-        outputs=_listed(outputs, table),
-        output=output,
-        gradients=_listed(gradients, table),
-        bounds=ranges,
+    table, guess = with_roles(
+        table, Stated(inputs, outputs, output, gradients, curve, axis), ranges
     )
     batch = Batch(title, np.arange(1, table.n_rows + 1))
     warnings = tuple(RoleWarning.about(message, table) for message in guess.doubts)
     document = Document(title, Dataset(table, guess.roles, {}, (batch,), warnings=warnings))
-    study = Study(
-        document if ranges is None else edits.read_in_bounds(document, ranges), guess.output
-    )
+    document = summarised(document if ranges is None else edits.read_in_bounds(document, ranges))
+    study = Study(document, next(reversed(document.dataset.outputs), None))
+    study = study.on_output(guess.output) if guess.output else study
     study = study.apply(edits.read_in_correlation, pairs) if pairs else study
     study = _configured(study, **options)
     model = study.document.model(study.output)
-    return replace(study, view=View(model.dimension, model.degree or View.degree))
+    view = View(model.dimension, model.degree or View.degree)
+    if summary := summaries(study.dataset).get(study.output or ""):
+        view = replace(view, tab="curves", curve=summary.curve)
+    return replace(study, view=view)
 
 
 def demo(name: str) -> Study:
@@ -148,6 +160,8 @@ def demo(name: str) -> Study:
 
     def opened() -> Study:
         study = open_files(demo_path(f"{name}.csv"), demo_path(f"{name}_bounds.csv"))
+        if name in _DEMO_CURVES:
+            study = study.apply(_with_curves, read_table(*read_file(demo_path(_DEMO_CURVES[name]))))
         study = study.apply(edits.confirm_roles).apply(edits.set_dataset, demo=name)
         return study.apply(replace, title=DEMOS[name]).prepared()
 
@@ -161,10 +175,24 @@ def from_model(
     table = from_frame(sample_model(name, n_runs, seed=seed, design=design, executor=executor))
     model = MODELS[name]
     names, title = model.domain.names, f"{model.title} (seed {seed})"
-    study = from_tables(title, [table], inputs=names, output=model.output)
+    roles: dict[str, Any] = {"curve": model.columns} if model.columns else {"output": model.output}
+    study = from_tables(title, [table], inputs=names, **roles)
     bounds = dict(zip(names, model.domain.densities, strict=True))
     study = study.apply(edits.set_bounds, bounds).apply(built_in.mark, name)
     return study.apply(edits.confirm_roles)
+
+
+def _with_curves(document: Document, curves: Table) -> Document:
+    """`curves` has a column of run numbers, and then curves for the first of the study's runs."""
+    data = document.dataset
+    blank = np.full(data.table.n_rows - curves.n_rows, np.nan)
+    more = [replace(c, values=np.concatenate([c.values, blank])) for c in curves.columns[1:]]
+    table = replace(data.table, columns=(*data.table.columns, *more))
+    roles = data.roles | {column.name: Role("ignored") for column in more}
+    document = edits.set_dataset(document, table=table, roles=roles)
+    for block in numbered_blocks(curves.names[1:]):
+        document = set_roles(document, block, "curve")
+    return document
 
 
 def _saved(name: str, content: bytes) -> Study:
@@ -201,14 +229,6 @@ def _configured(
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
-
-
-def _listed(columns: Columns, table: Table) -> str | None:
-    """Columns in the command line's form. A name that holds a comma goes by its position."""
-    if columns is None or isinstance(columns, str):
-        return columns
-    position = {name: f"@{k}" for k, name in enumerate(table.names, 1) if "," in name}
-    return ",".join(position.get(name, str(name)) for name in columns)
 
 
 def _bounds_table(bounds: Bounds) -> Table:

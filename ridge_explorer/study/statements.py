@@ -1,6 +1,6 @@
 """What is said about an output's model, in the same words on every page and in every file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -69,7 +69,10 @@ def activity_sentence(analysis: Analysis) -> str:
 
 def caution(analyses: Iterable[Analysis]) -> str:
     """A sentence for any answer that rests on these outputs' models, if one of them is poor."""
-    poor = [str(analysis.output) for analysis in analyses if _is_poor(analysis)]
+    return poor_sentence([str(analysis.output) for analysis in analyses if _is_poor(analysis)])
+
+
+def poor_sentence(poor: Sequence[str]) -> str:
     if len(poor) > 1:
         return (
             f"The models of {listing(poor)} are poor: they predict held-out runs too badly to "

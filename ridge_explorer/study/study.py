@@ -4,24 +4,28 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from html import escape
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
 from ridge_explorer.data.domain import Value
-from ridge_explorer.data.names import Lookup, listing
+from ridge_explorer.data.names import listing
+from ridge_explorer.data.roles import Along
 from ridge_explorer.data.table import Table, from_frame
 from ridge_explorer.design.risk import Probability
 from ridge_explorer.design.tolerances import Scatter
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import track
 from ridge_explorer.sensitivity.result import Sensitivity
-from ridge_explorer.study import batches, frames
+from ridge_explorer.study import arguments, batches, frames
 from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.curve_analysis import CurveAnalysis
+from ridge_explorer.study.curve_edits import add_summary, conformed
 from ridge_explorer.study.dataset import Dataset
-from ridge_explorer.study.decisions import Condition, Design, Objective, SecondObjective
+from ridge_explorer.study.decisions import Condition, Design, Objective
 from ridge_explorer.study.designs import Search
 from ridge_explorer.study.disk import write_atomically
 from ridge_explorer.study.document import Document, new_id
@@ -32,11 +36,11 @@ from ridge_explorer.study.record import record_predictions
 from ridge_explorer.study.saving.codec import Contents
 from ridge_explorer.study.saving.file import to_bytes
 from ridge_explorer.study.settings import View
+from ridge_explorer.study.shared import Shared
 from ridge_explorer.study.statements import caution
 from ridge_explorer.subspace.estimate import SubspaceEstimate
+from ridge_explorer.surrogate.curves.model import CurveSurrogate
 from ridge_explorer.surrogate.model import Surrogate
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,6 +57,9 @@ class Study:
         The output that methods are about unless they are given another.
     inputs, outputs : list of str
         The names of the columns with those roles.
+    curves : list of str
+        The outputs that are curves. Wherever a method takes an output's name, a curve T gives
+        "max(T)", "min(T)", "mean(T)" and its value at a position, such as "T(2.5)".
     runs : DataFrame
         The table by run id, with each run's status: done, failed, left out or proposed.
 
@@ -69,6 +76,8 @@ class Study:
     output: str | None
     view: View = field(default_factory=View)
     _analyses: dict[str | None, Analysis] = field(default_factory=dict)
+    _curves: dict[str, CurveAnalysis] = field(default_factory=dict)
+    _wider: dict[tuple[Along, ...], "Study"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.output not in self.outputs and (self.outputs or self.output is not None):
@@ -77,9 +86,10 @@ class Study:
             )
 
     def __repr__(self) -> str:
+        outputs = listing(self.outputs + self.curves, 4)
         return (
             f"<Study {self.title!r}: {self.dataset.table.n_rows:,} runs, "
-            f"{len(self.inputs):,} inputs, outputs {listing(self.outputs, 4) or 'none'}>"
+            f"{len(self.inputs):,} inputs, outputs {outputs or 'none'}>"
         )
 
     def _repr_html_(self) -> str:
@@ -115,6 +125,10 @@ class Study:
         return list(self.dataset.outputs)
 
     @property
+    def curves(self) -> list[str]:
+        return list(self.dataset.curves)
+
+    @property
     def runs(self) -> pd.DataFrame:
         return frames.runs_frame(self.document)
 
@@ -137,10 +151,12 @@ class Study:
         -------
         DataFrame
             The columns "y", "y lower" and "y upper" for each output y, on the index of `designs`.
+            A curve has them for each of its columns.
         """
-        predictions = self._predict(designs, level)
-        _warn_if_poor(map(self.analysis, self.outputs))
-        return predictions
+        rows, curves = frames.as_frame(designs), list(map(self.curve, self.curves))
+        parts = [self._predict(rows, level), *(frames.curves_frame(rows, c, level) for c in curves)]
+        _warn_if_poor([*map(self.analysis, self.outputs), *curves])
+        return pd.concat(parts, axis=1)
 
     def sensitivity(self, output: str | None = None) -> pd.DataFrame:
         """Which inputs matter: their Sobol indices, as shares of an output's variance.
@@ -153,8 +169,24 @@ class Study:
             the share of the mean squared gradient. Inputs that depend on each other have the same
             `group`, and each carries that whole group's indices. If inputs are correlated,
             `shapley` has their Shapley effects, which tell them apart and sum to one.
+            A curve has `first`, `total` and `group`, as shares of its variance at all positions.
         """
+        if arguments.curve_named(self.dataset, output):
+            _warn_if_poor([curve := self.curve(output)])
+            return frames.overall_frame(curve.sensitivity())
         return frames.indices_frame(self._sensitivity(output))
+
+    def sensitivity_along(self, curve: str | None = None, first: bool = False) -> pd.DataFrame:
+        """Total Sobol indices along a curve, or `first`-order ones.
+
+        Returns
+        -------
+        DataFrame
+            A column for each input and a row for each position, or for 500 evenly spaced ones of
+            more. A row is NaN where the curve never changes.
+        """
+        _warn_if_poor([analysis := self.curve(curve)])
+        return frames.along_frame(analysis, first)
 
     def interactions(self, output: str | None = None) -> pd.DataFrame:
         """The strongest pairs of inputs: `input`, `other` and their `second`-order Sobol index."""
@@ -165,13 +197,35 @@ class Study:
         return frames.effects_frame(self._sensitivity(output))
 
     def subspace(self, output: str | Sequence[str] | None = None) -> SubspaceEstimate:
-        """An output's active subspace in normalised inputs, as `active_subspace` gives it."""
-        names = [output] if output is None or isinstance(output, str) else list(output)
-        if len(names) != 1:
-            raise InputError(f"A subspace is of one output, not of {len(names)}.")
-        analysis = self._named(names[0])
+        """An output's or a curve's active subspace, as `active_subspace` gives it.
+
+        It is in normalised inputs. Several outputs give their shared one, of the matrix
+        Σ E[∇f ∇fᵀ] / Var f.
+        """
+        names = arguments.as_list(output)
+        if len(names) == 1 and arguments.curve_named(self.dataset, names[0]):
+            _warn_if_poor([curve := self.curve(names[0])])
+            return curve.subspace()
+        if len(names) > 1:
+            _warn((shared := self.shared(names)).caution)
+            return shared.subspace()
+        if output is not None and not names:
+            raise InputError("Name at least one output.")
+        analysis = self._named(names[0] if names else None)
         _warn_if_poor([analysis] * analysis.from_model)
         return analysis.subspace()
+
+    def explained(self, outputs: Sequence[str]) -> pd.DataFrame:
+        """The share of each output's variance that their first n shared directions explain.
+
+        Returns
+        -------
+        DataFrame
+            A row for each n up to 10, and a column for each output.
+        """
+        _warn((shared := self.shared(outputs)).caution)
+        shares, names = shared.explained().T, [analysis.output for analysis in shared.analyses]
+        return pd.DataFrame(shares, pd.RangeIndex(1, len(shares) + 1, name="n"), names)
 
     def probability(
         self,
@@ -214,7 +268,8 @@ class Study:
 
         The scatter is as in `probability`. Nothing is refitted for it.
         """
-        analyses = list(map(self.analysis, self.outputs))
+        study = self.knowing(arguments.subjects(limits))
+        analyses = list(map(study.analysis, study.outputs))
         scatter = self._scatter(self.analysis(), design, sd)
         found = tolerances(scatter, analyses, self._with_analyses(limits))
         _warn_if_poor(analyses)
@@ -248,12 +303,13 @@ class Study:
             raise InputError("Name the output to minimize or to maximize.")
         if sd is not None and min_yield is None:
             raise InputError("Scatter changes the optimum only with a min_yield, such as 0.99.")
-        search = self._stated(minimize, maximize, limits, locked, min_yield, sd)
+        study = self.knowing([minimize or "", maximize or "", *arguments.subjects(limits)])
+        search = study._stated(minimize, maximize, limits, locked, min_yield, sd)
         if search.objective.second:
             raise InputError("An optimum has one objective. Give minimize or maximize, not both.")
         (best,) = search.optimum()
         _warn_if_poor(search.analyses.values())
-        return pd.concat([pd.Series(best.inputs), self._predict(best.inputs).iloc[0]])
+        return pd.concat([pd.Series(best.inputs), study._predict(best.inputs).iloc[0]])
 
     def propose(
         self,
@@ -282,7 +338,7 @@ class Study:
         Columns match by name, and a run whose output is NaN has failed. Other units, a missing
         input or output, or runs that are already present raise `InputError`.
         """
-        table = from_frame(frames.as_frame(runs))
+        table = conformed(from_frame(frames.as_frame(runs)), self.dataset)
         longer = self.with_runs(table)
         if remark := batches.unused_columns(self.dataset, table):
             warnings.warn(remark, stacklevel=2)
@@ -307,6 +363,40 @@ class Study:
             self._analyses.setdefault(name, Analysis(self.document, name))
         return self._analyses[name]
 
+    def curve(self, name: str | None = None) -> CurveAnalysis:
+        """The results for a curve, by default the first, in normalised inputs."""
+        found = arguments.curve_named(self.dataset, name or next(iter(self.curves), None))
+        if not found:
+            known = f"The curves are: {listing(self.curves)}." if self.curves else "There is none."
+            raise InputError(f"{name or 'The output'} is not a curve. {known}")
+        if found not in self._curves:
+            self._curves.setdefault(found, CurveAnalysis(self.document, found))
+        return self._curves[found]
+
+    def shared(self, outputs: Sequence[str]) -> Shared:
+        """The results for several outputs together, in normalised inputs."""
+        study = self.knowing(names := arguments.as_list(outputs))
+        if len(analyses := list(dict.fromkeys(map(study._named, names)))) < 2:
+            raise InputError("A shared subspace needs at least two different outputs.")
+        return Shared(analyses)
+
+    def knowing(self, names: Iterable[str]) -> "Study":
+        """This study, with an output for each summary of a curve among `names`, such as max(T)."""
+        if not (wanted := arguments.new_summaries(self.dataset, names)):
+            return self
+        if wanted not in self._wider:
+            for name in self.outputs:  # So that both studies share every fit.
+                self.analysis(name)
+            self._wider[wanted] = self.apply(lambda document: reduce(add_summary, wanted, document))
+        return replace(self._wider[wanted], output=self.output)
+
+    def on_output(self, name: str) -> "Study":
+        """This study with another chosen output. A curve stands for its mean."""
+        if curve := arguments.curve_named(self.dataset, name):
+            name = f"mean({curve})"
+        study = self.knowing([name])
+        return replace(study, output=arguments.output_named(study.dataset, name))
+
     def surrogate(self, output: str | None = None) -> Surrogate:
         """An output's model, which takes normalised points. `predict` takes physical ones."""
         analysis = self._named(output)
@@ -322,9 +412,9 @@ class Study:
         applicable = replace(objective, constraints=constraints, locked=locked, second=second)
         return Search(applicable, self.document, *map(self.analysis, names))
 
-    def apply(self, edit: Edit, *arguments: Any, **options: Any) -> "Study":
+    def apply(self, edit: Edit, *given: Any, **options: Any) -> "Study":
         """The study after an edit of its document, with the results that still hold."""
-        document = edit(self.document, *arguments, **options)
+        document = edit(self.document, *given, **options)
         dataset, analyses = document.dataset, self._analyses
         before = self.document.dataset, self.document.settings, self.document.models
         if before != (dataset, document.settings, document.models):
@@ -335,7 +425,18 @@ class Study:
                     analyses[name] = (
                         old if old.describes(document) else Analysis(document, name, old)
                     )
-        return Study(document, self.output_in(dataset), self.view, analyses)
+        return Study(document, self.output_in(dataset), self.view, analyses, self._kept(document))
+
+    def _kept(self, document: Document) -> dict[str, CurveAnalysis]:
+        """The curves' analyses for another revision. A curve is known by its first column."""
+        if (document.dataset, document.settings) == (self.dataset, self.document.settings):
+            return self._curves
+        kept, data = {}, document.dataset
+        for old in list(self._curves.values()):
+            role = data.roles.get(data.counterpart(old.curve.columns[0], self.dataset) or "")
+            if role and role.kind == "curve" and role.along:
+                kept[role.along.curve] = CurveAnalysis(document, role.along.curve, old)
+        return kept
 
     def output_in(self, dataset: Dataset) -> str | None:
         """The chosen output in another revision, or else that revision's last output."""
@@ -344,7 +445,7 @@ class Study:
 
     def with_runs(self, table: Table) -> "Study":
         """`add_runs` for a table. The models that are fitted predict the new runs first."""
-        longer = self.apply(batches.add_runs, table).prepared()
+        longer = self.apply(batches.add_runs, conformed(table, self.dataset)).prepared()
         fitted = [analysis for analysis in list(self._analyses.values()) if analysis.fitted]
         return longer.apply(record_predictions, self.document, fitted)
 
@@ -360,7 +461,8 @@ class Study:
 
     def contents(self) -> Contents:
         """What is saved, with the models that have been fitted so far."""
-        models = {name: a.fitted for name, a in list(self._analyses.items()) if name and a.fitted}
+        analyses: list[tuple[Any, Any]] = [*self._analyses.items(), *self._curves.items()]
+        models = {name: model for name, a in analyses if name and (model := a.fitted)}
         return Contents(self.document, self.output, self.view, models)
 
     @classmethod
@@ -369,14 +471,19 @@ class Study:
         if (study.view.dimension or 1) > study.analysis().runs.domain.size:
             study = replace(study, view=replace(study.view, dimension=None))
         for output, surrogate in contents.models.items():
-            study.analysis(output).adopt(surrogate)
+            if isinstance(surrogate, CurveSurrogate):
+                study.curve(output).adopt(surrogate)
+            else:
+                study.analysis(output).adopt(surrogate)
         return study
 
     def to_bytes(self) -> bytes:
         """The study file, after fitting every model that can be fitted."""
-        for output in track(self.outputs, "Fitting every output"):
+        analyses: list[Analysis | CurveAnalysis] = [*map(self.analysis, self.outputs)]
+        analyses += map(self.curve, self.curves)
+        for analysis in track(analyses, "Fitting every output"):
             with suppress(InputError):
-                self.analysis(output).surrogate()
+                analysis.surrogate()
         return to_bytes(self.contents())
 
     def report_bytes(self) -> bytes:
@@ -387,7 +494,8 @@ class Study:
     def export_bytes(self, suffix: str, output: str | None = None) -> bytes:
         from ridge_explorer.report.exports import exported
 
-        return exported(self._named(output), suffix)
+        is_curve = arguments.curve_named(self.dataset, output)
+        return exported(self.curve(output) if is_curve else self._named(output), suffix)
 
     def _predict(self, designs: Any, level: float = 0.9) -> pd.DataFrame:
         analyses = [self.analysis(name) for name in self.outputs or [""]]
@@ -400,30 +508,19 @@ class Study:
         return found
 
     def _named(self, output: str | None) -> Analysis:
-        return self.analysis(output and self._output_named(output))
-
-    def _output_named(self, name: str) -> str:
-        return str(replace(self, output=Lookup(self.outputs)(name) or name).output)
-
-    def _conditions(self, texts: str | Sequence[str]) -> tuple[Condition, ...]:
-        parsed = map(Condition.parse, [texts] if isinstance(texts, str) else texts)
-        return tuple(replace(c, output=self._output_named(c.output)) for c in parsed)
+        study = self.knowing([output or ""])
+        return study.analysis(output and arguments.output_named(study.dataset, output))
 
     def _with_analyses(self, texts: str | Sequence[str]) -> list[tuple[Condition, Analysis]]:
-        return [
-            (condition, self.analysis(condition.output)) for condition in self._conditions(texts)
-        ]
-
-    def _by_input(self, values: Mapping[str, T], what: str) -> dict[str, T]:
-        find = Lookup(self.inputs)
-        if unknown := [name for name in values if not find(name)]:
-            raise InputError(f"Only inputs can {what}, and '{unknown[0]}' is not one.")
-        return {str(find(name)): value for name, value in values.items()}
+        study = self.knowing(arguments.subjects(texts))
+        return [(c, study.analysis(c.output)) for c in arguments.conditions(study.dataset, texts)]
 
     def _with_scatter(self, sd: Mapping[str, float] | None) -> "Study":
         if sd is None:
             return self
-        return self.apply(replace, tolerances=self._by_input(dict(sd), "have a tolerance"))
+        return self.apply(
+            replace, tolerances=arguments.by_input(self.dataset, dict(sd), "have a tolerance")
+        )
 
     def _scatter(self, analysis: Analysis, design: Any, sd: Mapping[str, float] | None) -> Scatter:
         tolerances = self._with_scatter(sd).document.tolerances
@@ -438,23 +535,22 @@ class Study:
         min_yield: float | None = None,
         sd: Mapping[str, float] | None = None,
     ) -> Search:
-        wanted = [
-            SecondObjective(self._output_named(name), maximise)
-            for names, maximise in ((minimize, False), (maximize, True))
-            for name in ([names] if isinstance(names, str) else names or ())
-        ]
-        if len(wanted) > 2 or len({each.output for each in wanted}) < len(wanted):
-            raise InputError("Name at most two outputs, each to minimize or maximize, not both.")
-        first, second = [*wanted, None, None][:2]
-        held, stated = (
-            self._by_input(dict(locked or {}), "be locked"),
-            self._conditions(constraints),
+        aims = *arguments.as_list(minimize), *arguments.as_list(maximize)
+        study = self.knowing([*aims, *arguments.subjects(constraints)])
+        asked = arguments.objective(
+            study.dataset, minimize, maximize, constraints, locked, min_yield
         )
-        objective = Objective(bool(first and first.maximise), stated, held, True, min_yield, second)
-        return self._with_scatter(sd).search(objective, first.output if first else None)
+        return study._with_scatter(sd).search(*asked)
 
 
-def _warn_if_poor(analyses: Iterable[Analysis], depth: int = 1) -> None:
+def _warn_if_poor(analyses: Iterable[Analysis | CurveAnalysis], depth: int = 1) -> None:
+    given = list(analyses)
+    curves = [each.caution for each in given if isinstance(each, CurveAnalysis)]
+    others = caution(each for each in given if isinstance(each, Analysis))
+    _warn(" ".join(filter(None, [others, *curves])), depth + 1)
+
+
+def _warn(sentence: str, depth: int = 1) -> None:
     """The warning points at the caller of the method that is `depth` calls up."""
-    if sentence := caution(analyses):
+    if sentence:
         warnings.warn(sentence, stacklevel=2 + depth)

@@ -32,16 +32,21 @@ def active_subspace(
 
 
 def refining_subspace(
-    gradients: ArrayLike, n_boot: int = 500, seed: int = 0, max_dimension: int = 20
+    gradients: ArrayLike, n_boot: int = 500, seed: int = 0, max_dimension: int = 20, each: int = 1
 ) -> Iterator[SubspaceEstimate]:
-    """`active_subspace` in stages: the point estimate, then ranges from ever more replicates."""
+    """`active_subspace` in stages: the point estimate, then ranges from ever more replicates.
+
+    For several outputs, a run has `each` rows in succession, and their matrices add up.
+    """
     gradients = as_matrix(gradients, "gradients")
     limits.whole_number(n_boot, 0, limits.REPLICATES, "The number of bootstrap replicates")
     limits.whole_number(seed, 0, limits.SEED, "The seed")
     limits.whole_number(max_dimension, 1, limits.INPUTS, "max_dimension")
+    eigenvalues, eigenvectors = principal_directions(gradients)
     estimate = point_estimate(
-        *principal_directions(gradients),
-        n_runs=len(gradients),
+        each * eigenvalues,
+        eigenvectors,
+        n_runs=len(gradients) // each,
         max_dimension=max_dimension,
         estimator="gradients",
         n_meaningful=min(gradients.shape),
@@ -75,12 +80,13 @@ def _replicates(
     root, m = np.sqrt(relative), len(relative)
     comparable = int(np.sum(relative > max(relative[shown - 1] / 4, 1e-28)))
     lead = min(m, max(2 * shown, min(comparable, _MOST_LEADING)))
-    units = _units(gradients, estimate.eigenvectors / (root * np.sqrt(largest)), rng)
+    by_run = gradients.reshape(estimate.n_runs, -1, m)
+    units = _units(by_run, estimate.eigenvectors / (root * np.sqrt(largest)), rng)
 
     batch = 250 if m <= 200 else 50
     for start in track(range(0, n_boot, batch), "Bootstrap"):
         counts = resampling_counts(len(units), min(batch, n_boot - start), rng)
-        counts /= len(gradients)
+        counts /= estimate.n_runs
         block = _weighted_products(counts, units[..., :lead], units[..., :lead])
         values, vectors = np.linalg.eigh(block * np.outer(root[:lead], root[:lead]))
         values, vectors = values[:, : -shown - 1 : -1].clip(0), vectors[:, :, : -shown - 1 : -1]
@@ -93,20 +99,20 @@ def _replicates(
 
 
 def _units(gradients: Array, transform: Array, rng: np.random.Generator) -> Single:
-    """What is resampled, shape (units, runs in each, m): runs, or random groups of very many.
+    """What is resampled, shape (units, rows in each, m): runs, or random groups of very many.
 
     Sums over a few thousand random groups vary as the runs do, at a fraction of the cost.
     """
-    n_runs, m = gradients.shape
+    n_runs, each, m = gradients.shape
     size = -(-n_runs // _MOST_UNITS)
     n_units = -(-n_runs // size)
     places = rng.permutation(n_units * size) if size > 1 else np.arange(n_runs)
-    units = np.zeros((n_units * size, m), np.float32)
-    step = max(1, _CHUNK_FLOATS // m)
+    units = np.zeros((n_units * size, each, m), np.float32)
+    step = max(1, _CHUNK_FLOATS // (each * m))
     for start in range(0, n_runs, step):
         rows = slice(start, min(start + step, n_runs))
-        units[places[rows]] = gradients[rows] @ transform
-    return units.reshape(n_units, size, m)
+        units[places[rows]] = (gradients[rows].reshape(-1, m) @ transform).reshape(-1, each, m)
+    return units.reshape(n_units, size * each, m)
 
 
 def _weighted_products(counts: Single, left: Single, right: Single) -> Single:

@@ -14,7 +14,7 @@ from ridge_explorer.subspace.fitted import Fitted, Sample, fitted_subspace, in_u
 from ridge_explorer.subspace.gradients import refining_subspace
 from ridge_explorer.subspace.linear import Linear
 from ridge_explorer.subspace.local_linear import LocalLinear
-from ridge_explorer.subspace.model_gradients import ModelGradients
+from ridge_explorer.subspace.model_gradients import ModelGradients, with_own_lower_ends
 from ridge_explorer.subspace.quadratic import Quadratic
 from ridge_explorer.surrogate.ridge_estimator import Ridge
 from ridge_explorer.surrogate.selection import fit_surrogate
@@ -107,10 +107,7 @@ def surrogate_stages(
         # If the model is exact, its first zero eigenvalue is a finding, and shows the gap.
         meaningful += rms(folds[0].model.predict(points[held]) - values[held]) < _EXACT * scale
     for estimate in fitted_subspace(fitted, sample, "surrogate", n_boot, seed, max_dimension):
-        # Any change raises an eigenvalue that is lost in the model's error, so all replicates do.
-        ends = estimate.eigenvalue_range.copy()
-        ends[:, 0] = np.minimum(ends[:, 0], estimate.eigenvalues[: len(ends)])
-        yield in_units(replace(estimate, eigenvalue_range=ends, n_meaningful=meaningful), scale)
+        yield in_units(replace(with_own_lower_ends(estimate), n_meaningful=meaningful), scale)
 
 
 def _standardised(values: Array, reference: Array) -> Array:

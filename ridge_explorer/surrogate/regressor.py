@@ -10,6 +10,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.surrogate.curves.fit import fit_curves
+from ridge_explorer.surrogate.curves.model import CurveSurrogate
+from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.sample import as_sample
 from ridge_explorer.surrogate.selection import fit_surrogate
 from ridge_explorer.surrogate.standard import Standardised
@@ -21,6 +24,7 @@ class RidgeSurrogate(RegressorMixin, BaseEstimator):
     It chooses from the training runs whatever is left out: the dimension, a polynomial or a
     Gaussian process for g, and the logarithms of positive inputs and of a positive output. With
     both `dimension` and `degree` it is the least-squares polynomial ridge, with no logarithms.
+    For a curve, the coefficients of its modes share one Gaussian process.
 
     Parameters
     ----------
@@ -36,13 +40,15 @@ class RidgeSurrogate(RegressorMixin, BaseEstimator):
     Attributes
     ----------
     surrogate_ : Surrogate
-        The fitted model. Its `validation` holds the held-out error and the verdicts.
+        The fitted model. Its `validation` holds the held-out error and the verdicts. A curve's has
+        `r2`, `rmse` and `trust` instead.
     profile_ : {"polynomial", "gaussian-process"}
     dimension_ : int
     degree_ : int or None
         None for a Gaussian process.
     basis_ : ndarray of shape (n_inputs, dimension_)
-        Orthonormal, in the coordinates that `surrogate_.coordinates` gives.
+        Orthonormal, in the coordinates that `surrogate_.coordinates` gives. For a curve, the
+        directions of `X` that carry 99% of the gradient energy, once each input is standardised.
     logged_inputs_ : ndarray of bool, shape (n_inputs,)
     logged_output_ : bool
     gradients_rejected_ : bool
@@ -80,20 +86,31 @@ class RidgeSurrogate(RegressorMixin, BaseEstimator):
         ----------
         X : array_like of shape (n_runs, n_inputs)
             The inputs, in any units.
-        y : array_like of shape (n_runs,)
+        y : array_like of shape (n_runs,) or (n_runs, n_positions)
+            A value for each run, or a curve.
         gradients : array_like of shape (n_runs, n_inputs), optional
             The derivatives of `y` by the columns of `X`, NaN where unknown. If they contradict
             `y` they are left out, with a warning. A pipeline does not rescale them along with `X`.
         """
         fewest = 2 if self.degree else 1
         try:
+            curves = np.shape(np.asarray(y))[1:] not in {(), (1,)}
             points, values = validate_data(
-                self, X, y, dtype=np.float64, y_numeric=True, ensure_min_samples=fewest
+                self,
+                X,
+                y,
+                dtype=np.float64,
+                y_numeric=True,
+                ensure_min_samples=fewest,
+                multi_output=curves,
             )
         except ValueError as error:
             raise InputError(str(error)) from error
+        if curves:
+            return self._fit_curves(points, values, gradients)
         model = fit_surrogate(points, values, gradients, **self.get_params(), compare=False)
-        self.surrogate_, self.basis_ = model, model.basis
+        self.surrogate_: Surrogate | CurveSurrogate = model
+        self.basis_ = model.basis
         self.profile_, self.dimension_, self.degree_ = model.profile, model.dimension, model.degree
         self.logged_inputs_, self.logged_output_ = model.logged_inputs, model.logged_output
         sample = as_sample(points, values, gradients, self.seed)
@@ -116,7 +133,7 @@ class RidgeSurrogate(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike, return_std: Literal[True]) -> tuple[Array, Array]: ...
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Array | tuple[Array, Array]:
-        """The prediction at each row of `X`, shape (n_runs,), in the output's units.
+        """The prediction at each row of `X`, in the output's units and shaped as `y` was.
 
         With `return_std`, also the standard deviation of its error, of the same shape.
         """
@@ -125,12 +142,29 @@ class RidgeSurrogate(RegressorMixin, BaseEstimator):
         return (predicted, self.surrogate_.std(points)) if return_std else predicted
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Array, Array]:
-        """Lower and upper ends, shape (n_runs,), that hold the share `level` of new runs.
+        """Lower and upper ends, shaped as by `predict`, that hold the share `level` of new values.
 
         From n training runs, a level above 1 − 0.1/(n + 1) is refused.
         """
         points = self._points(X)
         return self.surrogate_.interval(points, level)
+
+    def _fit_curves(self, points: Array, curves: Array, gradients: ArrayLike | None) -> Self:
+        if gradients is not None or self.dimension or self.degree or self.max_dimension:
+            raise InputError(
+                "A curve's model chooses its own form from the values. Leave out gradients, "
+                "dimension, degree and max_dimension."
+            )
+        self.surrogate_ = model = fit_curves(points, curves, seed=self.seed)
+        self.basis_ = model.function.directions(points)
+        self.profile_, self.dimension_, self.degree_ = (
+            "gaussian-process",
+            self.basis_.shape[1],
+            None,
+        )
+        self.logged_inputs_, self.logged_output_ = np.zeros(points.shape[1], dtype=bool), False
+        self.gradients_rejected_ = False
+        return self
 
     def _points(self, X: ArrayLike) -> Array:
         check_is_fitted(self)

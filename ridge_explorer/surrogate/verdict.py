@@ -58,8 +58,7 @@ class Validation:
     @property
     def trust(self) -> Trust:
         """How well the model in use predicts. Under ten groups of runs cannot show it is good."""
-        trust = self._grade(self.r2)
-        return "rough" if trust == "good" and self.n_groups < _FEWEST_GROUPS else trust
+        return trust_in(self._share(self.r2), self.n_groups)
 
     @property
     def verdict(self) -> Verdict:
@@ -100,7 +99,7 @@ class Validation:
         if not self.rmse_mean:
             return f"{label} is the same in every run, so there is nothing to predict."
         sentence = (
-            f"Predictions are {self.trust}: the model explains {_percent(self.r2)} of the "
+            f"Predictions are {self.trust}: the model explains {floored_percent(self.r2)} of the "
             f"variation in {label} on held-out runs. It typically misses by {self.rmse:.3g}, "
             f"against {self.rmse_linear:.3g} for a linear fit and {self.rmse_mean:.3g} for "
             "the mean."
@@ -108,7 +107,7 @@ class Validation:
         if self.noise and self.noise_r2 is not None:
             sentence += (
                 f" Repeats differ by {self.noise:.3g}, so the most that any model can explain "
-                f"is {_percent(self.noise_r2)}."
+                f"is {floored_percent(self.noise_r2)}."
             )
         if self.too_few_runs:
             inputs = f"{self.n_inputs} input{'s' * (self.n_inputs > 1)}"
@@ -123,9 +122,9 @@ class Validation:
             return f"No ridge: {label} is the same in every run, so there is nothing to explain."
         curve, suggested = self.r2_by_dimension, self.suggested_dimension
         more = sorted({2, suggested} - {1}) if suggested > 1 else []
-        shares = "".join(f", {_number(n)} {_percent(curve[n - 1])}" for n in more)
+        shares = "".join(f", {_number(n)} {floored_percent(curve[n - 1])}" for n in more)
         return (
-            f"{self._ridge_opening()}: one direction explains {_percent(curve[0])}{shares} "
+            f"{self._ridge_opening()}: one direction explains {floored_percent(curve[0])}{shares} "
             f"of the variation in {label} on held-out runs."
         )
 
@@ -149,15 +148,23 @@ class Validation:
         return max(1, self.n_inputs // 2)
 
     def _grade(self, r2: float) -> Trust:
-        share = r2 / (1.0 if self.noise_r2 is None else max(self.noise_r2, _LEAST_SIGNAL))
-        return "good" if share >= GOOD else "rough" if share >= ROUGH else "poor"
+        return trust_in(self._share(r2))
+
+    def _share(self, r2: float) -> float:
+        return r2 / (1.0 if self.noise_r2 is None else max(self.noise_r2, _LEAST_SIGNAL))
+
+
+def trust_in(r2: float, n_groups: int = _FEWEST_GROUPS) -> Trust:
+    """The grade of a held-out R² from so many independent groups of runs."""
+    good = r2 >= GOOD and n_groups >= _FEWEST_GROUPS
+    return "good" if good else "rough" if r2 >= ROUGH else "poor"
 
 
 def _number(count: int) -> str:
     return _NUMBERS[count - 1] if count <= len(_NUMBERS) else str(count)
 
 
-def _percent(share: float) -> str:
+def floored_percent(share: float) -> str:
     """Rounded down, so that the figure never seems to pass a threshold that it missed."""
     if share < 0.001:
         return "none"

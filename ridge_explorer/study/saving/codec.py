@@ -19,8 +19,9 @@ from ridge_explorer.study.document import Document
 from ridge_explorer.study.saving import schema
 from ridge_explorer.study.saving.arrays import Arrays, array_text, text_array
 from ridge_explorer.study.saving.migrations import migrated
-from ridge_explorer.study.saving.models import model_of, model_record
+from ridge_explorer.study.saving.models import curve_of, curve_record, model_of, model_record
 from ridge_explorer.study.settings import View
+from ridge_explorer.surrogate.curves.model import CurveSurrogate
 from ridge_explorer.surrogate.model import Surrogate
 
 _DOCUMENT = (
@@ -35,7 +36,7 @@ class Contents:
     document: Document
     output: str | None
     view: View
-    models: dict[str, Surrogate]
+    models: dict[str, Surrogate | CurveSurrogate]
 
 
 def encode(contents: Contents) -> tuple[str, Arrays]:
@@ -50,11 +51,13 @@ def encode(contents: Contents) -> tuple[str, Arrays]:
         arrays[digest.hexdigest()[:40]] = value
         return digest.hexdigest()[:40]
 
+    models = contents.models.items()
     record = schema.Study(
         format=schema.FORMAT,
         version=schema.VERSION,
         runs=_runs_record(contents.document.dataset),
-        fitted={output: model_record(model) for output, model in contents.models.items()},
+        fitted={name: model_record(m) for name, m in models if isinstance(m, Surrogate)},
+        fitted_curves={n: curve_record(m) for n, m in models if isinstance(m, CurveSurrogate)},
         output=contents.output,
         view=contents.view,
         **_fields(contents.document, _DOCUMENT),
@@ -68,7 +71,8 @@ def decode(text: str | bytes, arrays: Arrays) -> Contents:
     record = msgspec.convert(manifest, schema.Study, dec_hook=lambda _, name: arrays[name])
     document = Document(dataset=_dataset(record.runs), **_fields(record, _DOCUMENT))
     models = {output: model_of(model) for output, model in record.fitted.items()}
-    return Contents(document, record.output, record.view, models)
+    curves = {name: curve_of(model) for name, model in record.fitted_curves.items()}
+    return Contents(document, record.output, record.view, {**models, **curves})
 
 
 def _fields(source: object, names: Sequence[str]) -> dict[str, Any]:
@@ -117,6 +121,9 @@ def _dataset(runs: schema.Runs) -> Dataset:
         tuple(Batch(b.source, b.ids.astype(np.intp, casting="same_kind")) for b in runs.batches),
         **_fields(runs, _DATASET),
     )
+    for curve in dataset.curves.values():
+        if curve.name in dataset.roles or not np.all(np.diff(curve.positions) > 0):
+            raise ValueError(f"its curve '{curve.name}' has no name or positions of its own")
     if dataset.ids.shape != np.unique(dataset.ids).shape:
         raise ValueError("two of its runs have the same id")
     return dataset

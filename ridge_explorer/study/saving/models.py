@@ -10,6 +10,8 @@ from ridge_explorer import limits
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.study.saving import schema
+from ridge_explorer.surrogate.curves.function import CurveFunction
+from ridge_explorer.surrogate.curves.model import CurveFold, CurveSurrogate
 from ridge_explorer.surrogate.gaussian import GaussianRidge
 from ridge_explorer.surrogate.intervals import ErrorModel
 from ridge_explorer.surrogate.model import Surrogate
@@ -58,6 +60,29 @@ def model_of(record: schema.Model) -> Surrogate:
     predictions = *model.interval(centre), *(fold.model.predict(centre) for fold in folds)
     if any(prediction.shape != (1,) for prediction in predictions):
         raise ValueError("a model does not give one prediction for one design")
+    return model
+
+
+def curve_record(model: CurveSurrogate) -> schema.CurveModel:
+    folds = [
+        schema.CurveFold(_record(schema.CurveFunction, fold.function), fold.held)
+        for fold in model.folds
+    ]
+    function = _record(schema.CurveFunction, model.function)
+    return _record(schema.CurveModel, model, function=function, folds=folds)
+
+
+def curve_of(record: schema.CurveModel) -> CurveSurrogate:
+    folds = tuple(CurveFold(CurveFunction(**asdict(f.function)), f.held) for f in record.folds)
+    parts: dict[str, Any] = {"function": CurveFunction(**asdict(record.function)), "folds": folds}
+    model = CurveSurrogate(**asdict(record) | parts)
+    centre = model.function.centre
+    predictions = *model.band(centre), *(fold.function.predict(centre) for fold in folds)
+    whole = all(fold.held.dtype.kind == "i" and fold.held.ndim == 1 for fold in folds)
+    if not whole or {prediction.shape for prediction in predictions} != {
+        (1, *model.r2_along.shape)
+    }:
+        raise ValueError("a curve's model does not give one curve for one design")
     return model
 
 

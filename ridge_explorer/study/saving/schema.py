@@ -1,7 +1,8 @@
 """Format version 3, field by field. An array is saved apart, and stands here as its name.
 
 The plain values of `settings` and `decisions` are part of the format. `docs/study.schema.json`
-spells it all out, and a test fails if the two differ: a change needs a version and a migration.
+spells it all out, and a test fails if the two differ: a new field needs a default, and any other
+change needs a version and a migration.
 """
 
 from typing import Any
@@ -11,7 +12,7 @@ from msgspec import Struct
 from numpy import ndarray
 
 from ridge_explorer.data.domain import DensityKind
-from ridge_explorer.data.roles import RoleKind
+from ridge_explorer.data.roles import Along, RoleKind
 from ridge_explorer.study.dataset import RoleWarning
 from ridge_explorer.study.decisions import Design, Questions
 from ridge_explorer.study.settings import ModelSettings, Settings, View
@@ -23,6 +24,7 @@ class Role(Struct):
     kind: RoleKind
     output: str | None
     input: str | None
+    along: Along | None = None
 
 
 class Density(Struct):
@@ -163,6 +165,39 @@ class Model(Struct):
     validation: Validation | None = None
 
 
+class CurveFunction(Struct):
+    centre: ndarray
+    scale: ndarray
+    bends: ndarray
+    sites: ndarray
+    metric: ndarray
+    linear: ndarray
+    noise: float
+    shape: float
+    heights: ndarray
+    shapes: ndarray
+    mean: ndarray
+    knee: float | None
+    floor: float | None
+    ceiling: float | None
+
+
+class CurveFold(Struct):
+    function: CurveFunction
+    held: ndarray
+
+
+class CurveModel(Struct):
+    function: CurveFunction
+    widths: ndarray
+    scores: ndarray
+    n_groups: int
+    r2: float
+    rmse: float
+    r2_along: ndarray
+    folds: list[CurveFold]
+
+
 class Study(Struct):
     """`models` specifies each output's model, and `fitted` holds it."""
 
@@ -183,6 +218,7 @@ class Study(Struct):
     notes: str
     output: str | None
     view: View
+    fitted_curves: dict[str, CurveModel] = {}
 
 
 def json_schema() -> dict[str, Any]:

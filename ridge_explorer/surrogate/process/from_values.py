@@ -17,6 +17,7 @@ from ridge_explorer.surrogate.process.tuning import COMMON_START, Common
 _WARM_UP, _STEPS_PER_FOLD, _FORGETTING = 60, 40, 15
 _BATCH, _RANK, _EFFORT_ON_OWN_CHAIN = 200, 10, 0.5
 _STEP, _MOMENTUM, _RELEVANCE_SPREAD = 0.4, 0.8, 1.7
+_LEADING_TRENDS = 3
 _VARIANCES = np.array([16.0, 3.0, 1.0, 9.0])
 # The first settings are tuned, not sampled: the common three, the trend, the size and the blur.
 _NOISE, _TREND, _SIZE, _BLUR, _PLAIN, _TUNED = 0, 3, 4, 5, 6, 7
@@ -29,7 +30,8 @@ def learn_from_values(
 
     The chain leaves out each fold in turn, and forgets the runs that it has just dropped before
     that fold's mean is taken. Related runs pin it too tightly for that, so each of their folds
-    gets a chain of its own. `effort` scales the steps spent on a fold.
+    gets a chain of its own. `effort` scales the steps spent on a fold. Several columns of
+    `values` share the prior, and then `common` must not warp.
     """
     effort *= _EFFORT_ON_OWN_CHAIN if folds.related else 1.0
     steps, forgetting = round(effort * _STEPS_PER_FOLD), round(effort * _FORGETTING)
@@ -105,11 +107,13 @@ class _Chain:
 
     def _first_mixing(self, kept: Indices) -> Array:
         """Random columns, led by the linear trend and the directions of most curvature."""
-        x, y, m = self._points[kept], self._values[kept], len(self._apart)
-        slope = np.linalg.solve(x.T @ x + 5 * np.eye(m), x.T @ y)
-        curvatures, directions = np.linalg.eigh((x.T * (y - x @ slope)) @ x)
+        x, m = self._points[kept], len(self._apart)
+        y = self._values[kept].reshape(len(x), -1)[:, :_LEADING_TRENDS]
+        slopes = np.linalg.solve(x.T @ x + 5 * np.eye(m), x.T @ y)
+        curvatures, directions = np.linalg.eigh((x.T * (y - x @ slopes)[:, 0]) @ x)
         curved = directions[:, np.argsort(-np.abs(curvatures))[:2]]
-        leading = np.column_stack([slope / (np.linalg.norm(slope) or 1.0), fix_signs(curved)])
+        lengths = np.linalg.norm(slopes, axis=0)
+        leading = np.column_stack([slopes / np.where(lengths, lengths, 1.0), fix_signs(curved)])
         mixing = self._rng.standard_normal((m, _RANK))
         mixing[:, : leading.shape[1]] = np.sqrt(m) * leading
         return mixing

@@ -1,4 +1,4 @@
-"""The gradient of the negative log marginal likelihood, with the amplitude at its best."""
+"""The negative log marginal likelihood and its gradient, with the amplitude at its best."""
 
 from dataclasses import replace
 
@@ -19,6 +19,17 @@ from ridge_explorer.surrogate.process.covariance import (
 
 def likelihood_gradient(seen: Observations, prior: Prior) -> Prior:
     """The derivative with respect to each field of `prior`, in that field's place."""
+    return likelihood(seen, prior)[1]
+
+
+def likelihood(
+    seen: Observations, prior: Prior, shares: Array | float = 1.0
+) -> tuple[float, Prior]:
+    """The negative log likelihood of the warped values, and `likelihood_gradient`.
+
+    Without slopes or a warp, the values may be several columns, each with its own amplitude. Each
+    then counts as much as its entry in `shares`.
+    """
     checkpoint()
     x, n = seen.points, len(seen.values)
     # One allocation, since fresh memory for each temporary would take as long as the arithmetic.
@@ -31,8 +42,10 @@ def likelihood_gradient(seen: Observations, prior: Prior) -> Prior:
     else:
         targets, factor = warped(seen.values, prior.warp), cholesky(weights.T)
         solution = lapack.dpotrs(factor, targets, lower=True)[0]
-    precision = len(targets) / float(targets @ solution + 1e-200)
-    triangle = _sensitivity(factor, solution, precision)
+    precision = len(targets) / (np.vecdot(targets.T, solution.T) + 1e-200)
+    shares = np.broadcast_to(shares, np.shape(precision))
+    cost = np.sum(shares * (np.log(factor.diagonal()).sum() - len(targets) / 2 * np.log(precision)))
+    triangle = _sensitivity(factor, solution * np.sqrt(shares * precision), float(shares.sum()))
     weights = triangle[:n, :n]
     linear = x.T @ (weights @ x)
     kernel *= weights
@@ -43,17 +56,20 @@ def likelihood_gradient(seen: Observations, prior: Prior) -> Prior:
         linear=(linear + linear.T) / 2,
         noise=float(weights.trace()),
         shape=float(by_shape - kernel.sum()),
-        warp=_warp_derivative(seen, prior.warp, targets, precision * solution),
+        warp=0.0
+        if targets.ndim > 1
+        else _warp_derivative(seen, prior.warp, targets, precision * solution),
     )
     if not seen.slopes.size:
-        return gradient
-    return _with_slopes(gradient, covariance, (triangle + triangle.T) / 2)
+        return float(cost), gradient
+    return float(cost), _with_slopes(gradient, covariance, (triangle + triangle.T) / 2)
 
 
-def _sensitivity(factor: Array, solution: Array, precision: float) -> Array:
+def _sensitivity(factor: Array, scaled: Array, count: float) -> Array:
     """The derivative with respect to the covariance's upper triangle. It overwrites `factor`."""
     lower = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-    upper: Array = blas.dsyr(-precision, solution, a=lower, lower=True, overwrite_a=True).T
+    columns = scaled.reshape(len(lower), -1)
+    upper: Array = blas.dsyrk(-1.0, columns, count, lower, lower=True, overwrite_c=True).T
     upper.flat[:: len(upper) + 1] *= 0.5
     return upper
 

@@ -1,0 +1,1 @@
+"""The surrogate of an output that is a curve: its modes share one Gaussian process."""
