@@ -85,3 +85,7 @@ def _results(study: Study) -> Iterator[str]:
     guess = statements.guess_sentence(study.dataset)
     yield f"{validation.trust_sentence(runs.label)} {guess}".strip()
     yield validation.ridge_sentence(runs.label)
+    for curve in map(study.curve, study.curves):
+        yield f"\n{curve.name}: {len(curve.points):,} runs of {curve.curve.describe()}"
+        yield " ".join(curve.statements())
+        yield curve.sensitivity().summary(8)

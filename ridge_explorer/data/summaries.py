@@ -12,6 +12,7 @@ from ridge_explorer.data.roles import Along, Statistic
 from ridge_explorer.data.table import Column, Table
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.polylines import heights_at
 
 _OF = re.compile(r"(?is)(max|min|mean)(?:imum)?\s*(?:\((.+)\)|\s(?:of\s)?(.+))")
 _AT = re.compile(
@@ -67,6 +68,4 @@ def summarise(curves: Array, positions: Array, summary: Along) -> Array:
     if summary.statistic == "mean":
         area = np.trapezoid(curves - curves[:, :1], positions)
         return curves[:, 0] + area / (positions[-1] - positions[0] or 1.0)
-    place = float(np.interp(summary.position, positions, np.arange(len(positions))))
-    before, after = curves[:, int(place)], curves[:, int(np.ceil(place))]
-    return before + place % 1 * (after - before)
+    return heights_at(positions, curves, summary.position)

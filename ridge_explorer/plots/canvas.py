@@ -23,6 +23,8 @@ Figure: TypeAlias = figure
 ACTIVE, RANDOM = "#d62728", "#3b82d6"
 BLUE, ORANGE, GREEN, PINK, GREY = "#2487c4", "#e69f00", "#009e73", "#cc79a7", "#8a8f98"
 SERIES = (BLUE, ORANGE, GREEN, PINK)
+MORE_SERIES = (*SERIES, "#d55e00", "#56b4e9")
+DASHES = ("solid", "dashed", "dotted", "dashdot", (10, 3), (1, 2))
 MARKERS = ("circle", "triangle", "square", "diamond")
 INK = {"line_color": "#111111", "tags": ["ink"]}
 """Options for a glyph that is black on a light page and white on a dark one."""

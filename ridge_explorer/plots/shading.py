@@ -11,11 +11,11 @@ from bokeh.models import (
 from bokeh.palettes import Viridis256, linear_palette
 
 from ridge_explorer.data.colouring import Colouring
-from ridge_explorer.plots.canvas import GREY, MARKERS, SERIES, TICK
+from ridge_explorer.plots.canvas import GREY, MARKERS, MORE_SERIES, TICK
 from ridge_explorer.plots.weights import short_names
 
 _PALETTE = Viridis256[36:]  # The darkest would vanish on a dark page.
-_LEVEL_COLOURS, _SIGNS = (*SERIES, "#d55e00", "#56b4e9", "#b8a800"), "●▲■◆"
+_LEVEL_COLOURS, _SIGNS = (*MORE_SERIES, "#b8a800"), "●▲■◆"
 # A bar does not notice a new ticker or new labels, so its formatter asks the mapper for the levels.
 _LEVEL_TICK = 'if (mapper.tags.length) return mapper.tags[tick] ?? ""' + TICK
 _MARKER = """

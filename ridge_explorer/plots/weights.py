@@ -74,10 +74,10 @@ class WeightsPlot:
         self.figure.x_range.factors = []
 
 
-def short_names(names: Sequence[str], inputs: Indices) -> list[str]:
+def short_names(names: Sequence[str], inputs: Indices, longest: int = _LONGEST_NAME) -> list[str]:
     """Names short enough for an axis. Two that would then look alike get their numbers."""
     short = [
-        name if len(name) <= _LONGEST_NAME else f"{name[:7]}…{name[-6:]}"
+        name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
         for name in (names[i] for i in inputs)
     ]
     return [

@@ -13,6 +13,7 @@ from ridge_explorer.plots.sobol import PairsPlot, SharesPlot, SobolPlot
 from ridge_explorer.plots.spectrum import DistancePlot, SpectrumPlot
 from ridge_explorer.plots.validation import ValidationPlots
 from ridge_explorer.plots.weights import WeightsPlot
+from ridge_explorer.report.curves import curve_plots
 from ridge_explorer.study import shadows
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.fits import Fits
@@ -58,6 +59,7 @@ def captioned(study: Study, view: View) -> Iterator[Captioned]:
         yield from _fits(study, Fits(analysis, replace(view, dimension=n)))
         yield from _validation(analysis, n)
         yield from _sensitivity(analysis)
+    yield from curve_plots(study)
 
 
 def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:

@@ -50,7 +50,7 @@ def _plots(study: Study) -> Iterator[str]:
     script, places = components([figure for *_, figure in plots])
     yield '<h2>Plots</h2><div class="plots">'
     for (title, sentence, _), place in zip(plots, places, strict=True):
-        yield f"<section><h3>{title}</h3><p>{escape(sentence)}</p>{place}</section>"
+        yield f"<section><h3>{escape(title)}</h3><p>{escape(sentence)}</p>{place}</section>"
     yield "</div>"
     yield from (
         f"<script>{code}</script>" for code in Resources("inline", components=["bokeh"]).js_raw
@@ -71,6 +71,9 @@ def _conclusions(study: Study) -> Iterator[str]:
         yield _text(statements.activity_sentence(study.analysis()))
     else:
         yield from _verdict(study.analysis(), study.dataset)
+    for curve in map(study.curve, study.curves):
+        yield f"<h2>The curve {escape(curve.name)}</h2>"
+        yield _text(" ".join([*curve.statements(), curve.sensitivity().summary(5)]))
     yield from map(_text, designs.event_sentences(study))
     if study.notes:
         yield f"<h2>Notes</h2>{_text(study.notes)}"

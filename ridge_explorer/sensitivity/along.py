@@ -9,11 +9,12 @@ from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 from ridge_explorer.sensitivity.factors import factor_of_each
+from ridge_explorer.sensitivity.result import NEGLIGIBLE, share
 from ridge_explorer.sensitivity.sampling import Draws, draw
 from ridge_explorer.surrogate.curves.function import CurveFunction
 
 MOST_POSITIONS = 500
-_PILOT, _MATTERS, _WORK, _FEWEST_DRAWS, _STILL = 256, 0.01, 4e7, 1_024, 1e-7
+_PILOT, _WORK, _FEWEST_DRAWS, _STILL = 256, 4e7, 1_024, 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,15 @@ class SensitivityAlong:
     def label(self, position: int) -> str:
         group = next((group for group in self.groups if position in group), (position,))
         return " + ".join(self.names[k] for k in group)
+
+    def summary(self, count: int = 3) -> str:
+        """The inputs that matter most to the curve as a whole."""
+        overall = self.overall(self.total)
+        leading = [
+            k for k in sorted(self.ranking, key=lambda k: -overall[k]) if overall[k] >= NEGLIGIBLE
+        ]
+        listed = ", ".join(f"{self.label(k)} {share(overall[k])}" for k in leading[:count])
+        return f"Over the whole curve: {listed}." if listed else "No input changes the curve."
 
     @property
     def ranking(self) -> list[int]:
@@ -77,7 +87,7 @@ def sensitivity_along(
     peaks = np.nan_to_num(totals).max(axis=1)
     # An estimate's error is in proportion to the index, so large ones get the most draws.
     budget = _WORK / (len(function.sites) + len(places)) / (peaks.sum() or 1.0)
-    for k in track(np.flatnonzero(peaks > _MATTERS).tolist(), "Varying each input"):
+    for k in track(np.flatnonzero(peaks > NEGLIGIBLE).tolist(), "Varying each input"):
         totals[k] = total(k, int(np.clip(budget * peaks[k], _FEWEST_DRAWS, len(curves))))
     firsts = np.array([_between(draws, k, curves) for k in range(len(totals))]) / divisor
     owners = factor_of_each(draws.factors)[domain.firsts]

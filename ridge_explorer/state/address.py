@@ -17,6 +17,7 @@ from ridge_explorer.study.study import Study
 SAID = "study", "view", "page", "lesson", "question", "stored", "following"
 """The parameters of a session that its address depends on."""
 
+_LONGEST = 2_000
 _VIEW = {"n" if field.name == "dimension" else field.name: field for field in fields(View)}
 
 
@@ -36,7 +37,7 @@ def address_of(session: Session) -> dict[str, str]:
     said = {key: str(value) for key, value in query.items() if value}
     for key, field in () if session.stored else _VIEW.items():
         if (value := getattr(session.view, field.name)) != field.default or key == "degree":
-            said[key] = str(value).lower() if isinstance(value, bool) else str(value)
+            said[key] = value if isinstance(value, str) else msgspec.json.encode(value).decode()
     return said
 
 
@@ -81,9 +82,9 @@ def _view(query: Mapping[str, str], study: Study) -> View:
     changes = {}
     for key in query.keys() & _VIEW:
         try:
-            changes[_VIEW[key].name] = msgspec.convert(
-                query[key][:20], _VIEW[key].type, strict=False
-            )
-        except msgspec.ValidationError as error:
+            text, field = query[key][:_LONGEST], _VIEW[key]
+            given = msgspec.json.decode(text) if isinstance(field.default, tuple) else text
+            changes[field.name] = msgspec.convert(given, field.type, strict=False)
+        except msgspec.DecodeError as error:
             raise InputError(f"The address has {key}={query[key][:20]}: {error}.") from error
     return replace(study.view, **changes)

@@ -28,10 +28,22 @@ class Exploration:
         self.shadows = session.result("Fitting the first ridge")
         self.suggestion = session.result("Choosing n")
         self.verdict = session.result("Fitting the model and validating it on held-out runs")
+        self.warning = session.result(self.verdict.label)
         self._ahead = session.result("Preparing other n")
         session.param.watch(lambda _: self._forget(), "analysis")
         for result in self.estimate, self.multistart, self.suggestion:
             result.param.watch(lambda _: self._refresh_fits(), "value")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.analysis.runs.domain.coordinates
+
+    @property
+    def dimension(self) -> int:
+        return self.session.view.dimension or 1
+
+    def choose(self, dimension: int) -> None:
+        self.session.look(dimension=dimension)
 
     def refresh(self) -> None:
         """Ask for whatever no longer matches the session."""
@@ -42,6 +54,7 @@ class Exploration:
         )
         self.suggestion.ask(analysis, partial(analysis.suggestion, self.session.executor))
         self.verdict.ask(analysis, partial(_verdict, analysis, self.session.executor))
+        self.warning.ask(analysis, partial(statements.caution, [analysis] * analysis.from_model))
         self._refresh_fits()
 
     def restart(self) -> None:
@@ -60,6 +73,7 @@ class Exploration:
                 self.shadows,
                 self.suggestion,
                 self.verdict,
+                self.warning,
                 self._ahead,
             ):
                 result.clear()
@@ -99,13 +113,12 @@ class Exploration:
             self._ahead.ask(any_n, partial(_look_ahead, fits))
 
 
-def _verdict(analysis: Analysis, executor: Executor | None) -> tuple[str, str]:
-    """The two statements, and a caution for directions that come from a poor model."""
+def _verdict(analysis: Analysis, executor: Executor | None) -> str:
     sentence = analysis.validation(executor).summary(analysis.runs.label)
     if analysis.surrogate().logged_inputs.any():
         plain = "The plots here take the inputs as they are."
         sentence += f" {statements.logarithms_sentence(analysis)} {plain}"
-    return sentence, statements.caution([analysis] * analysis.from_model)
+    return sentence
 
 
 def _live(fits: Fits) -> Iterator[Race]:

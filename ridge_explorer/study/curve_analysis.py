@@ -63,6 +63,11 @@ class CurveAnalysis:
         return self.dataset.heading(self.name)
 
     @property
+    def upside_down(self) -> bool:
+        """An airfoil's pressure is drawn with suction upwards, as aerodynamicists expect."""
+        return self.dataset.demo == "airfoil"
+
+    @property
     def points(self) -> Array:
         return self.inputs.samples[0]
 

@@ -12,7 +12,7 @@ from ridge_explorer.data.domain import Density
 from ridge_explorer.data.domain.bounds import bounded_names, read_bounds
 from ridge_explorer.data.domain.correlation import is_correlation, read_correlation
 from ridge_explorer.data.guessing import guess_roles
-from ridge_explorer.data.guessing.curve_blocks import guess_beside, smooth_blocks
+from ridge_explorer.data.guessing.curve_blocks import guess_beside, likely_curves
 from ridge_explorer.data.roles import Role, RoleKind, assign
 from ridge_explorer.data.table import Table, join
 from ridge_explorer.errors import InputError
@@ -110,7 +110,7 @@ def join_columns(document: Document, tables: Sequence[Table]) -> Document:
     dataset = document.dataset
     table = join([dataset.table, *tables])
     curves = [{name: dataset.roles[name] for name in c.columns} for c in dataset.curves.values()]
-    likely = smooth_blocks(table, dataset.table.names)
+    likely = likely_curves(table, dataset.table.names)
     guess = guess_beside(table, curves, likely, lambda narrow, _: guess_roles(narrow))
     kept = dataset.confirmed if dataset.warnings else dataset.table.names
     roles = guess.roles | {name: dataset.roles[name] for name in kept}

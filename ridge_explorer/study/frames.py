@@ -63,12 +63,12 @@ def predictions_frame(
     return pd.DataFrame(columns, index=designs.index)
 
 
-def curves_frame(designs: pd.DataFrame, analysis: CurveAnalysis, level: float) -> pd.DataFrame:
+def curves_frame(designs: Table, analysis: CurveAnalysis, level: float) -> pd.DataFrame:
     """A column for each position under its own name, each followed by the ends of its band."""
     domain, inputs = analysis.inputs.runs.domain, analysis.inputs
-    found = analysis.predictions(domain.normalise(physical_in(from_frame(designs), inputs)), level)
+    found = analysis.predictions(domain.normalise(physical_in(designs, inputs)), level)
     names = [name + end for name in analysis.curve.columns for end in _ENDS]
-    return pd.DataFrame(found.transpose(1, 2, 0).reshape(len(designs), -1), designs.index, names)
+    return pd.DataFrame(found.transpose(1, 2, 0).reshape(designs.n_rows, -1), columns=names)
 
 
 def along_frame(analysis: CurveAnalysis, first: bool) -> pd.DataFrame:

@@ -7,8 +7,8 @@ from typing import TypeAlias
 from ridge_explorer.data.curves import Curve, curve_roles, curves_in
 from ridge_explorer.data.domain.bounds import bounded_names
 from ridge_explorer.data.guessing import Guess, guess_roles
-from ridge_explorer.data.guessing.curve_blocks import guess_beside, smooth_blocks
-from ridge_explorer.data.names import Lookup
+from ridge_explorer.data.guessing.curve_blocks import guess_beside, likely_curves, smooth_blocks
+from ridge_explorer.data.names import Lookup, listing
 from ridge_explorer.data.roles import Along, Role, select_columns, select_output
 from ridge_explorer.data.summaries import parse_summary
 from ridge_explorer.data.sweeps import Sweep, guess_sweep, sweep_of, widened
@@ -51,7 +51,7 @@ def with_roles(table: Table, stated: Stated, bounds: Table | None) -> tuple[Tabl
         curves = list(map(_roles_of, found))
     for block in (block for block in blocks if len(block) > 1):
         curves.append(curve_roles(table, block, [*table.names, *_names(curves)]))
-    likely = smooth_blocks(table, claimed.union(*curves))
+    likely = likely_curves(table, claimed.union(*curves))
     known = {name: c for roles in (*curves, *likely) for name, c in curves_in(roles).items()}
     on_curve = stated.output if _is_on_curve(stated.output, table, known, curves) else None
     output = None if on_curve else stated.output
@@ -70,6 +70,12 @@ def with_roles(table: Table, stated: Stated, bounds: Table | None) -> tuple[Tabl
         )
 
     found_roles = guess_beside(table, curves, likely, guess)
+    taken = [name for name, role in found_roles.roles.items() if role.kind not in {"output", "ignored"}]
+    for block in smooth_blocks(table, claimed.union(taken)):
+        table = table.remarking(
+            f"{listing(block)} change gradually from one to the next. If they are one curve, give "
+            "them that role."
+        )
     return table, replace(found_roles, output=on_curve or found_roles.output)
 
 

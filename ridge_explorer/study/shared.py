@@ -7,7 +7,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from ridge_explorer.design.support import Coverage
 from ridge_explorer.errors import InputError, TooFewRuns
 from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
 from ridge_explorer.progress import track
@@ -106,7 +105,7 @@ class Shared:
         places = points @ plane
         axes = np.linspace(places.min(axis=0), places.max(axis=0), _GRID, axis=-1)
         grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2)
-        surfaces = np.where(Coverage(places).covers(grid)[:, None], fitted.at(grid), np.nan)
+        surfaces = np.where(_within(places, grid)[:, None], fitted.at(grid), np.nan)
 
         def margins(levels: Array) -> Array:
             """How far the nearest constraint is from being broken, in standard deviations."""
@@ -177,6 +176,13 @@ class Shared:
     def _predicted(self, analysis: Analysis, points: Array) -> Array:
         key = "predicted", analysis.cache, analysis.model
         return self._remembered(key, lambda: analysis.surrogate().predict(points))
+
+
+def _within(places: Array, grid: Array) -> Mask:
+    """Which points of the grid are inside a tight convex polygon around the runs' places."""
+    angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+    normals = np.array([np.cos(angles), np.sin(angles)]) / spread(places)[:, None]
+    return (grid @ normals <= (places @ normals).max(axis=0) + 0.05).all(axis=1)
 
 
 def _validation(analysis: Analysis) -> Validation | None:

@@ -153,6 +153,17 @@ def from_tables(
     return replace(study, view=view)
 
 
+def along(study: Study, axis: str) -> Study:
+    """A new study of a long table's curves along the column `axis`, with the same inputs."""
+    data = study.dataset
+    kept = np.delete(np.arange(data.table.n_rows), data.left_out_rows)
+    table = Table(tuple(column.take(kept) for column in data.table.columns))
+    inputs = [name for name in data.inputs if name != axis] if axis in data.inputs else None
+    wide = from_tables(f"{study.title} along {axis}", [table], inputs=inputs, axis=axis)
+    bounds = {name: density for name, density in data.bounds.items() if name in wide.inputs}
+    return wide.apply(edits.set_bounds, bounds).apply(replace, settings=study.document.settings)
+
+
 def demo(name: str) -> Study:
     """A shipped table. Every visitor gets the same study, so its results are computed once."""
     if name not in DEMOS:

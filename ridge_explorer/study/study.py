@@ -154,7 +154,8 @@ class Study:
             A curve has them for each of its columns.
         """
         rows, curves = frames.as_frame(designs), list(map(self.curve, self.curves))
-        parts = [self._predict(rows, level), *(frames.curves_frame(rows, c, level) for c in curves)]
+        bands = (frames.curves_frame(from_frame(rows), curve, level) for curve in curves)
+        parts = [self._predict(rows, level), *(band.set_axis(rows.index) for band in bands)]
         _warn_if_poor([*map(self.analysis, self.outputs), *curves])
         return pd.concat(parts, axis=1)
 
@@ -329,8 +330,8 @@ class Study:
         if limits and not aimed:
             raise InputError("Limits need an objective. Name an output to minimize or maximize.")
         designs = search.runs_towards(count) if aimed else search.runs_to_improve(count)
-        _warn_if_poor(search.analyses.values() if aimed else ())
-        return pd.DataFrame([design.inputs for design in designs])
+        _warn_if_poor(a for a in search.analyses.values() if aimed and a.fitted)
+        return pd.DataFrame([design.inputs for design in designs], columns=self.inputs)
 
     def add_runs(self, runs: pd.DataFrame) -> "Study":
         """A study with these runs as well, and everything else as it was.

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ridge_explorer.data.findings import Finding
 from ridge_explorer.data.writing import format_rows, number_text
-from ridge_explorer.numerics.arrays import r_squared
+from ridge_explorer.numerics.arrays import Array, r_squared
 from ridge_explorer.sensitivity.analysis import activity
 from ridge_explorer.sensitivity.result import Sensitivity
 from ridge_explorer.study import statements
+from ridge_explorer.study.curve_analysis import CurveAnalysis
 from ridge_explorer.study.sources import open_frame
 from ridge_explorer.study.study import Study
 
@@ -42,6 +44,7 @@ def summarise(study: Study, executor: Executor | None = None) -> dict[str, Any]:
         "coordinates": list(runs.domain.coordinates),
         "output": runs.output,
         "outputs": study.outputs,
+        "curves": {name: _curve(study.curve(name)) for name in study.curves},
         "estimator": estimate.estimator,
         "gradient_units": _gradient_units(study),
         "eigenvalues": estimate.eigenvalues.tolist(),
@@ -80,6 +83,7 @@ def remarks(study: Study) -> Iterator[str]:
     yield from (f"Note: {f.message}{_remedy(f, study)}" for f in analysis.findings())
     if analysis.runs.values is not None and (caution := statements.caution([analysis])):
         yield f"Warning: {caution}"
+    yield from (f"Warning: {c.caution}" for c in map(study.curve, study.curves) if c.caution)
 
 
 def _remedy(finding: Finding, study: Study) -> str:
@@ -115,6 +119,28 @@ def _sensitivity(found: Sensitivity) -> dict[str, Any]:
             | {key: getattr(effect, key).tolist() for key in ("mean", "lower", "upper")}
             for name, effect in zip(names, found.effects, strict=True)
         },
+    }
+
+
+def _curve(analysis: CurveAnalysis) -> dict[str, Any]:
+    model, found, estimate = analysis.surrogate(), analysis.sensitivity(), analysis.subspace()
+
+    def by_input(indices: Array) -> dict[str, list[float | None]]:
+        rows = np.where(np.isnan(indices), None, indices).tolist()  # type: ignore[call-overload]
+        return dict(zip(found.names, rows, strict=True))
+
+    return {
+        "axis": analysis.curve.axis,
+        "runs_used": len(analysis.points),
+        "trust": model.trust,
+        "r2_heldout": model.r2,
+        "rmse_heldout": model.rmse,
+        "mode_shares": analysis.modes().shares.tolist(),
+        "eigenvalues": estimate.eigenvalues.tolist(),
+        "eigenvectors": estimate.eigenvectors.T.tolist(),
+        "positions": analysis.curve.positions[found.places].tolist(),
+        "first": by_input(found.first),
+        "total": by_input(found.total),
     }
 
 

@@ -103,6 +103,11 @@ def grid(*cells: Any, columns: str, rows: str = "minmax(0, 1fr)", **options: Any
     return pn.Column(*cells, styles=styles, stylesheets=[no_button], **(defaults | options))
 
 
+def place(cell: pn.Column, area: str) -> None:
+    """Put a cell of a `grid` at "row / column", or at "top / left / bottom / right" lines."""
+    cell.styles = cell.styles | {"grid-area": area}
+
+
 def toolbar(*controls: Any) -> pn.Row:
     styles = SHRINKS | {"flex-wrap": "wrap", "align-items": "center"}
     for control in controls:

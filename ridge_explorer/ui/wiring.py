@@ -9,6 +9,7 @@ from bokeh.events import Tap
 
 from ridge_explorer.plots.canvas import Figure
 from ridge_explorer.plots.divider import Divider
+from ridge_explorer.plots.outputs.run_lines import RunLines
 from ridge_explorer.plots.runs import RunSource
 from ridge_explorer.state.result import Result
 from ridge_explorer.state.session import Session
@@ -24,18 +25,21 @@ SMALL = {"size": "small", "margin": (6, 6)}
 
 
 def follow(session: Session, page: str | None, callback: Callable[[], None], *names: str) -> None:
-    """Call back now and when these parameters change, but only once `page` is on show."""
+    """Call back now and when these parameters change, but only once `page` is on show.
+
+    A tab of Explore is named as in "explore/curves".
+    """
     missed = True
 
     def changed(*events: Any) -> None:
         nonlocal missed
         missed = missed or any(event.name in names for event in events)
-        if missed and page in {None, session.page}:
+        if missed and page in {None, session.page, f"{session.page}/{session.view.tab}"}:
             missed = False
             with together():
                 callback()
 
-    session.param.watch(changed, list({*names, "page"}))
+    session.param.watch(changed, list({*names, "page", *["view"] * ("/" in (page or ""))}))
     changed()
 
 
@@ -74,6 +78,26 @@ def button(label: str, action: Callable[[], None], **options: Any) -> mui.Button
 
     defaults = SMALL | {"variant": "outlined", "color": "primary"}
     return mui.Button(label=label, on_click=clicked, **(defaults | options))
+
+
+def several_select(label: str, **options: Any) -> mui.MultiChoice:
+    """A list from which any number of names are chosen. It is as wide as there is room for."""
+    low = {
+        "& .MuiSelect-select": {"paddingBottom": "5px", "paddingTop": "7px", "minHeight": "26px"},
+        "& .MuiInputLabel-root:not(.MuiInputLabel-shrink)": {"top": "-8px"},
+    }
+    return mui.MultiChoice(
+        label=label, sizing_mode="stretch_width", height=40, margin=6, sx=low, **options
+    )
+
+
+def corner_select(width: int) -> mui.Select:
+    """A low list of choices, for the top right corner of a card."""
+    low = {"fontSize": "13px", "& .MuiSelect-select": {"paddingBottom": 0, "paddingTop": 0}}
+    corner = {"position": "absolute", "top": "0", "right": "8px"}
+    return mui.Select(
+        size="small", variant="standard", width=width, margin=0, sx=low, styles=corner
+    )
 
 
 def stop_button(result: Result) -> mui.Button:
@@ -129,7 +153,7 @@ def on_move(divider: Divider, moved: Callable[[int], None]) -> None:
     divider.on_move(together()(moved))
 
 
-def link_selection(session: Session, page: str, runs: RunSource) -> None:
+def link_selection(session: Session, page: str, runs: RunSource | RunLines) -> None:
     """Keep a plot's selected runs and the session's the same."""
     runs.on_select(together()(partial(setattr, session, "selection")))
     follow(session, page, lambda: runs.select(session.selection), "selection")

@@ -1,12 +1,21 @@
+import io
+import json
 import runpy
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import ridge_explorer as rx
+from ridge_explorer.cli.main import main
 from ridge_explorer.models.formulas import ringing
+from ridge_explorer.numerics.polylines import crossing
 from ridge_explorer.numerics.subspaces import subspace_distance
 from ridge_explorer.study import sources
+from ridge_explorer.study.curve_edits import rename_curve
+from ridge_explorer.study.directions import direction
+from ridge_explorer.study.overview import overview
+from ridge_explorer.study.summary import summarise
 from tests.ringing import BOUNDS, DOMAIN, INPUTS, designs, exact_indices, wide
 
 FRESH = designs(5, seed=9)
@@ -72,3 +81,44 @@ def test_the_airfoil_and_the_built_in_model_have_curves():
     np.testing.assert_allclose(lift, airfoil.runs.Lift[:1000], atol=0.005)
     sampled = sources.from_model("ringing", 10, 0, "latin")
     assert (sampled.curves, sampled.inputs, sampled.view.tab) == (["signal"], INPUTS, "curves")
+
+
+def test_the_commands_and_the_report_cover_a_curve(study, tmp_path, capsys):
+    study.save(tmp_path / "a.ridge")
+    FRESH.to_csv(tmp_path / "fresh.csv", index=False)
+    assert main(["predict", str(tmp_path / "a.ridge"), str(tmp_path / "fresh.csv")]) == 0
+    printed = pd.read_csv(io.StringIO(capsys.readouterr().out))
+    np.testing.assert_allclose(printed["y_3 predicted"], study.predict(FRESH)["y_3"], atol=1e-9)
+    summary = json.loads(json.dumps(summarise(study), allow_nan=False))["curves"]["y"]
+    np.testing.assert_allclose(summary["total"]["decay"], exact_indices()[1][:, 1], atol=0.03)
+    page = study.apply(rename_curve, "y", "<b>y").report_bytes().decode()
+    assert (
+        "<h3>&lt;b&gt;y: what drives each part</h3>" in page and "<h2>The curve &lt;b&gt;y" in page
+    )
+
+
+def test_the_overview_has_each_outputs_own_indices(study):
+    blank, *_, found = overview([study.analysis(), study.curve()])
+    assert np.isnan(blank.totals).all() and found.trusts == ("good", "good")
+    np.testing.assert_array_equal(found.totals, [study.sensitivity(n).total for n in found.outputs])
+
+
+def test_a_design_moves_to_the_place_asked_for_and_stays_in_bounds(study):
+    found, start = direction(study.curve(), 1), np.full(6, 0.3)
+    for place in np.linspace(found.along.min(), found.along.max(), 7):
+        (point,) = found.analysis.normalise([found.moved(start, place)])
+        assert (
+            point @ found.vector == pytest.approx(place, abs=0.01)
+            and np.abs(point).max() < 1 + 1e-9
+        )
+
+
+def test_a_box_selects_the_lines_that_cross_it():
+    rng = np.random.default_rng(0)
+    positions, heights = np.sort(rng.random(6)), rng.random((200, 6))
+    for across, up in rng.random((20, 2, 2)):
+        x = np.linspace(*np.sort(across).clip(positions[0], positions[-1]), 2_000)
+        fine = np.array([np.interp(x, positions, line) for line in heights])
+        overlaps = across.max() >= positions[0] and across.min() <= positions[-1]
+        expected = (fine.max(axis=1) >= up.min()) & (fine.min(axis=1) <= up.max()) & overlaps
+        assert np.mean(crossing(positions, heights, across, up) != expected) < 0.011

@@ -63,6 +63,10 @@ def test_what_the_user_names_or_is_not_smooth_stays_as_it_was():
     unrelated = pd.DataFrame(np.hstack([x, x @ rng.normal(size=(15, 20))]))
     unrelated.columns = [*(f"x{k}" for k in range(15)), *(f"y{k}" for k in range(20))]
     assert not rx.open_frame(unrelated).curves
+    counted = rx.open_frame(
+        WIDE.iloc[:, :36].set_axis([*INPUTS, *map("y{}".format, range(30))], axis=1)
+    )
+    assert not counted.curves and "If they are one curve" in counted.dataset.table.remarks[-1]
     field = WIDE.iloc[:, 6:30].assign(y=WIDE.iloc[:, 6:30].sum(axis=1) ** 2)
     assert not rx.open_frame(field).curves
     stated = rx.open_frame(unrelated, inputs="@1:15", curve="@16:35")

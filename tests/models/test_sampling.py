@@ -17,7 +17,7 @@ from ridge_explorer.numerics.subspaces import principal_directions, subspace_dis
 DOMAIN = Domain(("a", "b"), (Density("uniform", 0, 2), Density("loguniform", 1e-9, 1e-3)))
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", [name for name in MODELS if not MODELS[name].columns])
 def test_gradients_match_central_differences(name):
     model = MODELS[name]
     z = model.domain.sample(3, 1)

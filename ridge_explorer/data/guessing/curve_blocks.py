@@ -1,5 +1,6 @@
 """Guessing roles in a table where some blocks of columns are curves."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
@@ -17,10 +18,23 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import spread
 
 _FEWEST_RUNS, _MOST_RUNS, _SMOOTH, _SLOW = 4, 200, 1.2, 0.4
+# y1, y2, … and output_1, output_2, … are more often separate outputs than a curve.
+_COUNTED = re.compile(r"(?i)(?:(?!(?:.*[ _])?(?:t|time|step)\d).*[a-z]|(?:out|output|qoi)[ _])\d+")
+_TOO_MANY_TO_COUNT = 100
 
 
-def smooth_blocks(table: Table, claimed: Collection[str]) -> list[dict[str, Role]]:
-    """Numbered columns that change gradually from one to the next, each block with its roles.
+def likely_curves(table: Table, claimed: Collection[str]) -> list[dict[str, Role]]:
+    """The roles of each of the `smooth_blocks` whose numbers are more than a count."""
+    found, taken = list[dict[str, Role]](), list(table.names)
+    for block in smooth_blocks(table, claimed):
+        if len(block) >= _TOO_MANY_TO_COUNT or not all(map(_COUNTED.fullmatch, block)):
+            found.append(curve_roles(table, block, taken))
+            taken += curves_in(found[-1])
+    return found
+
+
+def smooth_blocks(table: Table, claimed: Collection[str]) -> list[list[str]]:
+    """Numbered columns that change gradually from one to the next.
 
     A block is left alone if any of it is `claimed`, or if it is named like a gradient.
     """
@@ -28,12 +42,8 @@ def smooth_blocks(table: Table, claimed: Collection[str]) -> list[dict[str, Role
     blocks = [b for b in numbered_blocks(numbers) if FEWEST_POSITIONS <= len(b) < len(table.names)]
     families = numbered_families(table, table.names) if blocks else []
     slopes = {f.columns[0] for f in families if 2 * len(f.columns) < len(table.names)}
-    found, taken = list[dict[str, Role]](), list(table.names)
-    for block in blocks:
-        if not {*block} & {*claimed, *slopes} and _is_smooth(table, block):
-            found.append(curve_roles(table, block, taken))
-            taken += curves_in(found[-1])
-    return found
+    others = {*claimed, *slopes}
+    return [block for block in blocks if others.isdisjoint(block) and _is_smooth(table, block)]
 
 
 def guess_beside(

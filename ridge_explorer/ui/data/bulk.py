@@ -9,9 +9,10 @@ from ridge_explorer.data.domain import DENSITY_KINDS
 from ridge_explorer.data.domain.density import PARAMETERS
 from ridge_explorer.data.roles import ROLE_KINDS
 from ridge_explorer.errors import InputError
-from ridge_explorer.state.opening import edit_columns
+from ridge_explorer.state.opening import begin, edit_columns, load
 from ridge_explorer.state.session import Session
-from ridge_explorer.study import edits
+from ridge_explorer.study import edits, sources
+from ridge_explorer.study.curve_edits import set_roles
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.ui.data.density_fields import typed_density
 from ridge_explorer.ui.wiring import SMALL, Control, button
@@ -47,6 +48,7 @@ class BulkControls:
         self.roles = self._role, self.gradient_of, act("Set role", self._set_role)
         self.names = self._names, act("Rename", self._rename)
         self.bounds = self._density, *self._fields, act("Set bounds", self._set_bounds)
+        self.long = act("Read as curves along it", self._read_as_curves)
 
     def _name_fields(self) -> None:
         names = PARAMETERS[self._density.value]
@@ -72,7 +74,13 @@ class BulkControls:
 
     def _set_role(self, names: list[str]) -> None:
         role = self._role.value, self.gradient_of.value or None
-        edit_columns(self._session, "Set roles", edits.set_roles, names, *role)
+        edit_columns(self._session, "Set roles", set_roles, names, *role)
+
+    def _read_as_curves(self, names: list[str]) -> None:
+        if len(names) > 1:
+            raise InputError("Select only the column that the curves run along, such as time.")
+        session, study = self._session, self._session.draft or self._session.study
+        load(session, lambda: begin(session, sources.along(study, names[0])))
 
     def _set_bounds(self, names: list[str]) -> None:
         dataset, kind = shown_dataset(self._session), self._density.value

@@ -1,14 +1,16 @@
 """The table's columns, one per row, each with its name, role and density to edit in place."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
-from itertools import count
+from itertools import chain, starmap
 from typing import Any
 
 import numpy as np
 import panel as pn
 import panel_material_ui as mui
 
+from ridge_explorer.data.curves import Curve
 from ridge_explorer.data.domain import Density
 from ridge_explorer.data.roles import ROLE_KINDS, select_columns
 from ridge_explorer.data.table import Column
@@ -17,6 +19,7 @@ from ridge_explorer.limits import MAGNITUDE
 from ridge_explorer.state.opening import edit_columns
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import edits
+from ridge_explorer.study.curve_edits import rename_curve, set_roles
 from ridge_explorer.ui.data.bulk import BulkControls, rename, shown_dataset
 from ridge_explorer.ui.data.density_fields import FROM_THE_RUNS, density_cells, typed_density
 from ridge_explorer.ui.lists import Cell, RowTable, bars, cell_text, select_field, text_field
@@ -47,7 +50,8 @@ class ColumnsCard:
                 "Columns",
                 "Change a name, role or density in its own row. Faint numbers come from the runs. "
                 "For several columns, click their numbers, with Shift or Ctrl, or type their "
-                "names, and use the controls below. Gradients pair with the inputs in order. A "
+                "names, and use the controls below. Gradients pair with the inputs in order. "
+                "Columns with the role curve become one output, such as a time series. A "
                 "lognormal's mean and sd are those of ln x. Lower and upper truncate it or a "
                 "normal. Upload bounds also takes a table of correlations.",
             ),
@@ -55,7 +59,7 @@ class ColumnsCard:
             self._table,
             self._assumed.pane,
             toolbar(pattern, *self._bulk.roles, *self._bulk.names),
-            toolbar(*self._bulk.bounds),
+            toolbar(*self._bulk.bounds, self._bulk.long),
         )
         self._shown: object = None
         self._joint = session.result("Reading the inputs' distribution")
@@ -82,12 +86,14 @@ class ColumnsCard:
         if self._shown == (dataset, title, used):
             return
         self._shown, self._densities = (dataset, title, used), used | dataset.bounds
-        if dataset.table.names != self._names:
-            self._names, self._table.chosen = dataset.table.names, []
-        self._table.fill(_HEADER, map(self._row, count(1), columns[:_MOST_LISTED]))
+        later = {name for curve in dataset.curves.values() for name in curve.columns[1:]}
+        listed = [(k, column) for k, column in enumerate(columns, 1) if column.name not in later]
+        if (names := tuple(column.name for _, column in listed)) != self._names:
+            self._names, self._table.chosen = names, []
+        self._table.fill(_HEADER, starmap(self._row, listed[:_MOST_LISTED]))
         self._bulk.gradient_of.options = {"each output": ""} | {f"{o} ": o for o in dataset.outputs}
         size = f"{title}: {dataset.table.n_rows:,} rows, {len(columns):,} columns."
-        if len(columns) > _MOST_LISTED:
+        if len(listed) > _MOST_LISTED:
             size += f" The first {_MOST_LISTED} are listed; select others by name or range."
         waiting = " Not loaded yet: correct the roles or bounds." if session.draft else ""
         warnings = (f"⚠ {warning.message}" for warning in dataset.warnings)
@@ -103,7 +109,11 @@ class ColumnsCard:
             about = f"of {role.output or 'the output'} by {role.input}"
         elif role.kind == "input" and (density := self._densities.get(name)):
             about = density_cells(name, density, name in dataset.bounds)
-        kinds = [kind for kind in ROLE_KINDS if kind != "gradient" or role.kind == kind]
+        elif curve := self._curve(name):
+            name, about = curve.name, curve.describe()
+        elif role.along:
+            about = f"computed from the curve {role.along.curve}"
+        kinds = [k for k in ROLE_KINDS if k not in {"gradient", "curve"} or role.kind == k]
         return [
             f"{position}.",
             text_field("name", f"Name of column {position}", name),
@@ -113,14 +123,26 @@ class ColumnsCard:
             about,
         ]
 
+    def _curve(self, name: str) -> Curve | None:
+        """The curve that a column is part of. It has one row in the list, which stands for all."""
+        dataset = shown_dataset(self._session)
+        role = dataset.roles[name]
+        return dataset.curves[role.along.curve] if role.kind == "curve" and role.along else None
+
+    def _whole(self, names: Iterable[str]) -> list[str]:
+        parts = (curve.columns if (curve := self._curve(name)) else [name] for name in names)
+        return list(chain(*parts))
+
     def _edit(self, row: int, key: str, text: Any) -> None:
         session, name = self._session, self._names[row]
         column, present = shown_dataset(session).table[name], self._densities.get(name)
         try:
-            if key == "name":
+            if key == "name" and (curve := self._curve(name)):
+                edit_columns(session, "Rename a curve", rename_curve, curve.name, text.strip())
+            elif key == "name":
                 rename(session, {name: text.strip()})
             elif key == "role":
-                edit_columns(session, "Set roles", edits.set_roles, [name], text)
+                edit_columns(session, "Set roles", set_roles, self._whole([name]), text)
             elif key == "kind":
                 density = None if text == FROM_THE_RUNS else typed_density(text, {}, column)
                 edit_columns(session, "Set bounds", edits.set_bounds, {name: density})
@@ -145,10 +167,10 @@ class ColumnsCard:
         except InputError as error:
             self._session.tell(str(error))
         else:
-            self._table.chosen = np.flatnonzero(np.isin(table.names, chosen)).tolist()
+            self._table.chosen = np.flatnonzero(np.isin(self._names, chosen)).tolist()
 
     def _selected(self) -> list[str]:
-        return [self._names[k] for k in self._table.chosen]
+        return self._whole(self._names[k] for k in self._table.chosen)
 
 
 def _histogram(column: Column, preview: str) -> Cell:

@@ -7,6 +7,7 @@ import panel as pn
 import panel_material_ui as mui
 
 from ridge_explorer import limits
+from ridge_explorer.state.session import Session
 from ridge_explorer.study.decisions import Condition, Sign
 from ridge_explorer.ui.design.fields import ValueField, round_to_spread
 from ridge_explorer.ui.design.question import Question
@@ -24,13 +25,13 @@ class ConditionFields:
 
     def __init__(
         self,
-        question: Question,
+        session: Session,
         noun: str,
         sides: dict[str, Sign],
         change: Callable[[Conditions], None],
         fewest: int = 0,
     ) -> None:
-        self.question, self.noun, self.sides, self.change = question, noun, sides, change
+        self.session, self.noun, self.sides, self.change = session, noun, sides, change
         self.conditions: Conditions = ()
         self._fewest, self._rows = fewest, list[_Row]()
         self.add, self.layout = button(f"Add a {noun}", self._add, variant="text"), toolbar()
@@ -48,13 +49,12 @@ class ConditionFields:
         self.layout.visible = bool(conditions)
 
     def typical(self, output: str) -> float:
-        question = self.question
-        values = question.session.study.dataset.table[output].values[question.map.response.rows]
+        values = self.session.study.dataset.table[output].values[self.session.analysis.runs.rows]
         values = values[np.abs(values) <= limits.MAGNITUDE]
         return round_to_spread(np.median(values), values) if len(values) else 0.0
 
     def _add(self) -> None:
-        session = self.question.session
+        session = self.session
         taken = {session.output, *(condition.output for condition in self.conditions)}
         name = next((name for name in session.study.outputs if name not in taken), session.output)
         sign = next(iter(self.sides.values()))
@@ -69,13 +69,13 @@ class _Row:
         self._output = Control(output, self._retarget)
         side = mui.Select(label=f"Side{number}", options=list(owner.sides), width=115, **SMALL)
         self._side = Control(side, lambda _: self._edit())
-        session = owner.question.session
+        session = owner.session
         self._value = ValueField(session, f"Limit{number}", lambda _: self._edit(), 110)
         self._remove = button("Remove", self._replace, variant="text")
         self.layout = pn.Row(output, side, self._value.widget, self._remove)
 
     def show(self, condition: Condition, removable: bool) -> None:
-        self._output.show(condition.output, options=self._owner.question.session.study.outputs)
+        self._output.show(condition.output, options=self._owner.session.study.outputs)
         self._side.show(list(self._owner.sides)[not condition.above])
         self._value.show(condition.value)
         self._remove.visible = removable
@@ -99,4 +99,4 @@ def constraint_fields(question: Question) -> ConditionFields:
     def change(constraints: Conditions) -> None:
         question.review.set_objective(constraints=constraints)
 
-    return ConditionFields(question, "constraint", CONSTRAINT_SIDES, change)
+    return ConditionFields(question.session, "constraint", CONSTRAINT_SIDES, change)

@@ -30,7 +30,7 @@ class Probability(Question):
         self._risk = review.result("Estimating the probability")
         self._shown: object = None
         self._plot, self._table = HistogramPlot(), markup()
-        self._fields = ConditionFields(self, "condition", EVENT_SIDES, self._edit, fewest=1)
+        self._fields = ConditionFields(self.session, "condition", EVENT_SIDES, self._edit, fewest=1)
         self._fields.add.align = "center"
         self._answer, self._assumption = Text(styles={"font-weight": "600"}), Text(min_height=22)
         self._card = Card(

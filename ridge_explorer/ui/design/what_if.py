@@ -16,7 +16,8 @@ from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.lists import RowTable, Sliders
 from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import box, grid, heading, toolbar
-from ridge_explorer.ui.wiring import button
+from ridge_explorer.ui.predicted_curve import PredictedCurveCard, shown_curve
+from ridge_explorer.ui.wiring import Control, button, corner_select
 
 _FARTHEST = 100
 
@@ -28,6 +29,9 @@ class WhatIf(Question):
         super().__init__(review)
         session = self.session
         self._maps, self._shape = MapCards(self, "The star is this design."), ShapeCard(self)
+        select = corner_select(110)
+        self._which = Control(select, lambda name: session.look(curve=name))
+        self._curve = PredictedCurveCard(session, "what-if-predicted", select, lines=2)
         self._sliders = Sliders(slide=self._slide, enter=self._enter)
         # Changing an HTML pane would lay out and repaint the whole page at every step of a drag.
         self._predicted = RowTable()
@@ -46,7 +50,7 @@ class WhatIf(Question):
         readout = box(heading("Predicted", meaning), self._predicted, self._nearest)
         plots = grid(
             row(self._maps.line.layout, self._maps.plane.layout),
-            row(readout, self._shape.layout),
+            row(readout, self._shape.layout, self._curve.layout),
             columns="1fr",
             rows="minmax(270px, 8fr) minmax(240px, 7fr)",
             margin=0,
@@ -86,6 +90,14 @@ class WhatIf(Question):
         self._selected.disabled = not self.session.selection
         self._show_predictions()
         self._show_nearest()
+        self._show_curve()
+
+    def _show_curve(self) -> None:
+        curve, names = shown_curve(self.session), self.session.study.curves
+        self._curve.layout.visible = bool(curve)
+        if curve:
+            self._which.show(curve.name, options=names, visible=len(names) > 1)
+            self._curve.show(curve, self.map.analysis.inputs_at(self.point))
 
     def _predict_every(self) -> None:
         self.review.every_output = True

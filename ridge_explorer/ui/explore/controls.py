@@ -103,6 +103,8 @@ class Controls:
         self._varpro.show(view.method == "varpro")
         self._companions.show(view.companions)
         dataset = analysis.dataset
-        columns = [name for name in dataset.table.names if dataset.roles[name].kind != "gradient"]
+        columns = [
+            n for n in dataset.table.names if dataset.roles[n].kind not in {"gradient", "curve"}
+        ]
         chosen = view.colour_by if view.colour_by in columns else False
         self._colour.show(chosen, options={"Default ": False} | {name: name for name in columns})

@@ -1,58 +1,55 @@
-"""Explore: six linked views of one output."""
+"""Explore: a tab for one output, for several, for all, and for curves."""
 
 from collections.abc import Iterator
+from importlib import import_module
+from typing import get_args
 
 import panel as pn
 
-from ridge_explorer.state.explore import Exploration
 from ridge_explorer.state.session import Session
+from ridge_explorer.study.settings import Tab
 from ridge_explorer.ui.attention import attention
-from ridge_explorer.ui.explore.controls import Controls
-from ridge_explorer.ui.explore.fits import CurvesCard, ShadowCards
-from ridge_explorer.ui.explore.subspace import SubspaceCards
-from ridge_explorer.ui.parts import VERDICT_MEANING, Text, grid
-from ridge_explorer.ui.wiring import follow
+from ridge_explorer.ui.parts import SHRINKS
+from ridge_explorer.ui.wiring import Control, follow
+from ridge_explorer.ui.workarounds import Tabs
+
+_TABS: tuple[Tab, ...] = get_args(Tab)
+_TITLES = ["One output", "Several outputs", "Overview", "Curves"]
+_LOW = {
+    "minHeight": 0,
+    "& .MuiTabs-root": {"minHeight": 0},
+    "& .MuiTab-root": {"minHeight": 0, "padding": "6px 12px", "textTransform": "none"},
+}
 
 
 class ExplorePage:
+    """A tab is built when it is first opened."""
+
     def __init__(self, session: Session) -> None:
-        exploration = self._exploration = Exploration(session)
-        follow(session, "explore", exploration.refresh, "analysis", "view", "start", "iteration")
-        self._verdict = Text(meaning=VERDICT_MEANING, min_height=34, margin=(0, 12, 5, 12))
-        exploration.verdict.watch(self._judge)
-        follow(session, "explore", self._judge, "study")
-        self._grid = grid(columns="1fr 1fr 1fr")
-        self._grid.styles = self._grid.styles | {"grid-template-rows": "minmax(240px, 1fr) " * 2}
-        self.steps = self._add_cards()
+        self._session, self._views = session, dict[str, pn.Column]()
+        self._begun: set[Tab] = set()
+        self._tabs = Tabs(items=_TITLES, sx=_LOW, margin=(0, 6), height=30)
+        Control(self._tabs, lambda k: session.look(tab=_TABS[k]), on="active")
         self.layout = pn.Column(
-            Controls(exploration).layout,
-            self._verdict.pane,
-            attention(session, "explore"),
-            self._grid,
-            sizing_mode="stretch_both",
+            self._tabs, attention(session, "explore"), sizing_mode="stretch_both"
         )
+        self.steps = self._build(session.view.tab)
+        follow(session, "explore", self._turn, "view")
 
-    def _add_cards(self) -> Iterator[None]:
-        """Six figures take long enough to build that other visitors would notice."""
-        yield
-        subspace = SubspaceCards(self._exploration)
-        yield
-        curves = CurvesCard(self._exploration)
-        yield
-        shadows = ShadowCards(self._exploration)
-        cards = subspace.spectrum, subspace.distance, subspace.weights
-        for card in *cards, curves.card, shadows.line, shadows.plane:
-            yield
-            self._grid.append(card.layout)
+    def _build(self, tab: Tab) -> Iterator[None]:
+        """Add a tab, and give the steps that fill it with cards."""
+        self._begun.add(tab)  # Building one can change the view, and so come back here.
+        built = import_module(f"ridge_explorer.ui.explore.{tab}").View(self._session)
+        layout = self._views[tab] = built.layout
+        layout.param.update(styles=layout.styles | SHRINKS, css_classes=["page"])
+        self.layout.append(layout)
+        return getattr(built, "steps", iter(()))
 
-    def _judge(self) -> None:
-        exploration = self._exploration
-        runs, result = exploration.analysis.runs, exploration.verdict
-        caution, unsure = "", exploration.session.study.dataset.warnings
-        verdict = "" if unsure else result.value[0] if result.value else result.message
-        if runs.check and runs.gradients is None:
-            caution += " The gradients disagree with the outputs and are not used."
-        self._verdict.say(
-            f"{exploration.session.study.title}: {len(runs.rows):,} runs, "
-            f"{len(runs.domain.names):,} inputs.{caution} {verdict}"
-        )
+    def _turn(self) -> None:
+        tab = self._session.view.tab
+        if tab not in self._begun:
+            for _ in self._build(tab):
+                pass
+        self._tabs.active = _TABS.index(tab)
+        for name, layout in self._views.items():
+            layout.visible = name == tab

@@ -4,8 +4,8 @@ import panel as pn
 
 from ridge_explorer.plots.spectrum import DistancePlot, SpectrumPlot
 from ridge_explorer.plots.weights import WeightsPlot
-from ridge_explorer.state.explore import Exploration
-from ridge_explorer.subspace.estimate import SubspaceEstimate
+from ridge_explorer.state.session import Session
+from ridge_explorer.state.subspaces import Subspace
 from ridge_explorer.ui.parts import Card, reveal
 from ridge_explorer.ui.wiring import button, follow, on_move
 
@@ -13,13 +13,15 @@ _AT_ONCE = 4
 
 
 class SubspaceCards:
-    def __init__(self, exploration: Exploration) -> None:
-        self._exploration, session = exploration, exploration.session
-        self._spectrum = SpectrumPlot()
-        self._distance = DistancePlot()
-        self._weights = WeightsPlot()
+    """`place` is the tab that they are on, and `prefix` begins their figures' names."""
+
+    def __init__(self, session: Session, found: Subspace, place: str, prefix: str = "") -> None:
+        self._found = found
+        self._spectrum = SpectrumPlot(f"{prefix}spectrum")
+        self._distance = DistancePlot(f"{prefix}distance")
+        self._weights = WeightsPlot(f"{prefix}weights")
         self._first = 0
-        self._marked: tuple[SubspaceEstimate | None, int, int] = None, 0, 0
+        self._marked: object = None
         self._next = button("Next 4", self._next_directions, variant="text", margin=0)
         self._corner = pn.Row(styles={"position": "absolute", "top": "0", "right": "4px"})
         self.spectrum = Card(
@@ -49,38 +51,38 @@ class SubspaceCards:
             self._corner,
         )
         for plot in (self._spectrum, self._distance):
-            on_move(plot.divider, lambda n: session.look(dimension=n))
-        exploration.estimate.watch(self._draw)
-        for result in exploration.suggestion, exploration.verdict:
-            result.param.watch(lambda _: self._draw(), "value")
-        follow(session, "explore", self._mark, "view")
+            on_move(plot.divider, found.choose)
+        found.estimate.watch(self._draw)
+        found.suggestion.param.watch(lambda _: self._draw(), "value")
+        found.warning.param.watch(lambda _: self._mark(), "value")
+        follow(session, place, self._mark, "view")
 
     def _draw(self) -> None:
-        self._marked = None, 0, 0
-        if estimate := self._exploration.estimate.value:
-            self._spectrum.show(estimate, self._exploration.suggestion.value)
+        self._marked = None
+        if estimate := self._found.estimate.value:
+            self._spectrum.show(estimate, self._found.suggestion.value)
             self._distance.show(estimate)
             self._mark()
             return
         for plot in (self._spectrum, self._distance, self._weights):
             plot.clear()
         for card in (self.spectrum, self.distance, self.weights):
-            card.say(self._exploration.estimate.message)
+            card.say(self._found.estimate.message)
 
     def _mark(self) -> None:
-        session, estimate = self._exploration.session, self._exploration.estimate.value
-        names = self._exploration.analysis.runs.domain.coordinates
-        n = min(session.view.dimension or 1, len(names))
-        self._first = self._first if self._first < n else 0
-        if not estimate or self._marked == (estimate, n, self._first):
+        found, estimate = self._found, self._found.estimate.value
+        if not estimate:
             return
-        self._marked = estimate, n, self._first
+        n, warning = min(found.dimension, len(found.names)), found.warning.value or ""
+        self._first = self._first if self._first < n else 0
+        if self._marked == (estimate, n, self._first, warning):
+            return
+        self._marked = estimate, n, self._first, warning
         directions = range(self._first, min(n, self._first + _AT_ONCE))
-        suggestion, verdict = self._exploration.suggestion.value, self._exploration.verdict.value
-        caution = f"⚠ {verdict[1]} " if verdict and verdict[1] else ""
-        self.spectrum.say(caution + self._spectrum.mark(estimate, n, suggestion))
+        caution = warning and f"⚠ {warning} "
+        self.spectrum.say(caution + self._spectrum.mark(estimate, n, found.suggestion.value))
         self.distance.say(self._distance.mark(estimate, n))
-        self.weights.say(caution + self._weights.show(estimate, names, directions))
+        self.weights.say(caution + self._weights.show(estimate, found.names, directions))
         reveal(self._corner, n > _AT_ONCE, self._next)
 
     def _next_directions(self) -> None:

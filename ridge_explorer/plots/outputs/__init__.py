@@ -1,0 +1,1 @@
+"""Figures of several outputs at once, and of outputs that are curves."""

@@ -1,0 +1,58 @@
+"""Explore's first tab: six linked views of one output."""
+
+from collections.abc import Iterator
+
+import panel as pn
+
+from ridge_explorer.state.explore import Exploration
+from ridge_explorer.state.session import Session
+from ridge_explorer.ui.explore.controls import Controls
+from ridge_explorer.ui.explore.fits import CurvesCard, ShadowCards
+from ridge_explorer.ui.explore.subspace import SubspaceCards
+from ridge_explorer.ui.parts import VERDICT_MEANING, Text, grid
+from ridge_explorer.ui.wiring import follow
+
+PLACE = "explore/one"
+
+
+class View:
+    def __init__(self, session: Session) -> None:
+        exploration = self._exploration = Exploration(session)
+        follow(session, PLACE, exploration.refresh, "analysis", "view", "start", "iteration")
+        self._verdict = Text(meaning=VERDICT_MEANING, min_height=34, margin=(0, 12, 5, 12))
+        exploration.verdict.watch(self._judge)
+        follow(session, PLACE, self._judge, "study")
+        self._grid = grid(columns="1fr 1fr 1fr")
+        self._grid.styles = self._grid.styles | {"grid-template-rows": "minmax(240px, 1fr) " * 2}
+        self.steps = self._add_cards()
+        self.layout = pn.Column(
+            Controls(exploration).layout,
+            self._verdict.pane,
+            self._grid,
+            sizing_mode="stretch_both",
+        )
+
+    def _add_cards(self) -> Iterator[None]:
+        """Six figures take long enough to build that other visitors would notice."""
+        yield
+        subspace = SubspaceCards(self._exploration.session, self._exploration, PLACE)
+        yield
+        curves = CurvesCard(self._exploration)
+        yield
+        shadows = ShadowCards(self._exploration)
+        cards = subspace.spectrum, subspace.distance, subspace.weights
+        for card in *cards, curves.card, shadows.line, shadows.plane:
+            yield
+            self._grid.append(card.layout)
+
+    def _judge(self) -> None:
+        exploration = self._exploration
+        runs, result = exploration.analysis.runs, exploration.verdict
+        caution, unsure = "", exploration.session.study.dataset.warnings
+        verdict = "" if unsure else result.value or result.message
+        if runs.check and runs.gradients is None:
+            caution += " The gradients disagree with the outputs and are not used."
+        self._verdict.say(
+            f"{exploration.session.study.title}: {len(runs.rows):,} runs, "
+            f"{len(runs.domain.names):,} inputs.{caution} {verdict}"
+        )
