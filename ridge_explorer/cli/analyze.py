@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from ridge_explorer.cli.running import chosen_executor, progress_bar
 from ridge_explorer.data.roles import describe_roles
 from ridge_explorer.errors import InputError
 from ridge_explorer.study import statements
+from ridge_explorer.study.disk import check_writable, locked
 from ridge_explorer.study.saving.file import is_study
 from ridge_explorer.study.study import Study
 from ridge_explorer.study.summary import remarks, summarise
@@ -20,7 +22,9 @@ from ridge_explorer.subspace.dimension import energy_shares
 
 def run(args: argparse.Namespace) -> None:
     _check_targets(args)
-    with chosen_executor(args) as executor, progress_bar():
+    in_place = args.save and args.save.resolve() in {path.resolve() for path in args.files}
+    lock = locked(args.save) if in_place else nullcontext()
+    with lock, chosen_executor(args) as executor, progress_bar():
         study = opened(args)
         summary = summarise(study, executor)
         understood = "\n".join(_understood(study))
@@ -40,8 +44,8 @@ def _check_targets(args: argparse.Namespace) -> None:
     for target, kept in (args.save, tables), (args.report, read):
         if target and target.resolve() in kept:
             raise InputError(f"{target} is one of the files being read. Write to another name.")
-        if target and not target.resolve().parent.is_dir():
-            raise InputError(f"Could not write {target}: there is no such folder.")
+        if target:
+            check_writable(target)
     if args.save and args.report and args.save.resolve() == args.report.resolve():
         raise InputError(f"--save and --report both name {args.save}. Give each its own file.")
 

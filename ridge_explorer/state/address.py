@@ -27,7 +27,8 @@ def address_of(session: Session) -> dict[str, str]:
         return {"follow": session.token}
     query: dict[str, Any] = {"study": session.history.id}
     if not session.stored:
-        name = session.study.dataset.demo
+        served = session.file and session.file.is_source_of(session.history.id)
+        name = "" if served else session.study.dataset.demo
         query = {"data": name in DEMOS and name, "output": session.output}
     query |= {
         "page": session.page,

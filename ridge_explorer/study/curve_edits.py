@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ridge_explorer.data.curves import curve_roles
+from ridge_explorer.data.curves import curve_roles, numbered_blocks
 from ridge_explorer.data.names import Lookup, listing, unique
 from ridge_explorer.data.roles import Along, Role
 from ridge_explorer.data.summaries import summary_column, summary_name, summary_of
-from ridge_explorer.data.sweeps import sweep_of, widened
+from ridge_explorer.data.sweeps import FEWEST_POSITIONS, sweep_of, widened
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
 from ridge_explorer.study import edits
@@ -25,6 +25,14 @@ def set_roles(document: Document, names: Sequence[str], *role: str | None) -> Do
     data = (freed := edits.set_roles(document, names, "ignored")).dataset
     roles = curve_roles(data.table, names, [*data.table.names, *data.curves])
     return summarised(edits.set_dataset(freed, roles=data.roles | roles))
+
+
+def with_listed(document: Document, names: Sequence[str]) -> Document:
+    """Those of these outputs that are a long list, such as cp_0, cp_1, …, become a curve."""
+    for block in numbered_blocks(names):
+        if len(block) >= FEWEST_POSITIONS:
+            document = set_roles(document, block, "curve")
+    return summarised(document)
 
 
 def add_summary(document: Document, summary: Along) -> Document:

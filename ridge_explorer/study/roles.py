@@ -70,7 +70,9 @@ def with_roles(table: Table, stated: Stated, bounds: Table | None) -> tuple[Tabl
         )
 
     found_roles = guess_beside(table, curves, likely, guess)
-    taken = [name for name, role in found_roles.roles.items() if role.kind not in {"output", "ignored"}]
+    taken = [
+        name for name, role in found_roles.roles.items() if role.kind not in {"output", "ignored"}
+    ]
     for block in smooth_blocks(table, claimed.union(taken)):
         table = table.remarking(
             f"{listing(block)} change gradually from one to the next. If they are one curve, give "
