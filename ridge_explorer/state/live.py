@@ -110,6 +110,9 @@ def _draw_ahead(study: Study, screen: Screen) -> None:
             DesignMap.of(analysis)
         elif screen.page == "validate":
             analysis.validation()
-        elif screen.page == "explore":
+        elif screen.page == "explore" and screen.view.tab == "curves" and study.curves:
+            chosen = screen.view.curve in study.curves
+            study.curve(screen.view.curve if chosen else study.curves[0]).subspace()
+        elif screen.page == "explore" and screen.view.tab == "one":
             analysis.subspace(screen.view.gradient_runs)
             shadows.before_fitting(Fits(analysis, replace(screen.view, started=False)))

@@ -12,7 +12,9 @@ from ridge_explorer.state.library import latest
 from ridge_explorer.state.screen import Screen
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import batches, edits, sources
+from ridge_explorer.study.curve_edits import conformed, summarised
 from ridge_explorer.study.disk import File
+from ridge_explorer.study.document import Document
 from ridge_explorer.study.edits import Edit
 from ridge_explorer.study.saving.file import is_study
 from ridge_explorer.study.study import Study
@@ -106,7 +108,10 @@ def edit_columns(session: Session, label: str, edit: Edit, *arguments: Any) -> N
 
 
 def join_files(session: Session, files: Sequence[File]) -> None:
-    edit_columns(session, "Join more columns", lambda d: edits.join_columns(d, sources.read(files)))
+    def joined(document: Document) -> Document:
+        return summarised(edits.join_columns(document, sources.read(files)))
+
+    edit_columns(session, "Join more columns", joined)
 
 
 def upload_bounds(session: Session, files: Sequence[File]) -> None:
@@ -122,7 +127,7 @@ def _add(session: Session, read: Callable[[], Table]) -> None:
     said: list[str] = []
 
     def revise(study: Study) -> Study:
-        table = read()
+        table = conformed(read(), study.dataset)
         said.append(batches.addition(study.dataset, table))
         return study.with_runs(table)
 

@@ -10,6 +10,7 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Indices
 from ridge_explorer.study import edits
 from ridge_explorer.study.batches import proposed_ids
+from ridge_explorer.study.curve_edits import summarised
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.document import Document
@@ -27,6 +28,8 @@ def brought_up_to(
     """
     for output in newer.outputs:
         newer.analysis(output)  # So that everyone who follows the file shares its fits.
+    for curve in newer.curves:
+        newer.curve(curve)
     names, former = newer.dataset.table.names, mine.dataset.former_names
     renamed = {name: former[name] for name in names if name in former}
     if renamed := {old: new for old, new in renamed.items() if new in renamed or new not in names}:
@@ -71,7 +74,9 @@ def _holds(longer: Dataset, shorter: Dataset) -> bool:
 
 
 def _with_runs_of(document: Document, newer: Dataset) -> Document:
-    """Columns keep their places. One that the file lacks is blank in the new runs."""
+    """Columns keep their places. One that the file lacks is blank in the new runs, unless it is
+    computed from a curve.
+    """
     ours = document.dataset
     old_rows = np.full(newer.table.n_rows, -1)
     old_rows[rows_in(newer, ours.ids)] = np.arange(ours.table.n_rows)
@@ -87,4 +92,5 @@ def _with_runs_of(document: Document, newer: Dataset) -> Document:
     table = replace(newer.table, columns=(*map(longer, ours.table.columns), *added))
     roles = newer.roles | ours.roles
     in_order = {name: roles[name] for name in table.names}
-    return edits.set_dataset(document, table=table, roles=in_order, batches=newer.batches)
+    longer_runs = {"table": table, "roles": in_order, "batches": newer.batches}
+    return summarised(edits.set_dataset(document, **longer_runs))

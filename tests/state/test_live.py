@@ -8,13 +8,16 @@ import numpy as np
 import pytest
 
 import ridge_explorer as rx
+from ridge_explorer.data.summaries import summary_of
 from ridge_explorer.data.table import from_frame
+from ridge_explorer.models.sampling import sample_model
 from ridge_explorer.state import opening
 from ridge_explorer.state.address import address_of, open_address
 from ridge_explorer.state.live import Live
 from ridge_explorer.state.session import Session
 from ridge_explorer.state.study_file import StudyFile
-from ridge_explorer.study import batches, edits
+from ridge_explorer.study import batches, edits, sources
+from ridge_explorer.study.curve_edits import add_summary
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.disk import write_atomically
 from ridge_explorer.study.newer import brought_up_to
@@ -215,6 +218,15 @@ def test_a_tab_rests_for_as_long_as_an_update_took(loop, app):
     for now[0], n_runs in (3.0, 13), (5.9, 13), (6.0, 18):
         loop.check()
         assert len(session.study.runs) == n_runs
+
+
+def test_a_summary_of_a_curve_that_the_viewer_added_is_computed_for_the_new_runs():
+    first = sources.from_model("ringing", 8, 0, "latin")
+    newer = first.add_runs(sample_model("ringing", 3, seed=1))
+    mine = first.apply(add_summary, summary_of(first.dataset.curves["signal"], "max"))
+    study = brought_up_to(mine, newer)
+    signal = newer.runs[list(first.dataset.curves["signal"].columns)]
+    assert study.runs["max(signal)"].tolist() == signal.max(axis=1).tolist()
 
 
 def test_a_column_that_the_file_gains_is_added_and_its_objective_is_taken():

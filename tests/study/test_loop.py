@@ -9,6 +9,7 @@ import pytest
 import ridge_explorer as rx
 from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.study import batches, built_in, edits, sources
+from ridge_explorer.study.curve_edits import summaries
 from ridge_explorer.study.decisions import Condition, Design, Objective, SecondObjective
 from ridge_explorer.study.front import predicted_front
 from ridge_explorer.study.outcomes import outcomes
@@ -132,7 +133,7 @@ def centre_of(study):
 @pytest.mark.parametrize("name", [name for name in MODELS if "poisson" not in name])
 def test_a_built_in_model_runs_its_proposals_whatever_its_columns_are_called(name):
     study = sources.from_model(name, 12, 0, "latin")
-    first = study.runs.loc[1]
+    first = study.runs.loc[1].drop(list(summaries(study.dataset)))
     study = study.apply(edits.rename_columns, {study.inputs[0]: "In", study.output: "Out"})
     again = dict(zip(study.inputs, study.dataset.table.cells(study.inputs, 0), strict=True))
     study = study.apply(batches.add_proposals, [Design("", centre_of(study)), Design("", again)])

@@ -138,13 +138,14 @@ class OutcomePlot(_RunsPlot):
         super().__init__(name, "actual", "predicted")
         plot = self.figure
         self._intervals = empty_source("actual", "lower", "upper", name=f"{name}-intervals")
-        ends = plot.segment(
-            "actual", "lower", "actual", "upper", source=self._intervals, color=BLUE
-        )
-        on_line = plot.scatter("actual", "actual", source=self._intervals, alpha=0)
+        plot.segment("actual", "lower", "actual", "upper", source=self._intervals, color=BLUE)
+        on_line = [
+            plot.scatter(column, column, source=self._intervals, alpha=0)
+            for column in self._intervals.data
+        ]
         plot.add_layout(Slope(gradient=1, y_intercept=0, line_color=GREY, line_dash="dashed"))
-        # Late batches are close together, and would be one dot on the scale of the first.
-        plot.x_range.renderers = plot.y_range.renderers = [ends, on_line]
+        # Both axes span the chosen batch: a late one would be one dot on the scale of the first.
+        plot.x_range.renderers = plot.y_range.renderers = on_line
 
     def show(
         self, rows: Indices, numbers: Array, chosen: Mask, labels: Sequence[str], heading: str

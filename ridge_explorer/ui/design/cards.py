@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import panel as pn
-import panel_material_ui as mui
 
 from ridge_explorer import limits
 from ridge_explorer.models.airfoil import INPUTS
@@ -15,9 +14,8 @@ from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.unfinished import unfinished
 from ridge_explorer.ui.design.question import PAGE, Question
 from ridge_explorer.ui.parts import Card
-from ridge_explorer.ui.wiring import Control, link_selection
+from ridge_explorer.ui.wiring import Control, corner_select, link_selection
 
-_LOW = {"fontSize": "13px", "& .MuiSelect-select": {"paddingBottom": 0, "paddingTop": 0}}
 _REACH = (
     "Dashes mark all that the bounds can reach, and hatching where there are no runs. "
     f"The star is the current design, and filled diamonds are other designs. {MEANING}"
@@ -30,13 +28,6 @@ def row(*cards: pn.Column) -> pn.Row:
         card.styles = card.styles | {"flex": "1 1 0"}
     styles = {"gap": "8px", "min-height": "0"}
     return pn.Row(*cards, sizing_mode="stretch_both", styles=styles)
-
-
-def corner_select(width: int) -> mui.Select:
-    """A choice in the top right corner of a card."""
-    select = mui.Select(size="small", variant="standard", width=width, margin=0, sx=_LOW)
-    select.styles = {"position": "absolute", "top": "0", "right": "8px"}
-    return select
 
 
 class MapCards:

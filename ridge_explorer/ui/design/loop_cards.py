@@ -9,12 +9,11 @@ from ridge_explorer.plots.design.loop import FrontPlot, OutcomePlot, ProgressPlo
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.outcomes import Outcomes, outcomes
 from ridge_explorer.study.standing import Standing, standing
-from ridge_explorer.ui.design.cards import corner_select
 from ridge_explorer.ui.design.design_list import digits_for, interval_text
 from ridge_explorer.ui.design.question import PAGE, Question
 from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Card, box, heading
-from ridge_explorer.ui.wiring import Control, link_selection
+from ridge_explorer.ui.wiring import Control, corner_select, link_selection
 
 _FEASIBLE = (
     "Dots are runs that meet the constraints and hold the locked and frozen inputs, and rings are "

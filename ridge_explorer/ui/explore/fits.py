@@ -1,7 +1,6 @@
 """The cards of the residual curves and the two shadow plots."""
 
 import panel as pn
-import panel_material_ui as mui
 
 from ridge_explorer.plots.curves import CurvesPlot
 from ridge_explorer.plots.runs import SELECTING
@@ -10,20 +9,15 @@ from ridge_explorer.plots.unfinished import MEANING
 from ridge_explorer.state.explore import Exploration
 from ridge_explorer.study.unfinished import unfinished
 from ridge_explorer.ui.parts import Card, reveal
-from ridge_explorer.ui.wiring import Control, follow, link_selection, on_move, on_tap
+from ridge_explorer.ui.wiring import Control, corner_select, follow, link_selection, on_move, on_tap
 
 
 class CurvesCard:
     def __init__(self, exploration: Exploration) -> None:
         self._exploration, session = exploration, exploration.session
         self._plot = CurvesPlot()
-        select = mui.Select(size="small", variant="standard", width=105, margin=0)
-        select.sx = {
-            "fontSize": "13px",
-            "& .MuiSelect-select": {"paddingTop": 0, "paddingBottom": 0},
-        }
-        self._corner = pn.Row(styles={"position": "absolute", "top": "2px", "right": "8px"})
-        self._start = Control(select, lambda start: setattr(session, "start", start))
+        self._corner = pn.Row(styles={"position": "absolute", "top": "2px", "right": "0"})
+        self._start = Control(corner_select(105), lambda start: setattr(session, "start", start))
         self.card = Card(
             session,
             "Does the start matter?",
