@@ -21,14 +21,14 @@ _AXIS = re.compile(
     r"t|(?:sim|elapsed)?time(?:step|stamp)?(?:s|ms|sec|min|h)?|step|iter(?:ation)?|hour|day|year"
     r"|f|freq(?:uency)?(?:hz)?|wavelength|position|station|x/c"
 )
-_MOST_AXES_TRIED = 30
+_MOST_AXES_TRIED, _MANY_RUNS = 30, 4
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
     """`runs` numbers each row's run, in order of appearance.
 
-    The columns `curves` vary within a run, and those in `constant` do not.
+    The columns `curves` vary within a run, and those in `constant` do not, blanks aside.
     """
 
     axis: str
@@ -46,7 +46,7 @@ def guess_sweep(table: Table, inputs: Collection[str] = ()) -> Sweep | None:
     axes = [name for name in table.names if _AXIS.fullmatch(loose(name)) and name not in inputs]
     found = _best(table, axes)
     enough = found and found.positions_each >= FEWEST_POSITIONS and found.runs.max() >= 2
-    return found if enough else None
+    return found if found and enough and not _stray(table, found) else None
 
 
 def sweep_of(table: Table, axis: str | None, curves: Sequence[str] = ()) -> Sweep:
@@ -59,6 +59,8 @@ def sweep_of(table: Table, axis: str | None, curves: Sequence[str] = ()) -> Swee
             f"The rows do not form curves along {axis or 'any column'}. Each run needs several "
             "rows with the same inputs, each at a different number along the axis."
         )
+    if not curves and (problem := _stray(table, found)):
+        raise InputError(problem)
     return found
 
 
@@ -75,8 +77,11 @@ def widened(table: Table, sweep: Sweep, known: Mapping[str, Curve]) -> tuple[Tab
         for name in sweep.curves
     ]
     check_size(len(rows), sum(len(curve.columns) for curve in curves))
-    firsts = np.array([each[0] for each in rows])
-    columns = [table[name].take(firsts) for name in sweep.constant]
+    kept = sweep.runs[[each[0] for each in rows]]
+    columns = [
+        table[name].take(_first_filled(table.keys([name])[:, 0], sweep.runs)[kept])
+        for name in sweep.constant
+    ]
     for name, curve in zip(sweep.curves, curves, strict=True):
         source = table[name]
         values = np.column_stack(
@@ -146,7 +151,7 @@ def _along(table: Table, axis: str, curves: Sequence[str]) -> Sweep | None:
     if not placed.any() or not distinct():
         return None
     firsts = np.unique(runs, return_index=True)[1]
-    varying = [name for name in others if name in curves or _varies(table, name, firsts[runs])]
+    varying = [name for name in others if name in curves or len(_varying(table, name, runs))]
     numbers = [name for name in varying if not table[name].text]
     if len(varying) == len(others) or not numbers or len(firsts) == table.n_rows:
         return None
@@ -161,9 +166,28 @@ def _counts_rows(column: Column) -> bool:
     return bool(np.mean(steps == 1) > 0.45 and (column.values % 1 == 0).all())
 
 
-def _varies(table: Table, name: str, firsts: Indices) -> bool:
+def _varying(table: Table, name: str, runs: Indices) -> Indices:
+    """The rows at which a column differs from the first value that it has in the same run."""
     keys = table.keys([name])[:, 0]
-    return not np.array_equal(keys, keys[firsts], equal_nan=True)
+    return np.flatnonzero(~np.isnan(keys) & (keys != keys[_first_filled(keys, runs)[runs]]))
+
+
+def _first_filled(keys: Array, runs: Indices) -> Indices:
+    """For each run, its first row with a value, or else its first row."""
+    order = np.argsort(np.isnan(keys), kind="stable")
+    return order[np.unique(runs[order], return_index=True)[1]]
+
+
+def _stray(table: Table, sweep: Sweep) -> str:
+    """A sentence on a column that varies in just one of many runs, as a mistyped input does."""
+    for name in sweep.curves if sweep.runs.max() >= _MANY_RUNS else ():
+        rows = _varying(table, name, sweep.runs)
+        if len(np.unique(sweep.runs[rows])) == 1:
+            return (
+                f"{name} changes along {sweep.axis} in only one run, at row {rows[0] + 1}. Correct "
+                "it if it is an input, or else name the curves."
+            )
+    return ""
 
 
 def _codes(table: Table, name: str) -> Indices:

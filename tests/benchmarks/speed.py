@@ -19,6 +19,7 @@ SECTIONS = {
     "growth": speed_scale.growth,
     "browser": speed_browser.browser,
     "first-picture": speed_browser.first_picture,
+    "curves": speed_browser.curves,
     "neighbours": speed_class.neighbours,
     "class": speed_class.classroom,
 }

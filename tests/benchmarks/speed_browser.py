@@ -5,8 +5,10 @@ import time
 from pathlib import Path
 from statistics import median
 
+import pandas as pd
 from playwright.sync_api import sync_playwright
 
+from tests.benchmarks.curve_cases import TUNED_ON
 from tests.benchmarks.speed_library import duration, synthetic_frame
 from tests.browser.harness import Tab, launch, serving
 
@@ -176,10 +178,36 @@ def first_picture(seed):
                 tab.settle()
 
 
+def curves(seed):
+    """From choosing a file of 200 runs × 50 inputs × 200 positions."""
+    points, heights = (part[:200] for part in TUNED_ON["Rod"](200, seed))
+    frame = pd.DataFrame(points).add_prefix("x").join(pd.DataFrame(heights).add_prefix("T_"))
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        frame.to_csv(table := Path(name) / "curves.csv", index=False)
+        with serving(Path(name) / "log") as server:
+            tab = watched_tab(launch(playwright), server.url).open("data=planted&tab=curves")
+            tab.go("Data")
+            tab.settle()
+            began, times = time.perf_counter(), []
+            tab.upload("Upload tables", table)
+            tab.page.get_by_text("curves.csv: 200 rows").first.wait_for()
+            tab.go("Explore")
+            for text in "The curves of", "Predictions are", "Over the whole curve":
+                tab.page.get_by_text(text).filter(visible=True).first.wait_for()
+                times.append(duration(time.perf_counter() - began))
+            said = "first picture {}", "model {}", "sensitivity {}"
+            yield "Upload curves", *map(str.format, said, times)
+
+
 def other_pages(tab):
     tab.open("page=learn&lesson=counterexample").settle()
     angles = [tab.pixel("counterexample-error", degrees, 5) for degrees in range(20, 80, 10)]
     yield "Drag α", dragging(tab, angles)
+    tab.go("Explore")
+    tab.go("Curves")
+    tab.settle()
+    places = [tab.within("direction", k / 8, 0.9) for k in range(1, 7)]
+    yield "Drag a curve along a direction", dragging(tab, places)
     tab.go("Design")
     tab.settle()
     tab.go("What if?")

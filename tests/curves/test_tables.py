@@ -43,6 +43,22 @@ def test_a_long_table_gives_the_same_curves(options, order):
     assert_ringing(rx.open_frame(LONG.sort_values(order).drop(columns="run"), **options))
 
 
+def test_a_blank_or_mistyped_input_does_not_become_a_curve():
+    sparse = LONG.copy()
+    sparse.loc[sparse.time != 0.1, INPUTS] = np.nan
+    assert_ringing(rx.open_frame(sparse))
+    mistyped = LONG.copy()
+    mistyped.loc[205, "decay"] = 7
+    assert not rx.open_frame(mistyped).curves
+    with pytest.raises(rx.InputError, match="decay changes along time in only one run, at row 206"):
+        rx.open_frame(mistyped, axis="time")
+
+
+def test_a_curve_before_its_inputs_is_found_with_a_question():
+    study = rx.open_frame(WIDE.iloc[:, ::-1])
+    assert (study.inputs, study.curves) == (INPUTS[::-1], ["y"]) and study.dataset.warnings
+
+
 def test_runs_with_their_own_time_steps_are_interpolated():
     rng = np.random.default_rng(0)
     times = [np.r_[0, np.sort(rng.random(30 + k)), 1] for k in range(8)]

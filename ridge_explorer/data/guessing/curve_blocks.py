@@ -10,7 +10,8 @@ from ridge_explorer import limits
 from ridge_explorer.data.curves import curve_roles, curves_in, numbered_blocks
 from ridge_explorer.data.guessing import Guess
 from ridge_explorer.data.guessing.gradient_columns import numbered_families
-from ridge_explorer.data.roles import Role
+from ridge_explorer.data.names import listing
+from ridge_explorer.data.roles import Role, having
 from ridge_explorer.data.summaries import summary_column, summary_name, summary_of
 from ridge_explorer.data.sweeps import FEWEST_POSITIONS
 from ridge_explorer.data.table import Column, Table
@@ -68,7 +69,14 @@ def guess_beside(
     guessed = zip(likely, names[len(stated) :], strict=True)
     kept = [block for block, name in guessed if found.roles[name].kind == "output"]
     if len(kept) < len(likely):
-        return guess_beside(table, stated, kept, guess)
+        found = guess_beside(table, stated, kept, guess)
+        # Its place can make one mean an input where the block's own columns are plainly outputs.
+        again = [b for b in likely if 2 * len({*b} & {*having(found.roles, "output")}) > len(b)]
+        if not again or len(having(found.roles, "input")) < 2:
+            return found
+        found = guess_beside(table, [*stated, *again], kept, guess)
+        doubts = (f"Are {listing(list(block))} one curve, and an output?" for block in again)
+        return replace(found, doubts=(*found.doubts, *doubts))
     if blocks and not any(r.kind == "input" and n not in names for n, r in found.roles.items()):
         if likely:
             return guess_beside(table, stated, (), guess)

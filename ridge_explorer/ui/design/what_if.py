@@ -55,6 +55,7 @@ class WhatIf(Question):
             rows="minmax(270px, 8fr) minmax(240px, 7fr)",
             margin=0,
         )
+        readout.styles = readout.styles | {"min-width": "350px"}
         self.layout = pn.Column(
             toolbar(
                 self._run.widget,
