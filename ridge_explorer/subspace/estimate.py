@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.nested_blocks import block_norms
 
 PROVISIONAL = "provisional"
 """The `estimator` of a first picture, which a quick fit gives while the model is being fitted."""
@@ -70,7 +71,8 @@ def refine(
     seen_values, seen_distances, weight_ends = [], [], []
     for eigenvalues, vectors in batches:
         seen_values.append(eigenvalues)
-        seen_distances.append(_distances(vectors))
+        # Equation (31): in the estimate's basis it is the norm of the block below the first k.
+        seen_distances.append(block_norms(vectors).clip(max=1))
         signs = np.where(vectors.diagonal(axis1=1, axis2=2) < 0, -1.0, 1.0)
         weights = np.tensordot(estimate.eigenvectors, vectors * signs[:, None], (1, 1))
         weight_ends += [weights.min(axis=1), weights.max(axis=1)]
@@ -82,14 +84,3 @@ def refine(
             weight_range=np.stack([np.min(weight_ends, 0), np.max(weight_ends, 0)], axis=-1),
             n_boot=len(values),
         )
-
-
-def _distances(vectors: Array) -> Array:
-    """Equation (31): in the estimate's basis it is the norm of the block below the first k."""
-    replicates, m, shown = vectors.shape
-    squares = np.empty((replicates, shown - 1))
-    for k in range(1, shown):
-        block = vectors[:, k:, :k]
-        gram = block.mT @ block if k <= m - k else block @ block.mT
-        squares[:, k - 1] = np.linalg.eigvalsh(gram)[:, -1]
-    return np.sqrt(squares.clip(0, 1))
