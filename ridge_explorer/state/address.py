@@ -14,15 +14,21 @@ from ridge_explorer.study.settings import View
 from ridge_explorer.study.sources import DEFAULT_DEMO, DEMOS, demo
 from ridge_explorer.study.study import Study
 
-SAID = "study", "view", "page", "lesson", "question", "stored", "following"
+SAID = "study", "view", "page", "lesson", "lesson_values", "question", "stored", "following"
 """The parameters of a session that its address depends on."""
 
 _LONGEST = 2_000
 _VIEW = {"n" if field.name == "dimension" else field.name: field for field in fields(View)}
+_PLACE = "page", "lesson", "question"
+_RESERVED = {*_PLACE, *_VIEW, "study", "follow", "data", "output", "theme"}
+_MOST_CONTROLS, _LONGEST_WORD = 20, 40
 
 
 def address_of(session: Session) -> dict[str, str]:
-    """A stored study's address is its id. That of built-in data carries the view instead."""
+    """A stored study's address is its id. That of built-in data carries the view instead.
+
+    Either carries the controls of the lesson that is on show.
+    """
     if session.following:
         return {"follow": session.token}
     query: dict[str, Any] = {"study": session.history.id}
@@ -36,6 +42,8 @@ def address_of(session: Session) -> dict[str, str]:
         "question": session.page == "design" and session.question,
     }
     said = {key: str(value) for key, value in query.items() if value}
+    if session.page == "learn":
+        said |= session.lesson_values.get(session.lesson, {})
     for key, field in () if session.stored else _VIEW.items():
         if (value := getattr(session.view, field.name)) != field.default or key == "degree":
             said[key] = value if isinstance(value, str) else msgspec.json.encode(value).decode()
@@ -45,7 +53,7 @@ def address_of(session: Session) -> dict[str, str]:
 def open_address(session: Session, query: Mapping[str, str], default: Study | None) -> None:
     """`default` is what the server was started on. A bad part of the address gets a message."""
     problems: list[str] = []
-    place = {name: query[name][:40] for name in ("page", "lesson", "question") if name in query}
+    place = {name: query[name][:_LONGEST_WORD] for name in _PLACE if name in query}
     if place.get("page", PAGES[0]) not in PAGES:
         problems.append(f"The page must be one of {', '.join(PAGES)}.")
         del place["page"]
@@ -72,11 +80,31 @@ def open_address(session: Session, query: Mapping[str, str], default: Study | No
         def step() -> None:
             session.param.update(place)
             attach()
+            session.lesson_values = session.lesson_values | _controls(query)
             session.tell(" ".join(problems))
 
         return step
 
     opening.load(session, work)
+
+
+def return_to(session: Session, query: Mapping[str, str]) -> None:
+    """Back or Forward: show that address's page and lesson, with the lesson's controls.
+
+    The open study stays, so that going back never drops any work.
+    """
+    if session.study and query.get("page") in PAGES:
+        place = {"page": query["page"], "lesson_values": session.lesson_values | _controls(query)}
+        if query["page"] == "learn":
+            place["lesson"] = str(query.get("lesson", ""))[:_LONGEST_WORD]
+        session.param.update(place)
+
+
+def _controls(query: Mapping[str, str]) -> dict[str, dict[str, str]]:
+    """Whatever else an address says is for its lesson, which checks it."""
+    names = [name for name in query if name not in _RESERVED][:_MOST_CONTROLS]
+    values = {name[:_LONGEST_WORD]: str(query[name])[:_LONGEST_WORD] for name in names}
+    return {str(query["lesson"])[:_LONGEST_WORD]: values} if values and "lesson" in query else {}
 
 
 def _view(query: Mapping[str, str], study: Study) -> View:
