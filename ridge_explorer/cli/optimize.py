@@ -6,23 +6,25 @@ from ridge_explorer import limits
 from ridge_explorer.cli.running import say, worker_count
 from ridge_explorer.cli.saved_runs import campaign
 from ridge_explorer.cli.solving import problem
-from ridge_explorer.data.roles import having
 from ridge_explorer.errors import InputError
-from ridge_explorer.models.tabulating import output_roles
+from ridge_explorer.models.inputs import Inputs
+from ridge_explorer.models.outputs import Result
 from ridge_explorer.solvers.function import BuiltIn
 from ridge_explorer.solvers.standing import standing
 from ridge_explorer.study.aim import Aim
+from ridge_explorer.study.results import begun
+from ridge_explorer.study.study import Study
 
 
 def run(args: argparse.Namespace) -> None:
-    if not (aim := Aim.stated(args.minimize, args.maximize, args.limit)):
+    if not (aim := Aim(args.minimize, args.maximize, args.limit)).objectives:
         raise InputError("Name the output to --minimize or to --maximize.")
     inputs, solver = problem(args)
     if solver is None:
         raise InputError("Name a solver: a built-in model, module:function or a --command.")
     if isinstance(solver, BuiltIn):
-        aim.check(having(output_roles(solver.results, inputs.names), "output"))
-    if named := [name for name in aim.outputs if name in inputs.names]:
+        _check_names(aim, inputs, solver)
+    if named := [name for name in aim.subjects if name in inputs.names]:
         raise InputError(f"{named[0]} is an input. Objectives and limits are about outputs.")
     batch = min(max(5, worker_count(args)), limits.DESIGNS) if args.batch is None else args.batch
     limits.whole_number(batch, 1, limits.DESIGNS, "The batch")
@@ -32,6 +34,13 @@ def run(args: argparse.Namespace) -> None:
         work.optimize(aim, args.runs, initial, batch)
     assert work.ledger.study
     say(standing(work.ledger.study, whole=True))
+
+
+def _check_names(aim: Aim, inputs: Inputs, model: BuiltIn) -> None:
+    """A built-in model's outputs are known beforehand, so try the objective on a blank run."""
+    blank = Result(1, dict.fromkeys(inputs.names, 0.0), dict.fromkeys(model.results, 0.0))
+    document = begun("", inputs, [], blank)
+    aim.stored_in(Study(document, document.dataset.outputs[0]))
 
 
 def _initial(n_inputs: int, n_runs: int) -> int:

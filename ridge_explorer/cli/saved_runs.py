@@ -70,9 +70,10 @@ def _file_errors() -> Iterator[None]:
 
 def _frame(data: Dataset) -> pd.DataFrame:
     """In the order of a table that was not saved, whichever run first had each column."""
-    reasons, first = reasons_in(data), [*data.inputs, *data.outputs, *data.named("gradient")]
+    results = [name for name, role in data.roles.items() if role.kind in ("output", "curve")]
+    reasons, first = reasons_in(data), [*data.inputs, *results, *data.named("gradient")]
     names = dict.fromkeys([RUN, *first, *data.table.names])
     columns = {c.name: c.text or c.values for c in data.table.columns if c is not reasons}
     columns.setdefault(RUN, data.ids.astype(float))
     frame = pd.DataFrame({name: columns[name] for name in names if name in columns})
-    return with_errors(frame, data.outputs, reasons.cells() if reasons else [""] * len(frame))
+    return with_errors(frame, results, reasons.cells() if reasons else [""] * len(frame))

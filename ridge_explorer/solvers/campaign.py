@@ -46,7 +46,7 @@ class Campaign:
             self._run_waiting(total)
         while (count := min(batch, total - ledger.n_runs)) > 0:
             self._check(aim, bool(self.pool.finished) and ledger.n_runs >= _HOPELESS)
-            ledger.expect(PROPOSED, partial(self._proposals, aim, count))
+            ledger.expect(PROPOSED, partial(self._proposals, count))
             if not ledger.waiting:
                 self.say("There is no design left to try.")
                 break
@@ -84,9 +84,9 @@ class Campaign:
         taken = {*map(design_key, known)}
         return [run for key, run in plan.items() if key not in taken]
 
-    def _proposals(self, aim: Aim, count: int, study: Study | None) -> Sequence[Design]:
+    def _proposals(self, count: int, study: Study | None) -> Sequence[Design]:
         assert study
-        if not aim.lacking(study.outputs):
+        if study.outputs:
             self.say(f"{self.ledger.n_runs:,} runs. {standing(study)}")
             try:
                 return stored_search(study).runs_towards(count)
@@ -96,11 +96,14 @@ class Campaign:
 
     def _check(self, aim: Aim, give_up: bool) -> None:
         """Refuse to spend runs on an objective that the solver does not give."""
-        assert self.ledger.study
-        data = self.ledger.study.dataset
-        if given := [name for name in data.outputs if np.isfinite(data.table[name].values).any()]:
-            if lacking := aim.lacking(given):
-                aim.check(data.outputs)
-                raise InputError(f"No run has given a finite number for {lacking[0]}.")
-        elif give_up:
-            raise InputError(f"All {data.table.n_rows:,} runs failed, so there is no optimum.")
+        study = self.ledger.study
+        assert study
+        table, lacking = study.dataset.table, aim.subjects
+        if any(np.isfinite(table[name].values).any() for name in study.outputs):
+            study = aim.stored_in(study)
+            table, names = study.dataset.table, stored_search(study).analyses
+            lacking = [name for name in names if np.isnan(table[name].values).all()]
+        if give_up and lacking:
+            raise InputError(
+                f"All {table.n_rows:,} runs failed to give {lacking[0]}, so there is no optimum."
+            )

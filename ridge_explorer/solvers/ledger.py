@@ -1,7 +1,7 @@
 """The study file of a command that makes runs: what is waiting, and each result as it comes."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -122,8 +122,9 @@ class Ledger:
 
     def _aimed(self, study: Study) -> Study:
         """About the objective, or else about an output that has numbers, so that it can open."""
-        if self._aim and not self._aim.lacking(study.outputs):
-            return self._aim.stored_in(study)
+        if self._aim:
+            with suppress(InputError):  # Later runs may have the outputs that it names.
+                return self._aim.stored_in(study)
         table = study.dataset.table
         names = filter(None, [study.output, *study.outputs])
         usable = (name for name in names if np.isfinite(table[name].values).sum() > 1)

@@ -1,24 +1,32 @@
 """Edits that put a solver's results into a study, under the ids that the runs were given."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
+from ridge_explorer.data.curves import numbered_blocks
 from ridge_explorer.data.domain import Value
 from ridge_explorer.data.names import level_key
 from ridge_explorer.data.roles import Role
 from ridge_explorer.data.table import Column, Table
+from ridge_explorer.errors import InputError
 from ridge_explorer.models.inputs import Inputs
 from ridge_explorer.models.outputs import Result
 from ridge_explorer.models.tabulating import ERROR, RUN, error_heading, output_names, output_roles
 from ridge_explorer.study import batches
+from ridge_explorer.study.curve_edits import summarised, with_listed
 from ridge_explorer.study.dataset import Batch, Dataset
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.document import Document
 from ridge_explorer.study.edits import rename_columns, set_dataset
 
 _SOURCE = "the solver"
+_LISTED = re.compile(r"(?P<list>.+)_\d+|.+ at \w+=.+")
+"""The columns of a solver's list, and of a built-in model's curve."""
+_ENOUGH_RUNS = 5
 
 
 def begun(title: str, inputs: Inputs, plan: Sequence[Design], first: Result) -> Document:
@@ -26,13 +34,12 @@ def begun(title: str, inputs: Inputs, plan: Sequence[Design], first: Result) -> 
     given = {RUN: "", **first.inputs}
     roles = {RUN: Role("identifier")} | dict.fromkeys(inputs.names, Role("input"))
     table = Table(tuple(_column(n, [x], n != RUN and isinstance(x, str)) for n, x in given.items()))
-    dataset = Dataset(table, roles, inputs.bounds, (Batch(_SOURCE, np.array([first.id])),))
+    batch = Batch(_SOURCE, np.array([first.id]))
+    dataset = Dataset(table, roles, inputs.bounds, (batch,), confirmed=table.names)
     waiting = tuple(run for run in plan if run.id != first.id)
     document = _widened(Document(title, dataset, proposed=waiting), [first])
-    document = set_dataset(
-        document, table=_rows(document.dataset, [first]), confirmed=document.dataset.table.names
-    )
-    return batches.awaiting(numbered(document))
+    document = set_dataset(document, table=_rows(document.dataset, [first]))
+    return batches.awaiting(_with_curves(numbered(document)))
 
 
 def with_results(document: Document, results: Sequence[Result]) -> Document:
@@ -51,7 +58,7 @@ def with_results(document: Document, results: Sequence[Result]) -> Document:
         return document
     document = _widened(document, results)
     document = batches.append_runs(document, _rows(document.dataset, results), ids, _SOURCE)
-    return numbered(_in_order(document))
+    return _with_curves(numbered(_in_order(document)))
 
 
 def numbered(document: Document) -> Document:
@@ -114,7 +121,7 @@ def _widened(document: Document, results: Sequence[Result]) -> Document:
         document,
         table=replace(data.table, columns=(*data.table.columns, *columns)),
         roles=data.roles | new,
-        confirmed=(*data.confirmed, *new),
+        confirmed=(*data.confirmed, *(name for name in new if not _LISTED.fullmatch(name))),
     )
 
 
@@ -127,6 +134,20 @@ def _rows(dataset: Dataset, results: Sequence[Result]) -> Table:
         for c in dataset.table.columns
     )
     return Table(tuple(columns))
+
+
+def _with_curves(document: Document) -> Document:
+    """A long list becomes a curve once the runs show which of its places have numbers."""
+    data = document.dataset
+    known, confirmed = {*data.outputs}, {*data.confirmed}
+    matches = filter(None, map(_LISTED.fullmatch, (n for n in data.outputs if n not in confirmed)))
+    names = [m[0] for m in matches if not m["list"] or f"{m['list']}_0" in known]
+    for block in numbered_blocks(names):
+        present = np.isfinite(data.table.matrix(block))
+        if present.all(axis=1).any() or present.any(axis=1).sum() >= _ENOUGH_RUNS:
+            with suppress(InputError):  # Too few places have numbers.
+                document = with_listed(document, block)
+    return summarised(document)
 
 
 def _in_order(document: Document) -> Document:
