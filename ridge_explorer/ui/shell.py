@@ -18,7 +18,7 @@ from bokeh.document import Document
 from panel.io.resources import LOCAL_DIST
 from panel.util import edit_readonly
 
-from ridge_explorer.state.address import SAID, address_of, open_address
+from ridge_explorer.state.address import SAID, address_of, open_address, return_to
 from ridge_explorer.state.library import Library
 from ridge_explorer.state.live import Live
 from ridge_explorer.state.screen import PAGES
@@ -64,6 +64,7 @@ class Shell:
         self._pages: dict[str, pn.Column] = {}
         self._bridge = Bridge(
             hello=lambda *said: self._schedule(partial(self._hello, *said)),
+            back=lambda query: self._schedule(lambda: return_to(self.session, query)),
             ping=lambda number: self._schedule(partial(self._ping, number)),
             escape=self._escape,
             leave=self._leave,
