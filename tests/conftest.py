@@ -18,10 +18,15 @@ def missing(what):
     (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(what)
 
 
+def program(*names):
+    """The first of these that is installed. A test that was asked for fails without it."""
+    return next(filter(None, map(shutil.which, names)), None) or pytest.fail(f"No {names[0]}")
+
+
 def pytest_collection_modifyitems(items):
     if not os.environ.get("THOROUGH"):
         for item in (item for item in items if item.get_closest_marker("thorough")):
-            item.add_marker(pytest.mark.skip(reason="slow: set THOROUGH=1"))
+            item.add_marker(pytest.mark.skip(reason="slow: give --thorough to tests/run.py"))
 
 
 @pytest.fixture(autouse=True)

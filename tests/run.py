@@ -1,6 +1,7 @@
 """Set up what the tests need in `.venv`, then run the linters and the tests.
 
-Only Python 3.11 or later is needed. Arguments are passed on to pytest.
+Only Python 3.11 or later is needed. `--thorough` adds the slow tests and the integration tests.
+Other arguments are passed on to pytest.
 """
 
 import os
@@ -31,6 +32,11 @@ def get_programs():
     """Chromium, and LibreOffice to recalculate spreadsheets. Without that, its tests skip."""
     packages = ["libreoffice-calc"] * (not shutil.which("soffice"))
     packages += ["chromium", "fonts-dejavu-core"] * (not has_chromium())
+    if os.environ.get("THOROUGH"):
+        packages += ["firefox-esr"] * (
+            not shutil.which("firefox") and not shutil.which("firefox-esr")
+        )
+        packages += ["nginx-light"] * (not shutil.which("nginx"))
     if packages and can_install():
         install(*packages)
 
@@ -47,11 +53,15 @@ def can_install():
 
 
 if __name__ == "__main__":
+    arguments = [word for word in sys.argv[1:] if word != "--thorough"]
+    if "--thorough" in sys.argv:
+        os.environ["THOROUGH"] = "1"
+    extras = ".[test,thorough]" if os.environ.get("THOROUGH") else ".[test]"
     if not TOOLS.exists():
         venv.create(TOOLS.parent, with_pip=True)
     with ThreadPoolExecutor() as pool:
         programs = pool.submit(get_programs)
-        run(TOOLS / "python", "-m", "pip", "install", "--quiet", "--editable", ".[test]")
+        run(TOOLS / "python", "-m", "pip", "install", "--quiet", "--editable", extras)
         programs.result()
     if not has_chromium():
         run(TOOLS / "python", "-m", "playwright", "install", "chromium")
@@ -61,4 +71,4 @@ if __name__ == "__main__":
     run(TOOLS / "lint-imports")
     # In collection order the slow browser tests start first, and quick files fill the gaps.
     workers = "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
-    run(TOOLS / "pytest", *workers, *sys.argv[1:])
+    run(TOOLS / "pytest", *workers, *arguments)

@@ -29,7 +29,7 @@ def _bidiagonal(matrices: Array) -> np.ndarray:
     """Golub and Kahan's two diagonals, as (2, steps, count, K). Column k is block k's vector."""
     whole = matrices[..., :-1].astype(np.float32, order="C")
     turned = np.ascontiguousarray(whole.mT)
-    below = np.tri(*whole.shape[1:], k=-1, dtype=np.float32)
+    below = np.tri(whole.shape[1], whole.shape[2], k=-1, dtype=np.float32)
     beside = np.tri(whole.shape[2], dtype=np.float32).T.copy()
     # Each block starts from its columns' squared lengths, which favour the ones that count.
     right = (turned * turned) @ below * beside

@@ -57,12 +57,42 @@ def fit_ridge(
     descent_steps: int = 10,
     seed: int = 0,
 ) -> RidgeFit:
-    """Minimise Σ (fᵢ − p(Uᵀxᵢ))² over U and a polynomial p of total degree `degree`.
+    """The least-squares polynomial ridge, which minimises Σ (fᵢ − p(Uᵀxᵢ))² over U and p.
 
-    `points` is (runs, m), `values` (runs,) and `start` (m, dimension). Without `start`, several
-    are tried and the best fit is returned. "varpro" runs to convergence or for `iterations`
-    (100). "alternating" is Algorithm 2: `iterations` (20) of `descent_steps` steps each.
-    With `iterations=0` the result is the best polynomial on `start`.
+    Parameters
+    ----------
+    points : array_like of shape (n_runs, n_inputs)
+        The inputs xᵢ, in any units.
+    values : array_like of shape (n_runs,)
+        The outputs fᵢ.
+    dimension : int
+        The number of directions, which are the columns of U.
+    degree : int
+        The total degree of the polynomial p.
+    start : array_like of shape (n_inputs, dimension), optional
+        The first U. Without it, several starts are tried and the best fit is returned.
+    method : {"varpro", "alternating"}, default "varpro"
+        Variable projection, which stops when it converges, or the paper's Algorithm 2.
+    iterations : int, optional
+        By default 100 for "varpro" and 20 for "alternating". With 0, U stays at `start`.
+    descent_steps : int, default 10
+        The steps on U in each iteration of "alternating".
+    seed : int, default 0
+        The source of the random starts.
+
+    Returns
+    -------
+    RidgeFit
+        `basis` (n_inputs, dimension) is orthonormal, in the coordinates of `points`. `residuals`
+        has the sum of squares at the start and after each iteration. `predict(points)` gives p.
+
+    Examples
+    --------
+    >>> import numpy as np, ridge_explorer as rx
+    >>> points = np.random.default_rng(0).normal(size=(30, 2))
+    >>> fit = rx.fit_ridge(points, (points @ [3, 4]) ** 2, dimension=1, degree=2)
+    >>> fit.basis[:, 0].round(4).tolist(), fit.predict([[1, 1]]).round(4).tolist()
+    ([0.6, 0.8], [49.0])
     """
     points = as_matrix(points, "points")
     values = as_values(values, len(points))

@@ -47,6 +47,8 @@ def open_frame(frame: pd.DataFrame, **options: Any) -> Study:
 
     Parameters
     ----------
+    frame : DataFrame
+        The runs, in the inputs' and outputs' own units.
     inputs, outputs, gradients : list of str, or str
         The columns with those roles, as names or in the command line's form, such as "x*".
         Roles that are left out are guessed.
@@ -69,6 +71,10 @@ def open_frame(frame: pd.DataFrame, **options: Any) -> Study:
     failed, gradient_units, estimator, seed, n_boot
         As on the command line. `n_boot` is the number of bootstrap replicates.
 
+    Returns
+    -------
+    Study
+
     Examples
     --------
     >>> import pandas as pd, ridge_explorer as rx
@@ -80,15 +86,52 @@ def open_frame(frame: pd.DataFrame, **options: Any) -> Study:
 
 
 def open_files(*paths: str | Path, **options: Any) -> Study:
-    """A study of table files, or a saved one. The options are `sheet` and those of `open_frame`.
+    """A study of table files, or a saved one.
 
-    Files with the same columns are stacked, and others are joined side by side.
+    Parameters
+    ----------
+    *paths : str or Path
+        Text, Excel, Parquet, NumPy or MATLAB files. Those with the same columns are stacked, others
+        are joined side by side, and tables of bounds or correlations are recognised.
+    sheet : str, optional
+        A workbook's sheet, or the arrays of an .npz or .mat file.
+    **options
+        Those of `open_frame`.
+
+    Returns
+    -------
+    Study
+
+    Examples
+    --------
+    >>> import pathlib, ridge_explorer as rx
+    >>> _ = pathlib.Path("runs.csv").write_text("a,b,y\\n0,1,1\\n1,0,2\\n2,1,5\\n3,0,6\\n")
+    >>> rx.open_files("runs.csv", inputs="a,b")
+    <Study 'runs.csv': 4 runs, 2 inputs, outputs y>
     """
     return from_files([read_file(Path(path)) for path in paths], **options)
 
 
 def open_study(path: str | Path) -> Study:
-    """A saved study, with its models. Opening one runs no code from it and refits nothing."""
+    """A saved study, with its models. Opening one runs no code from it and refits nothing.
+
+    Parameters
+    ----------
+    path : str or Path
+        A file that `Study.save`, the app or the command line wrote, in any release.
+
+    Returns
+    -------
+    Study
+
+    Examples
+    --------
+    >>> import pandas as pd, ridge_explorer as rx
+    >>> runs = pd.DataFrame({"a": [0.0, 0.4, 1.1, 1.5, 2.0], "y": [1.0, 1.8, 3.2, 4.0, 5.0]})
+    >>> rx.open_frame(runs, output="y").save("line.ridge")
+    >>> rx.open_study("line.ridge").predict({"a": 1.0})["y"].round(6).tolist()
+    [3.0]
+    """
     return _saved(*read_file(Path(path)))
 
 

@@ -155,5 +155,29 @@ def _gradient_units(study: Study) -> str | None:
 def analyze(
     frame: pd.DataFrame, *, executor: Executor | None = None, **options: Any
 ) -> dict[str, Any]:
-    """What `ridge-explorer analyze --json` prints, for a DataFrame. Options as in `open_frame`."""
+    """What `ridge-explorer analyze --json` prints, for a DataFrame.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        A row for each run, in the inputs' and outputs' own units.
+    executor : concurrent.futures.Executor, optional
+        Where the validation's folds are fitted. The result is the same without one.
+    **options
+        Those of `open_frame`.
+
+    Returns
+    -------
+    dict
+        Plain numbers, text and lists, under the keys that the manual gives for `--json`. Directions
+        are in normalised inputs, and errors in the output's units.
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd, ridge_explorer as rx
+    >>> runs = pd.DataFrame(np.random.default_rng(0).random((30, 2)), columns=["a", "b"])
+    >>> summary = rx.analyze(runs.assign(y=runs.a + 2 * runs.b), output="y")
+    >>> summary["trust"], summary["suggested_dimension"]
+    ('good', 1)
+    """
     return summarise(open_frame(frame, **options), executor)

@@ -24,9 +24,35 @@ _CHUNK_FLOATS = 1 << 21
 def active_subspace(
     gradients: ArrayLike, n_boot: int = 500, seed: int = 0, max_dimension: int = 20
 ) -> SubspaceEstimate:
-    """The eigenpairs of C = GᵀG/M for gradients G of shape (runs, inputs), with bootstrap ranges.
+    """The active subspace of sampled gradients, with bootstrap ranges.
 
-    The gradients are used in the coordinates given. Ranges cover dimensions to `max_dimension`.
+    It is spanned by the leading eigenvectors of C = GᵀG/M, which is equation (22) of the paper.
+
+    Parameters
+    ----------
+    gradients : array_like of shape (n_runs, n_inputs)
+        G, a gradient in each row. They are used as given, so scale the inputs to like ranges first.
+    n_boot : int, default 500
+        The number of bootstrap replicates. With 0, each range is the estimate itself.
+    seed : int, default 0
+        The source of the replicates.
+    max_dimension : int, default 20
+        Ranges cover the dimensions from 1 to K = min(n_inputs − 1, max_dimension).
+
+    Returns
+    -------
+    SubspaceEstimate
+        `eigenvalues` (n_inputs,) descend, in the gradients' units squared. `eigenvectors`
+        (n_inputs, n_inputs) are in columns. `eigenvalue_range` (K + 1, 2) and `weight_range`
+        (n_inputs, K + 1, 2) hold the replicates' least and greatest values. `distance_range` (K, 3)
+        holds the least, mean and greatest sine of the angle to a replicate's subspace.
+
+    Examples
+    --------
+    >>> import numpy as np, ridge_explorer as rx
+    >>> estimate = rx.active_subspace(np.outer([1, -2, 2], [0.6, 0.8]))
+    >>> estimate.eigenvalues.round(6).tolist(), estimate.eigenvectors[:, 0].round(6).tolist()
+    ([3.0, 0.0], [0.6, 0.8])
     """
     return deque(refining_subspace(gradients, n_boot, seed, max_dimension), maxlen=1)[0]
 

@@ -45,7 +45,9 @@ class Visitor:
         await self.hear("ACK")
         self.send("PULL-DOC-REQ", {})
         frame = models(json.loads(await self.hear('"roots"')))
-        bridge = next(m["id"] for m in frame if m["attributes"].get("class_name") == "Bridge")
+        bridge = self.bridge = next(
+            m["id"] for m in frame if m["attributes"].get("class_name") == "Bridge"
+        )
         self.event("document_ready", [])
         hello = ["hello", str(random.random()), {"type": "map", "entries": [*query.items()]}]
         self.event("data_event", [["model", {"id": bridge}], ["data", hello]])
@@ -73,6 +75,9 @@ class Visitor:
             "PATCH-DOC",
             {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": data}]},
         )
+
+    def write_notes(self, text):
+        self.event("data_event", [["model", {"id": self.bridge}], ["data", ["recover", "", text]]])
 
     async def hear(self, *phrases):
         """Read until every phrase has been seen."""

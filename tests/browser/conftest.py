@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.harness import Tab, launch, serving
+from tests.samples import ridge_frame
 
 
 @pytest.fixture(scope="session")
@@ -44,6 +45,12 @@ def new_tab(server, browser, profiles):
     profiles += used
     assert not errors
     assert not server.new_errors()
+
+
+@pytest.fixture
+def table(tmp_path):
+    ridge_frame().to_csv(tmp_path / "runs.csv", index=False)
+    return tmp_path / "runs.csv"
 
 
 @pytest.fixture

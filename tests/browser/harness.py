@@ -22,11 +22,11 @@ _LAUNCH = """import runpy, sys, warnings
 warnings.filterwarnings("always", module="ridge_explorer")
 runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)"""
 _MODEL = "Bokeh.documents[0].get_model_by_name(name)"
-_PIXEL = f"""([name, x, y]) => {{
+PIXEL = f"""([name, x, y]) => {{
   const view = Bokeh.index.find_one({_MODEL}), box = view.canvas_view.el.getBoundingClientRect()
   return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)]
 }}"""
-_FRAME = f"""([name, x, y]) => {{
+FRAME = f"""([name, x, y]) => {{
   const view = Bokeh.index.find_one({_MODEL}), box = view.canvas_view.el.getBoundingClientRect()
   const frame = view.frame.bbox
   return [box.left + frame.left + x * frame.width, box.top + frame.bottom - y * frame.height]
@@ -63,6 +63,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_for_port(port, process, log):
+    for _ in range(1200):
+        with socket.socket() as probe:
+            if not probe.connect_ex(("127.0.0.1", port)):
+                return
+        assert process.poll() is None, log.read_text()
+        time.sleep(0.1)
+
+
 @contextmanager
 def serving(log, *command, script="app.py", cwd=ROOT, options=(), port=None):
     """`panel serve` on loopback, or a `command` that takes `--port`. Its store is beside `log`."""
@@ -78,12 +87,7 @@ def serving(log, *command, script="app.py", cwd=ROOT, options=(), port=None):
             stderr=output,
         )
     try:
-        for _ in range(1200):
-            with socket.socket() as probe:
-                if not probe.connect_ex(("127.0.0.1", port)):
-                    break
-            assert process.poll() is None, log.read_text()
-            time.sleep(0.1)
+        wait_for_port(port, process, log)
         path = Path(script).stem if command[0] == "panel" else ""
         yield Server(f"http://127.0.0.1:{port}/{path}", log, process)
     finally:
@@ -188,11 +192,11 @@ class Tab:
 
     def pixel(self, figure, x, y):
         """Where a point in data units is on the screen."""
-        return self.page.evaluate(_PIXEL, [figure, x, y])
+        return self.page.evaluate(PIXEL, [figure, x, y])
 
     def within(self, figure, x, y):
         """Where fractions of the frame, from its lower left corner, are on the screen."""
-        return self.page.evaluate(_FRAME, [figure, x, y])
+        return self.page.evaluate(FRAME, [figure, x, y])
 
     def drag(self, start, end, release=True):
         self.page.mouse.move(*start)

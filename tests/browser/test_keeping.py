@@ -9,13 +9,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import ROOT, free_port, serving
-from tests.samples import ridge_frame
-
-
-@pytest.fixture
-def table(tmp_path):
-    ridge_frame().to_csv(tmp_path / "runs.csv", index=False)
-    return tmp_path / "runs.csv"
 
 
 def upload(tab, table):
