@@ -3,6 +3,7 @@
 from ridge_explorer.errors import InputError
 from ridge_explorer.report.export_curve import curve_source
 from ridge_explorer.report.export_python import python_source
+from ridge_explorer.report.export_spreadsheet import spreadsheet
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.curve_analysis import CurveAnalysis
 
@@ -22,6 +23,5 @@ def exported(analysis: Analysis | CurveAnalysis, suffix: str) -> bytes:
     logged, trust = analysis.model.log, analysis.validation().trust_sentence(analysis.runs.label)
     if suffix.lower() == ".py":
         return python_source(*parts, logged_values=logged, trust=trust).encode()
-    from ridge_explorer.report.export_spreadsheet import spreadsheet  # openpyxl loads slowly.
-
-    return spreadsheet(*parts, logged_values=logged, trust=trust)
+    headings = {name: analysis.dataset.heading(name) for name in analysis.runs.domain.names}
+    return spreadsheet(*parts, logged_values=logged, trust=trust, headings=headings)

@@ -1,14 +1,15 @@
 import ast
+import csv
 import runpy
 import subprocess
-from io import BytesIO
+from dataclasses import replace
+from io import BytesIO, StringIO
 
 import numpy as np
 import openpyxl
 import pytest
 
 from ridge_explorer.data.domain import Density, Domain
-from ridge_explorer.errors import InputError
 from ridge_explorer.report.export_python import python_source
 from ridge_explorer.report.export_spreadsheet import FIRST_INPUT_ROW, spreadsheet
 from ridge_explorer.surrogate.model import Surrogate
@@ -16,7 +17,7 @@ from ridge_explorer.surrogate.selection import fit_surrogate
 
 LABEL = '=2+2 """\nraise SystemExit'
 DOMAIN = Domain(
-    ("=1+1", "<img src=x onerror=alert(1)>", "a\"b'\nc\\", "#DIV/0!"),
+    ("=1+1", "<img src=x onerror=alert(1)>", "a\"b'\nc\\", "<r>#DIV/0! & </r>"),
     (
         Density("uniform", 100, 101),
         Density("loguniform", 1e-11, 1e-6),
@@ -63,6 +64,16 @@ def floored():
 
 
 @pytest.fixture(scope="module")
+def elaborate(process, logged):
+    """A Gaussian process with gradients at some runs, a warp, logarithms and a ceiling."""
+    rng, function = np.random.default_rng(0), process.function
+    tilts = 0.01 * rng.standard_normal((30, function.dimension))
+    anchors = np.vecdot(tilts, function.sites[:30])
+    function = replace(function, tilts=tilts, anchors=anchors, warp=-0.3)
+    return replace(process, function=function, transform=replace(logged.transform, ceiling=2.0))
+
+
+@pytest.fixture(scope="module")
 def saved(polynomial):
     return Surrogate(polynomial.function, polynomial.errors)
 
@@ -73,10 +84,13 @@ def expected(model, points, logged_values):
     return np.exp(results) if logged_values else results
 
 
-KINDS = [("polynomial", True), ("logged", False), ("floored", False), ("saved", False)]
+KINDS = [
+    ("polynomial", True),
+    *((kind, False) for kind in ("logged", "floored", "saved", "process", "elaborate")),
+]
 
 
-@pytest.mark.parametrize(("kind", "logged_values"), [*KINDS, ("process", False)])
+@pytest.mark.parametrize(("kind", "logged_values"), KINDS)
 def test_the_python_file_predicts_alike_with_numpy_alone(kind, logged_values, request, tmp_path):
     model = request.getfixturevalue(kind)
     source = python_source(model, DOMAIN, LABEL, logged_values=logged_values)
@@ -92,36 +106,48 @@ def test_the_python_file_predicts_alike_with_numpy_alone(kind, logged_values, re
     assert [ast.unparse(node) for node in imports] == ["import numpy as np"]
 
 
+def workbook(model, logged_values=False, **options):
+    file = spreadsheet(model, DOMAIN, LABEL, logged_values=logged_values)
+    return openpyxl.load_workbook(BytesIO(file), **options)
+
+
 def test_names_in_the_spreadsheet_are_text(polynomial):
-    sheet = openpyxl.load_workbook(BytesIO(spreadsheet(polynomial, DOMAIN, LABEL)))["Predict"]
+    sheet = workbook(polynomial)["Predict"]
     cells = [sheet["A2"], *sheet["A"][FIRST_INPUT_ROW - 1 :]]
     assert [cell.value for cell in cells] == [LABEL, *DOMAIN.names]
     assert {cell.data_type for cell in cells} == {"s"}
 
 
-@pytest.mark.usefixtures("libreoffice")
-def test_the_recalculated_spreadsheets_predict_alike(request, tmp_path):
-    point = POINTS[np.argmin(np.abs(POINTS[:, 0] + POINTS[:, 1] + 0.7))]
-    for kind, logged_values in KINDS:
-        file = spreadsheet(
-            request.getfixturevalue(kind), DOMAIN, LABEL, logged_values=logged_values
-        )
-        book = openpyxl.load_workbook(BytesIO(file))
+@pytest.mark.parametrize(("kind", "logged_values"), KINDS)
+def test_the_spreadsheet_is_saved_with_its_values(kind, logged_values, request):
+    model = request.getfixturevalue(kind)
+    sheet = workbook(model, logged_values, data_only=True, read_only=True)["Predict"]
+    results = expected(model, DOMAIN.centre[None], logged_values)[:, 0]
+    assert [cell.value for cell in sheet[2][1:4]] == pytest.approx(results, rel=1e-7)
+
+
+def test_the_recalculated_spreadsheets_predict_alike(request, libreoffice, polynomial, tmp_path):
+    """openpyxl saves no values, so LibreOffice has to compute every one."""
+    near = POINTS[np.argmin(np.abs(POINTS[:, 0] + POINTS[:, 1] + 0.7))]
+    cases = [(*kind, near + 0.01) for kind in KINDS] + [("process", False, near + 40)]
+    for k, (kind, logged_values, point) in enumerate(cases):
+        book = workbook(request.getfixturevalue(kind), logged_values)
         for row, value in enumerate(DOMAIN.physical(point), FIRST_INPUT_ROW):
             book["Predict"].cell(row, 2).value = float(value)
-        book.save(tmp_path / f"{kind}.xlsx")
+        book.save(tmp_path / f"{k}.xlsx")
+    (book := workbook(polynomial))["Predict"].cell(FIRST_INPUT_ROW, 2).value = None
+    book.save(tmp_path / "blank.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    files = [f"{kind}.xlsx" for kind, _ in KINDS]
-    command = ["soffice", profile, "--convert-to", "xlsx", "--outdir", "done", *files]
+    command = [libreoffice, profile, "--convert-to", "csv", *tmp_path.glob("*.xlsx")]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
-    for kind, logged_values in KINDS:
-        path = tmp_path / "done" / f"{kind}.xlsx"
-        sheet = openpyxl.load_workbook(path, data_only=True)["Predict"]
+
+    def rows(name):
+        return list(csv.reader(StringIO((tmp_path / f"{name}.csv").read_text())))
+
+    for k, (kind, logged_values, point) in enumerate(cases):
         results = expected(request.getfixturevalue(kind), point, logged_values)[:, 0]
-        assert [cell.value for cell in sheet[2][1:4]] == pytest.approx(results, rel=1e-9)
-        assert sheet.cell(FIRST_INPUT_ROW, 1).value == "=1+1"
-
-
-def test_a_gaussian_process_is_no_spreadsheet(process):
-    with pytest.raises(InputError, match="Only a polynomial"):
-        spreadsheet(process, DOMAIN, "f")
+        tolerance = 1e-7 if kind in {"process", "elaborate"} else 1e-9
+        assert [*map(float, rows(k)[1][1:4])] == pytest.approx(results, rel=tolerance), kind
+        assert rows(k)[FIRST_INPUT_ROW - 1][0] == "=1+1"
+    assert rows("blank")[1][1:4] == ["#N/A"] * 3
+    assert rows("blank")[FIRST_INPUT_ROW - 1][4] == "type a number"
