@@ -37,5 +37,5 @@ def _plots(study: Study, analysis: CurveAnalysis, name: str) -> Iterator[tuple[s
     design, where = (last.inputs, f"“{last.label}”") if last else ({}, "the centre of the bounds")
     (predicted := PredictedCurve(f"{name}-predicted")).frame(*frame, analysis.upside_down)
     predicted.show(*analysis.predictions(inputs.normalise([centre | design]))[:, 0])
-    said = f"The curve at {where}, with its 90% band, over the range of the runs. {caution}"
+    said = f"The curve at {where}, with its 90% band. Grey is the range of the runs. {caution}"
     yield "prediction", said, predicted.figure

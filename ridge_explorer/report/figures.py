@@ -1,6 +1,6 @@
 """A study's plots as free-standing Bokeh figures, for the report and for notebooks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -29,14 +29,10 @@ _EFFECTS_AT_ONCE, _MOST_EFFECTS = 4, 20
 
 def figures(study: Study, **view: Any) -> dict[str, Figure]:
     """The figures by name, for `bokeh.io.show`. Options are fields of `View`, such as `degree`."""
-    return {plot.name: plot for *_, plot in sized(captioned(study, View(**view)))}
-
-
-def sized(plots: Iterable[Captioned]) -> Iterator[Captioned]:
-    """The plots at a height of their own, as they have no card to fill."""
-    for title, sentence, plot in plots:
+    plots = [plot for *_, plot in captioned(study, View(**view))]
+    for plot in plots:  # They have no card to fill.
         plot.update(sizing_mode="stretch_width", height=330)
-        yield title, sentence, plot
+    return {plot.name: plot for plot in plots}
 
 
 def captioned(study: Study, view: View) -> Iterator[Captioned]:
