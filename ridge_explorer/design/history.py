@@ -10,7 +10,7 @@ from ridge_explorer.design.trade_off import pareto_front
 from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
 
-_AS_LOCKED = 0.02
+_AS_LOCKED, _SAME = 0.02, 1e-4
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,26 @@ class History:
     @cached_property
     def feasible(self) -> Mask:
         return self.held & (self.violations == 0)
+
+    @cached_property
+    def taken(self) -> Array:
+        """Every design that has been run or is pending."""
+        return np.vstack([self.points, self.left_out, self.pending])
+
+    def is_new(self, design: Array, planned: Array) -> bool:
+        """Whether it differs from all that is taken or planned, by 0.01% of some input's range."""
+        domain = self.space.domain
+        least = np.where(domain.discrete, 1e-12, _SAME) * np.ptp(domain.box, axis=0)
+        differences = (np.abs(others - design) > least for others in (self.taken, planned))
+        return all(differs.any(axis=1).all() for differs in differences)
+
+    def contrast(self) -> Array:
+        """For each coordinate, how far the failed runs' mean is from that of the others."""
+        return np.abs((self.done - self.done.mean()) @ self.points)
+
+    def centres(self) -> Array:
+        """The leading runs, moved inside the bounds and to the locked values."""
+        return self.space.valid(self.points[self.leaders()])
 
     def best(self, count: int | None = None) -> Indices:
         """The best feasible run, or the Pareto front, of all the runs or of the first `count`."""

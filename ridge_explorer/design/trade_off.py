@@ -16,8 +16,6 @@ from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 
-_AS_LOCKED = 0.02
-
 
 @dataclass(frozen=True, eq=False)
 class TradeOff:
@@ -37,7 +35,7 @@ class TradeOff:
 def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) -> TradeOff:
     """The optimum as the first limit moves over the range that the runs cover."""
     first, *others = goal.limits
-    rows, values = shared_runs(goal, ignored=1)
+    rows, values = _shared_runs(goal)
     runs = np.column_stack([values[first.response], values[goal.response]])
     pool = candidates(goal, domain, seed)
     best, region = optimum_in_trust_region(goal, domain, pool)
@@ -53,17 +51,6 @@ def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) 
     curve = np.array([[r.model.predict(z)[0] for r in pair] for z in designs])
     signs = np.array([-first.sign, goal.sign])
     return TradeOff(curve[pareto_front(curve * signs)], runs, rows, pareto_front(runs * signs))
-
-
-def best_run(goal: Goal) -> tuple[int, float] | None:
-    """The row and value of the best real run that meets the limits and the locks, if any does."""
-    (rows, values), main = shared_runs(goal, ignored=0), goal.response
-    points = main.points[np.searchsorted(main.rows, rows)][:, list(goal.locked)]
-    held = (np.abs(points - list(goal.locked.values())) <= _AS_LOCKED).all(axis=1)
-    if not held.any():
-        return None
-    best = np.argmin(np.where(held, goal.sign * values[main], np.inf))
-    return int(rows[best]), float(values[goal.response][best])
 
 
 def pareto_front(costs: Array) -> Indices:
@@ -84,11 +71,11 @@ def principal_angles(first: Array, second: Array) -> Array:
     return np.degrees(subspace_angles(first, second)[::-1])
 
 
-def shared_runs(goal: Goal, ignored: int) -> tuple[Indices, dict[Response, Array]]:
-    """The runs that have every output and meet the limits after the first `ignored`."""
+def _shared_runs(goal: Goal) -> tuple[Indices, dict[Response, Array]]:
+    """The runs that have every output and meet the limits after the first."""
     rows = reduce(np.intersect1d, [response.rows for response in goal.responses])
     values = {r: r.values[np.searchsorted(r.rows, rows)] for r in goal.responses}
     met = np.ones(len(rows), dtype=bool)
-    for limit in goal.limits[ignored:]:
+    for limit in goal.limits[1:]:
         met &= limit.slack(values[limit.response]) >= 0
     return rows[met], {response: column[met] for response, column in values.items()}

@@ -1,6 +1,7 @@
 """Designs in the user's units: finding them with the models, and judging them."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from math import isfinite
 
@@ -8,12 +9,16 @@ import numpy as np
 
 from ridge_explorer.data.domain import Domain, Value
 from ridge_explorer.data.writing import csv_text
-from ridge_explorer.design import inverse, next_runs
+from ridge_explorer.design import inverse
+from ridge_explorer.design.batch import Proposal, runs_towards
+from ridge_explorer.design.gaps import fill_gaps
 from ridge_explorer.design.goal import Goal, Limit
 from ridge_explorer.design.history import History
 from ridge_explorer.design.optimum import optimum
+from ridge_explorer.design.outlook import Outlook, outlook, predictions
 from ridge_explorer.design.robust import optimum_for_yield
 from ridge_explorer.design.space import Locked
+from ridge_explorer.design.tolerances import Scatter
 from ridge_explorer.design.trade_off import TradeOff, trade_off
 from ridge_explorer.design.what_if import extrapolation
 from ridge_explorer.errors import InputError
@@ -22,7 +27,13 @@ from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Condition, Design, Objective
 from ridge_explorer.study.document import Document
-from ridge_explorer.study.history import every_run, held_inputs, history, locks_an_untried_value
+from ridge_explorer.study.history import (
+    every_run,
+    gradients,
+    held_inputs,
+    history,
+    locks_an_untried_value,
+)
 from ridge_explorer.study.statements import caution
 
 
@@ -37,6 +48,7 @@ class Search:
         self.tolerances = document.tolerances
         self.analyses = {str(analysis.output): analysis for analysis in analyses}
         self.label, self._seed = objective.describe(str(self.main.output)), self.main.seed
+        self._proposals: dict[int, Proposal] = {}
 
     @property
     def domain(self) -> Domain:
@@ -104,13 +116,26 @@ class Search:
         return replace(found, runs=in_units(found.runs), curve=in_units(found.curve))
 
     def runs_towards(self, count: int) -> list[Design]:
-        points = next_runs.runs_towards(self.goal, self.domain, count, seed=self._seed)
-        return self._designs(self.label, points)
+        """Designs towards the optimum, with the predictions of the local models that chose them."""
+        proposal = self._proposal(count)
+        said = {name: rows.tolist() for name, rows in predictions(proposal).items()}
+        return [
+            replace(design, predictions={name: (*rows[k],) for name, rows in said.items()})
+            for k, design in enumerate(self._runs(self.label, proposal.designs))
+        ]
+
+    def outlook(self, count: int = 5) -> Outlook:
+        """Whether the batch that `runs_towards` gives is likely to pay."""
+        return outlook(self._proposal(count), self._seed)
 
     def runs_to_improve(self, count: int) -> list[Design]:
-        problem = self.main.response, self.domain, count
-        points = next_runs.runs_to_improve(*problem, locked=self.locked, seed=self._seed)
-        return self._designs("Fills a gap", points)
+        """The model guides them, unless failed runs have levels that it has never seen."""
+        response = None
+        with suppress(InputError):  # Nearly every run has failed.
+            if self.main.runs.domain == self._every_run.runs.domain:
+                response = self.main.response
+        points = fill_gaps(self.history, count, response, seed=self._seed)
+        return self._with_predictions(self._runs("Fills a gap", points))
 
     def for_target(self, target: float, count: int) -> list[Design]:
         main = self.main
@@ -126,12 +151,32 @@ class Search:
         points = inverse.designs_for_shadow(*problem, locked=self.locked, seed=self._seed)
         return self._designs(f"At {place[0]:.3g}, {place[1]:.3g}", points)
 
+    def _proposal(self, count: int) -> Proposal:
+        if count not in self._proposals:
+            domain, robust = self.history.space.domain, None
+            if self.objective.min_yield and self.objective.constraints:
+                robust = Scatter(domain, domain.centre, self.tolerances), self.objective.min_yield
+            slopes = gradients(self._every_run, self.analyses.values())
+            found = runs_towards(self.history, slopes, count, robust=robust, seed=self._seed)
+            self._proposals[count] = found
+        return self._proposals[count]
+
+    def _runs(self, label: str, points: Array) -> list[Design]:
+        """A lock holds even on an input that has been the same in every run."""
+        analysis, locked = self._every_run, self.objective.locked
+        constant = {name: locked[name] for name in analysis.runs.constant if name in locked}
+        return _labelled(label, [analysis.inputs_at(point) | constant for point in points])
+
     def _designs(self, label: str, points: Array) -> list[Design]:
-        designs = [
-            Design(f"{label} ({k})" if len(points) > 1 else label, self.main.inputs_at(point))
-            for k, point in enumerate(points, 1)
-        ]
+        return self._with_predictions(_labelled(label, [*map(self.main.inputs_at, points)]))
+
+    def _with_predictions(self, designs: list[Design]) -> list[Design]:
         return predicted(designs, [a for a in self.analyses.values() if a.fitted])
+
+
+def _labelled(label: str, inputs: list[dict[str, Value]]) -> list[Design]:
+    numbered = enumerate(inputs, 1)
+    return [Design(f"{label} ({k})" if len(inputs) > 1 else label, x) for k, x in numbered]
 
 
 def limit_of(condition: Condition, analysis: Analysis) -> Limit:
@@ -179,7 +224,8 @@ def extrapolates(design: Design, analyses: Sequence[Analysis]) -> str:
 def designs_csv(designs: Sequence[Design], analyses: Sequence[Analysis]) -> bytes:
     """The inputs under their own names. Predictions are headed so that none passes for a result.
 
-    If a model is poor, a last column says so.
+    A proposed run keeps the predictions that it was proposed with. If a model is poor, a last
+    column says so.
     """
     warning = [sentence] if (sentence := caution(analyses)) else []
     inputs = list(dict.fromkeys(name for design in designs for name in design.inputs))
@@ -193,7 +239,11 @@ def designs_csv(designs: Sequence[Design], analyses: Sequence[Analysis]) -> byte
             extrapolates(design, analyses).removeprefix("⚠ "),
             *warning,
         ]
-        for design in predicted(designs, analyses)
+        for design in map(_as_proposed, predicted(designs, analyses), designs)
     )
     header = [*inputs, *ends, "design", "extrapolates", *["warning"] * len(warning)]
     return csv_text(header, rows).encode()
+
+
+def _as_proposed(now: Design, then: Design) -> Design:
+    return replace(now, predictions=now.predictions | then.predictions) if then.id else now

@@ -1,6 +1,7 @@
 """A study's runs as a search for further ones sees them, without fitting any model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from ridge_explorer.data.domain import Value
 from ridge_explorer.data.names import level_key
 from ridge_explorer.design.history import Criterion, History
 from ridge_explorer.design.space import Locked, Space
+from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Objective
@@ -75,6 +77,21 @@ def history(document: Document, objective: Objective, analysis: Analysis) -> His
         tuple(objectives),
         tuple(stated),
     )
+
+
+def gradients(everything: Analysis, analyses: Iterable[Analysis]) -> dict[str, Array]:
+    """By output that has any, a row for each of `everything`'s runs, in the output's own units."""
+    found, rows = {}, everything.runs.rows
+    for analysis in analyses:
+        with suppress(InputError):  # Nearly every run has failed.
+            runs = analysis.runs
+            if runs.gradients is not None and runs.domain == everything.runs.domain:
+                rates = analysis.in_units(analysis.samples[1])[:, None] ** analysis.model.log
+                slopes = found[str(analysis.output)] = np.full(
+                    (len(rows), runs.domain.size), np.nan
+                )
+                slopes[np.searchsorted(rows, runs.rows)] = runs.gradients * rates
+    return found
 
 
 def locks_an_untried_value(analysis: Analysis, locked: Mapping[str, Value]) -> bool:

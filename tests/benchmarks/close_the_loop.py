@@ -13,7 +13,7 @@ import pandas as pd
 import ridge_explorer as rx
 from ridge_explorer.data.demos import demo_path
 
-RUNS, ROUNDS, BATCH, LIFT = 200, 2, 5, 0.31
+RUNS, ROUNDS, BATCH, LIFT = 200, 4, 5, 0.31
 
 
 def simulate(designs):

@@ -2,13 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist
 
 from ridge_explorer.design.goal import Goal, Limit
-from ridge_explorer.design.next_runs import runs_to_improve, runs_towards
 from ridge_explorer.design.optimum import optimum
 from ridge_explorer.design.trade_off import (
-    best_run,
     feasible_region,
     pareto_front,
     principal_angles,
@@ -62,7 +60,6 @@ def test_an_impossible_limit_says_how_near_it_gets(cube, wing):
     goal = replace(goal, limits=(replace(goal.limits[0], value=3),), supported=False)
     with pytest.raises(InputError, match=r"Lift ≥ 3\. The nearest found has Lift = 2\."):
         optimum(goal, cube(4))
-    assert best_run(goal) is None
 
 
 def test_the_trade_off_follows_the_exact_curve_below_the_runs(cube, wing):
@@ -71,9 +68,8 @@ def test_the_trade_off_follows_the_exact_curve_below_the_runs(cube, wing):
     lift, drag = found.curve.T
     assert len(lift) > 5
     assert drag == pytest.approx(lift**2 / 2, abs=1e-4)
-    row, least = best_run(goal)
-    assert least == found.runs[found.runs[:, 0] >= 0.8, 1].min()
-    assert row in found.rows[found.pareto]
+    least = np.argmin(np.where(found.runs[:, 0] >= 0.8, found.runs[:, 1], np.inf))
+    assert least in found.pareto
 
 
 def test_the_pareto_front_is_what_nothing_dominates():
@@ -92,23 +88,6 @@ def test_principal_angles():
     assert principal_angles(np.eye(3, 2), tilted) == pytest.approx([0, 30])
 
 
-def test_a_batch_towards_the_optimum_hedges_and_differs(cube, wing):
-    batch = runs_towards(wing(error=0.02), cube(4), 5)
-    lifts = batch[:, :2].sum(axis=1)
-    assert len(batch) == 5
-    assert lifts[0] == pytest.approx(0.8, abs=1e-3)
-    assert (lifts[1:] > 0.805).all()
-    assert pdist(batch).min() > 0.09
-
-
-def test_a_batch_corrects_a_biased_surrogate_by_the_real_runs(cube, wing):
-    goal = wing(error=0.02)
-    (limit,) = goal.limits
-    real = replace(limit.response, values=limit.response.values - 0.2)
-    batch = runs_towards(replace(goal, limits=(replace(limit, response=real),)), cube(4), 5)
-    assert (batch[1:, :2].sum(axis=1) - 0.2 > 0.8).all()
-
-
 def test_a_poorer_surrogate_keeps_the_optimum_closer_to_the_runs(cube, response):
     points = cube(10).sample(200, 0)
     exact, poor = (
@@ -116,14 +95,6 @@ def test_a_poorer_surrogate_keeps_the_optimum_closer_to_the_runs(cube, response)
         for error in (0.0, 0.5)
     )
     assert cdist([poor], points).min() < cdist([exact], points).min() / 2
-
-
-def test_a_batch_to_improve_the_model_fills_the_gap(cube, response):
-    points = cube(3).sample(200, 0)
-    f = response(lambda z: z[:, 0], points[np.abs(points[:, 0]) > 0.6])
-    batch = runs_to_improve(f, cube(3), 3)
-    assert np.abs(batch[:, 0]).max() < 0.5
-    assert min(pdist(batch).min(), cdist(batch, f.points).min()) > 0.2
 
 
 @pytest.mark.thorough
