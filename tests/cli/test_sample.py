@@ -94,6 +94,7 @@ def test_each_failure_keeps_its_row_its_reason_and_its_log(run, folder, save):
         assert (study.outputs, study.dataset.roles["dy/db"].input) == (["y", "z"], "b")
 
 
+@pytest.mark.thorough
 def test_an_output_may_be_called_error(run):
     words = solver("assert '0001' not in os.getcwd(); return {'error': x['a']}")
     run("sample", *words, "--runs", 1, *SAVE)
@@ -127,6 +128,7 @@ def test_a_crash_or_a_timeout_spoils_no_other_run(run, kind):
     assert "stuck" in Path(f"s.ridge.runs/{runs.Run.iloc[3]:04d}/log.txt").read_text()
 
 
+@pytest.mark.thorough
 def test_workers_change_nothing_and_a_plan_is_one_batch(run):
     words = "sample", *solver("time.sleep(0.1 * x['a']); return {'y': x['a']}"), "--runs", 5
     out = run(*words, "--workers", 3, *SAVE)[1]
@@ -136,6 +138,7 @@ def test_workers_change_nothing_and_a_plan_is_one_batch(run):
     assert not saved().document.proposed and not list(Path().glob("*/*.result"))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("design", ["sobol", "latin"])
 def test_more_runs_carry_the_plan_on(run, design):
     words = "sample", *solver(), "--design", design, *SAVE, "--runs"
@@ -158,6 +161,7 @@ def test_only_bounds_that_hold_every_run_are_taken(run):
     assert saved().dataset.bounds["a"].upper == 1000
 
 
+@pytest.mark.thorough
 def test_a_recorded_result_is_recovered_but_never_for_another_study(run):
     words = "sample", *solver(), *SAVE, "--runs", 2
     plan = table(run("sample", "--bounds", "b.csv", "--runs", 2)[1])

@@ -1,5 +1,7 @@
 """Signals, full disks, clusters and commands that overlap, with the command as a real process."""
 
+import errno
+import io
 import os
 import resource
 import signal
@@ -73,7 +75,8 @@ def test_a_stopped_command_leaves_no_process_and_repeats_no_run(run, kind, numbe
     assert (saved().document.id, len(saved().dataset.batches)) == (before.id, 1)
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, slow(signal.SIGTERM)])
+@pytest.mark.thorough
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_without_a_study_the_finished_runs_are_printed(number):
     command = start("sample", *solver(HANGING), "--runs", 4, "--workers", 2, "--design", "sobol")
     children = hanging(2)
@@ -110,7 +113,20 @@ def test_a_pool_of_workers_ends_with_the_command(number):
     until(lambda: not alive(family))
 
 
-@pytest.mark.parametrize("unbuffered", ["1", slow("")])
+def test_a_short_write_is_finished_or_reported(run, monkeypatch):
+    class Disk(io.BytesIO):
+        def write(self, content):
+            if self.tell() == 300:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return super().write(content[:100])
+
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(disk := Disk()))
+    status, _, err = run("sample", "borehole", "--runs", 10)
+    assert (status, disk.tell(), err.count("\n"), "No space" in err) == (2, 300, 1, True)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("unbuffered", ["1", ""])
 def test_a_full_disk_is_one_message_and_status_2(unbuffered):
     with Path("runs.csv").open("w") as file:
         command = start(

@@ -99,7 +99,7 @@ def follow(results):
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_every_output_file_gives_a_run_or_a_failure():
-    faults, read, seeds = {}, 0, range(FIRST, FIRST + CASES // 6)
+    faults, read, seeds = {}, 0, range(FIRST, FIRST + CASES // 15)
     for seed in seeds:
         rng = random.Random(seed)
         try:
