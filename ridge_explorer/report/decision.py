@@ -76,7 +76,7 @@ def decide(scope: Scope) -> Decision:
     if search.objective.second:
         return Decision(designs, tuple(_real(scope, row) for row in rows))
     runs = tuple(_judged(scope, search, _real(scope, row)) for row in rows)
-    believed = not scope.caution(search.analyses) and search.analyses.keys() <= {*scope.analyses}
+    believed = not scope.caution(search.analyses)
     obstacle, output, sign = "", str(search.main.output), -1 if search.objective.maximise else 1
     if believed and not pinned:
         try:

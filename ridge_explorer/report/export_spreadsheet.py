@@ -79,7 +79,7 @@ def _input_cells(
     design = domain.decode(domain.physical(domain.centre))
     ends, cells = domain.physical(np.array(domain.box)).T, []
     number, text = book.add_format(_YELLOW), book.add_format(_YELLOW | {"num_format": "@"})
-    red = book.add_format({"font_color": "#B00020", "bold": True, "indent": 1})
+    red = book.add_format({"font_color": "#B00020", "bold": True, "align": "right"})
     for name, density, (lower, upper) in zip(domain.names, domain.densities, ends, strict=True):
         cells.append(sheet.put(1, design[name], text if density.levels else number))
         if not density.levels:

@@ -28,7 +28,33 @@ _EFFECTS_AT_ONCE, _MOST_EFFECTS = 4, 20
 
 
 def figures(study: Study, **view: Any) -> dict[str, Figure]:
-    """The figures by name, for `bokeh.io.show`. Options are fields of `View`, such as `degree`."""
+    """The plots of a study's chosen output and of its curves, for `bokeh.io.show`.
+
+    Parameters
+    ----------
+    study : Study
+        Its models are fitted if they have not been yet.
+    **view
+        Fields of `View`, such as `dimension`, the number of directions (by default the suggested
+        one), and `degree`, that of the polynomial on the shadow plots (3).
+
+    Returns
+    -------
+    dict
+        Bokeh figures by name. Gradients alone give "spectrum", "distance" and "weights". Values add
+        "shadow-1d", "shadow-2d", "predicted", "residuals", "dimension", "model-shadow", "sobol",
+        "pairs" and "main-effects", with "main-effects-5" and so on for each four further inputs.
+        Correlated inputs add "shapley". The first curve adds "curve-1", and that name followed by
+        "-modes", "-along", "-weights" and "-predicted".
+
+    Examples
+    --------
+    >>> import numpy as np, pandas as pd, ridge_explorer as rx
+    >>> runs = pd.DataFrame(np.random.default_rng(0).random((30, 2)), columns=["a", "b"])
+    >>> study = rx.open_frame(runs.assign(y=runs.a + 2 * runs.b), output="y")
+    >>> list(rx.figures(study, degree=1))[:3]
+    ['spectrum', 'distance', 'weights']
+    """
     plots = [plot for *_, plot in captioned(study, View(**view))]
     for plot in plots:  # They have no card to fill.
         plot.update(sizing_mode="stretch_width", height=330)

@@ -95,7 +95,10 @@ class Sheet:
     def __init__(self, book: Workbook, name: str, *widths: int) -> None:
         self.worksheet, self.row, self._prefix = book.add_worksheet(name), 0, f"{name}!"
         self._plain = book.add_format({"quote_prefix": True})
-        self._bold = book.add_format({"bold": True, "bottom": 1})
+        self._bold = [
+            book.add_format({"bold": True, "bottom": 1, "align": side})
+            for side in ("left", "right")
+        ]
         for column, width in enumerate(widths or (30, 16, 16, 16, 16)):
             self.worksheet.set_column(column, column, width)
 
@@ -138,5 +141,5 @@ class Sheet:
         """A bold row, after a blank one unless it is the first."""
         self.row += bool(self.row)
         for column, title in enumerate(titles):
-            self.put(column, title, self._bold)
+            self.put(column, title, self._bold[bool(column)])
         self.row += 1

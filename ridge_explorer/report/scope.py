@@ -16,7 +16,7 @@ from ridge_explorer.study.decisions import Condition, Objective, Questions
 from ridge_explorer.study.designs import Search
 from ridge_explorer.study.history import results
 from ridge_explorer.study.probability import probability
-from ridge_explorer.study.statements import caution
+from ridge_explorer.study.statements import caution, poor_sentence
 from ridge_explorer.study.study import Study
 
 _FEW_OUTPUTS = 6
@@ -80,8 +80,11 @@ class Scope:
         return found
 
     def caution(self, outputs: Iterable[str]) -> str:
-        """A sentence if any of these outputs' models is poor."""
-        return caution(self.analyses[n] for n in dict.fromkeys(outputs) if n in self.analyses)
+        """A sentence if any of these outputs' models is poor, or cannot even be tested."""
+        names = dict.fromkeys(outputs)
+        return poor_sentence(
+            [n for n in names if n in self.unmodelled or caution([self.analyses[n]])]
+        )
 
     def digits(self, name: str, values: Iterable[Value] = ()) -> Digits:
         """For a column's numbers, so that its runs and these values can be told apart."""
