@@ -66,6 +66,7 @@ class Gallery:
         for name, analysis in scope.analyses.items():
             if name != study.output:
                 sentence, *_ = (plots := ValidationPlots()).show(held_out(analysis))
+                sentence += f" {scope.caution([name])}"
                 plot = "Predicted against actual", sentence, plots.against
                 main.append(_plain(plot, analysis.runs.label))
         main += (plot for plot in own if _OF_A_CURVE.fullmatch(plot[2].name))
@@ -132,6 +133,7 @@ def _of_decision(scope: Scope, decision: Decision) -> Iterator[Captioned]:
         parts = runs.best_so_far, states, runs.batch_ends, runs.labels, runs.headings[0]
         progress.show(runs.values[:, 0], *parts)
         said = f"The line is the best result so far that meets the requirements. {runs.sentence}"
+        said += " Crosses are failed runs." * bool(runs.failed.any())
         yield "How the search went", said, progress.figure
 
 

@@ -66,7 +66,9 @@ def _evidence(scope: Scope, search: Search, decision: Decision) -> Iterator[str]
     choice, best, objective = decision.choice, decision.best, search.objective
     output, stated = str(search.main.output), bool(objective.constraints or objective.locked)
     sign = -1 if objective.maximise else 1
-    if len(pinned := scope.study.pinned) > 1 or (pinned and not best):
+    if len(pinned := scope.study.pinned) == 1 and not best:
+        yield f"The shortlisted design is ruled out: {joined(decision.designs[0].missed)}."
+    elif len(pinned) > 1:
         passed = [design for design in decision.designs if not design.missed]
         considered = f"Of the {counted(len(pinned), 'shortlisted design')}"
         if stated:

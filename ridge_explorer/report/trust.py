@@ -101,6 +101,7 @@ def drivers(scope: Scope) -> Iterator[str]:
     rows += [
         [f"{name} (a curve)", _of_curve(scope.study.curve(name))] for name in scope.study.curves
     ]
+    rows += [[name, "Unknown: it has no model."] for name in scope.unmodelled]
     yield table(["Output", "The inputs that cause most of its variation"], rows, 22)
     yield paragraph(
         "↑ Raising the input raises the output, on average. ↓ It lowers it."

@@ -66,6 +66,12 @@ def test_no_prediction_of_a_poor_model_is_recommended(study):
     assert f"Choose run {BEST_RUN.Run}" in page and "The model of noise is poor" in page
 
 
+def test_a_model_with_too_few_runs_to_test_is_called_poor():
+    study = linear(RUNS.assign(strength=RUNS.strength[:2]), ["mass", "strength"])
+    page = read(study.apply(edits.set_objective, "mass", constraints=STRONG))
+    assert "Choose run P-0" in page and "The model of strength is poor" in page
+
+
 def test_a_design_must_keep_the_locked_inputs(study):
     study = pinning(study, light=(1.72, 1.09), locked=(1.6, 1.45))
     assert "Choose D2" in read(study.apply(edits.set_objective, "mass", locked={"b": 1.45}))
