@@ -1,10 +1,18 @@
-"""Text out: CSV that a spreadsheet can open without running anything, and lists of rows."""
+"""Text out: CSV that a spreadsheet can open without running anything, numbers and lists of rows."""
 
 import csv
 import io
 import math
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ridge_explorer import limits
+from ridge_explorer.data.columns import Column
+
+_digits: WeakKeyDictionary[Column, int] = WeakKeyDictionary()
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -19,6 +27,23 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def number_text(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
     return repr(float(value)).removesuffix(".0")
+
+
+def text_like(value: object, column: Column) -> str:
+    """A value of this column, with the digits that tell its values apart. NaN is blank."""
+    if not isinstance(value, float):
+        return str(value)
+    return "" if math.isnan(value) else f"{value:.{digits_of(column)}g}"
+
+
+def digits_of(column: Column) -> int:
+    """Four significant digits, or more for numbers that are close together, such as 101325.4."""
+    if column not in _digits:
+        usual = column.values[np.abs(column.values) <= limits.MAGNITUDE]
+        span = np.ptp(usual) if len(usual) else 0
+        closeness = math.ceil(math.log10(np.abs(usual).max() / span)) if span else 0
+        _digits[column] = min(max(3 + closeness, 4), 12)
+    return _digits[column]
 
 
 def format_rows(rows: Sequence[int]) -> str:

@@ -35,7 +35,7 @@ class SobolPlot:
             for kind, y in (("total", "above"), ("first", "below"))
         ]
         items = [("total", [total]), ("first-order", [first]), (f"{LEVEL:.0%} range", ranges)]
-        look = {"padding": 0, "margin": 0, "spacing": 10, "glyph_height": 12, "label_height": 12}
+        look = {"padding": 0, "margin": 3, "spacing": 10, "glyph_height": 12, "label_height": 12}
         legend = Legend(items=items, orientation="horizontal", location="right", **look)
         plot.add_layout(legend, "above")
         # Bokeh raises if a legend draws a glyph whose colours go by an empty source.
@@ -72,67 +72,61 @@ class SobolPlot:
         self.figure.y_range.factors, self.drawn = [], np.arange(0)
 
 
-class PairsPlot:
+class _Bars:
+    """Shares of a variance, listed from the bottom up. `tips` name a bar and its share."""
+
+    def __init__(self, name: str, *tips: str) -> None:
+        plot = self.figure = _bar_figure(name, "Share of the variance")
+        self.source = empty_source("tick", "name", "share", "colour")
+        bars = plot.hbar("tick", 0.7, "share", source=self.source, color="colour")
+        tooltips = list(zip(tips, ("@name", "@share{0.0%}"), strict=True))
+        plot.add_tools(HoverTool(renderers=[bars], tooltips=tooltips, visible=False))
+
+    def _draw(self, ticks: list[str], names: list[str], shares: list[float], colour: str) -> None:
+        blank = [" " * k for k in range(_FEWEST_ROWS - len(ticks))]  # A lone bar stays slim.
+        self.figure.y_range.factors = blank + ticks
+        colours = [colour] * len(ticks)
+        self.source.data = {"tick": ticks, "name": names, "share": shares, "colour": colours}
+        self.figure.x_range.end = max(1.05 * max(shares, default=0), 0.05)
+
+    def clear(self) -> None:
+        clear(self.source)
+        self.figure.y_range.factors = []
+
+
+class PairsPlot(_Bars):
     """Second-order indices: what two inputs do together, beyond what each does on its own."""
 
     def __init__(self, name: str = "pairs") -> None:
-        plot = self.figure = _bar_figure(name, "Share of the variance")
-        self.source = empty_source("tick", "pair", "index", "colour")
-        bars = plot.hbar("tick", 0.7, "index", source=self.source, color="colour")
-        tips = [("Pair", "@pair"), ("Second-order index", "@index{0.0%}")]
-        plot.add_tools(HoverTool(renderers=[bars], tooltips=tips, visible=False))
+        super().__init__(name, "Pair", "Second-order index")
 
     def show(self, found: Sensitivity) -> str:
         pairs = found.pairs[::-1] if found.ranked else ()
         inputs = np.unique([pair.inputs for pair in pairs]).astype(np.intp)
         short = dict(zip(inputs, input_ticks(found, inputs), strict=True))
         ticks = [" × ".join(short[k] for k in pair.inputs) for pair in pairs]
-        blank = [" " * k for k in range(_FEWEST_ROWS - len(ticks))]  # A lone bar stays slim.
-        self.figure.y_range.factors = blank + ticks
-        self.source.data = {
-            "tick": ticks,
-            "pair": [" × ".join(map(found.label, pair.inputs)) for pair in pairs],
-            "index": [pair.index for pair in pairs],
-            "colour": [GREY if found.poor else BLUE] * len(pairs),
-        }
-        self.figure.x_range.end = max(1.05 * pairs[-1].index if pairs else 0.0, 0.05)
+        names = [" × ".join(map(found.label, pair.inputs)) for pair in pairs]
+        self._draw(ticks, names, [pair.index for pair in pairs], GREY if found.poor else BLUE)
         if not found.ranked:
             return found.summary()
         sentence = f"Interactions cause {share(found.interaction)} of the variance"
         if not pairs:
             return f"{sentence}, and no pair stands out.{found.warning}"
-        strongest = f"{self.source.data['pair'][-1]}, with {share(pairs[-1].index)}"
+        strongest = f"{names[-1]}, with {share(pairs[-1].index)}"
         return f"{sentence}. The strongest pair is {strongest}.{found.warning}"
 
-    def clear(self) -> None:
-        clear(self.source)
-        self.figure.y_range.factors = []
 
-
-class SharesPlot:
+class SharesPlot(_Bars):
     """The `most` largest of some inputs' shares of a variance."""
 
     def __init__(self, name: str, most: int = 10) -> None:
-        plot = self.figure = _bar_figure(name, "Share of the variance")
-        self._most, self.source = most, empty_source("tick", "input", "share")
-        bars = plot.hbar("tick", 0.7, "share", source=self.source, color=BLUE)
-        tips = [("Input", "@input"), ("Share", "@share{0.0%}")]
-        plot.add_tools(HoverTool(renderers=[bars], tooltips=tips, visible=False))
+        super().__init__(name, "Input", "Share")
+        self._most = most
 
     def show(self, names: Sequence[str], shares: Array) -> None:
         drawn = np.argsort(-shares, kind="stable")[: self._most][::-1]
         ticks = short_names(names, drawn)
-        self.figure.y_range.factors = [" " * k for k in range(_FEWEST_ROWS - len(ticks))] + ticks
-        self.source.data = {
-            "tick": ticks,
-            "input": [names[k] for k in drawn],
-            "share": shares[drawn],
-        }
-        self.figure.x_range.end = 1.05 * shares.max() or 1.0
-
-    def clear(self) -> None:
-        clear(self.source)
-        self.figure.y_range.factors = []
+        self._draw(ticks, [names[k] for k in drawn], shares[drawn].tolist(), BLUE)
 
 
 def input_ticks(found: Sensitivity, inputs: Indices) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.study.designs import Search
 from ridge_explorer.study.history import results
@@ -77,8 +78,9 @@ def best_sentence(search: Search) -> str:
     if objective.second:
         which, verb = f" that meet {met}" if met else "", "are" if len(best) > 1 else "is"
         return f"Of the real runs{which}, {len(best):,} {verb} on the Pareto front."
-    which, value = f" that meets {met}" if met else "", data.table[str(search.main.output)].values
-    return f"The best real run{which} is {data.labels[best[0]]}, with {value[best[0]]:.4g}."
+    which, column = f" that meets {met}" if met else "", data.table[str(search.main.output)]
+    value = text_like(column.cell(best[0]), column)
+    return f"The best real run{which} is {data.labels[best[0]]}, with {value}."
 
 
 def _last_batch(search: Search, so_far: Array, ends: Indices) -> str:

@@ -63,4 +63,4 @@ def test_unsure_roles_are_asked_about_before_the_verdict(tab):
     tab.press("These roles are right")
     tab.sees("Predictions are good")
     tab.sees("Inputs by Shapley effect")
-    assert tab.data("shapley")["input"][-1] == "permeability"
+    assert tab.data("shapley")["name"][-1] == "permeability"

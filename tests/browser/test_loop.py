@@ -54,11 +54,11 @@ def test_a_class_watches_a_built_in_model_converge(tab):
         tab.press("Run the batch")
         tab.sees(f"Batch {batch}: ")
     tab.settle()
-    runs, best = tab.data("progress-runs"), tab.data("progress-best")
+    runs, best = tab.data("next-progress-runs"), tab.data("next-progress-best")
     assert len(runs["value"]) == 20 + 4 + 15
     assert best["value"][-1] == min(runs["value"]) == pytest.approx(123.25, rel=0.02)
 
-    tab.page.mouse.click(*tab.pixel("progress", 1, runs["value"][0]))
+    tab.page.mouse.click(*tab.pixel("next-progress", 1, runs["value"][0]))
     tab.until("next", "selected.indices.length == 1")
     tab.page.get_by_role("combobox").get_by_text("Latest batch").filter(visible=True).first.click()
     tab.page.get_by_role("listbox").get_by_text("Batch 2").click()

@@ -13,6 +13,7 @@ from bokeh.document import Document
 from ridge_explorer.state import opening
 from ridge_explorer.study import edits
 from ridge_explorer.study.decisions import Condition, Design
+from ridge_explorer.ui.data.checks import ChecksCard
 from ridge_explorer.ui.data.page import DataPage
 from ridge_explorer.ui.design.page import QUESTIONS, DesignPage
 from ridge_explorer.ui.explore.page import ExplorePage
@@ -190,6 +191,7 @@ def test_of_many_outputs_only_those_that_a_question_needs_are_fitted(app):
     )
 
 
+@pytest.mark.thorough
 def test_a_pending_or_failed_run_lies_where_a_finished_one_with_its_inputs_does(app):
     frame = two_outputs()
     study = study_of(pd.concat([frame, frame[3:4].assign(z=np.nan)]), inputs="a,b,c", output="z")
@@ -222,6 +224,51 @@ def test_freezing_an_input_drops_the_optimum_and_binds_the_next_one_and_the_best
         app.settle()
         assert f" is {run + 1}, with {frame.z[run]:.4g}." in words(page)
     assert best.designs[0].inputs["c"] == 0
+
+
+@pytest.mark.thorough
+def test_designs_in_a_narrow_range_have_digits_and_pins_have_names_that_tell_them_apart(app):
+    frame = two_outputs().assign(a=lambda f: 101325 + 25 * f.a, z=lambda f: 101325 + f.z)
+    session = app.showing(study_of(frame, inputs="a,b,c", output="z"), page="design")
+    page = DesignPage(session)
+    runs = ask(app, session, page, "point")._table.content
+    for name in "az":
+        shown = {row[0]: float(row[runs["header"].index(name)]) for row in runs["rows"]}
+        assert shown["1"] == pytest.approx(frame[name][0], abs=np.ptp(frame[name]) / 200)
+    best = ask(app, session, page, "best")
+    for c in 0.25, -0.5:
+        page._review.set_objective(locked={"c": c})
+        app.settle()
+        best.optimise()
+        app.settle()
+        best._list._pin()
+    table = best._list._table.content
+    a = float(table["rows"][0][table["header"].index("a")])
+    assert a == pytest.approx(best.designs[0].inputs["a"], abs=0.1)
+
+    pinned = ask(app, session, page, "pinned")
+    for typed, second in ("Least z, at c = 0.25", "Least z, at c = -0.5"), ("Plan B", "Plan B"):
+        pinned._name.widget.value = typed
+        app.settle()
+        assert [design.label for design in session.study.pinned] == ["Least z, at c = 0.25", second]
+
+    session.choose_output("y")
+    best = ask(app, session, page, "best")
+    assert (list(best._fields._sense.widget.options), best.designs) == (["Least y", "Most y"], ())
+
+
+def test_every_failed_run_is_listed_by_name_and_a_refusal_goes_with_the_next_edit(app):
+    frame = two_outputs().assign(case=[f"B-{k}" for k in range(40)])
+    frame.loc[3:13, "z"] = np.nan
+    session = app.showing(study_of(frame, inputs="a,b,c", output="z"), page="data")
+    checks = ChecksCard(session)
+    app.settle()
+    assert re.findall(r"B-\d+", words(checks))[:11] == [f"B-{k}" for k in range(3, 14)]
+    checks._excluded.widget.value = "B-99"
+    assert "B-99" in session.notice
+    checks._excluded.widget.value = "B-20"
+    app.settle()
+    assert (session.study.dataset.left_out_rows, session.notice) == ((20,), "")
 
 
 def test_a_logged_output_is_asked_and_answered_in_its_own_units():

@@ -14,6 +14,7 @@ from ridge_explorer.data.curves import Curve
 from ridge_explorer.data.domain import Density
 from ridge_explorer.data.roles import ROLE_KINDS, select_columns
 from ridge_explorer.data.table import Column
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.errors import InputError
 from ridge_explorer.limits import MAGNITUDE
 from ridge_explorer.state.opening import edit_columns
@@ -22,7 +23,7 @@ from ridge_explorer.study import edits
 from ridge_explorer.study.curve_edits import rename_curve, set_roles
 from ridge_explorer.ui.data.bulk import BulkControls, rename, shown_dataset
 from ridge_explorer.ui.data.density_fields import FROM_THE_RUNS, density_cells, typed_density
-from ridge_explorer.ui.lists import Cell, RowTable, bars, cell_text, select_field, text_field
+from ridge_explorer.ui.lists import Cell, RowTable, bars, select_field, text_field
 from ridge_explorer.ui.parts import Text, box, heading, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow
 
@@ -44,7 +45,7 @@ class ColumnsCard:
             partial(edit_columns, session, "Confirm the roles", edits.confirm_roles),
             variant="contained",
         )
-        self._assumed = Text()
+        self._assumed = Text(meaning="Every ranking and probability rests on this assumption.")
         self.layout = box(
             heading(
                 "Columns",
@@ -77,11 +78,7 @@ class ColumnsCard:
         known = self._joint.request is session.analysis and self._joint.value
         domain, assumption = known or (session.analysis.runs.domain, "")
         title, columns = (session.draft or session.study).title, dataset.table.columns
-        self._assumed.say(
-            ""
-            if session.draft
-            else assumption.replace("This assumes", "Rankings and probabilities assume")
-        )
+        self._assumed.say("" if session.draft else assumption)
         used = {} if session.draft else {n: domain.marginal(k) for k, n in enumerate(domain.names)}
         if self._shown == (dataset, title, used):
             return
@@ -103,7 +100,7 @@ class ColumnsCard:
     def _row(self, position: int, column: Column) -> list[Any]:
         dataset, name = shown_dataset(self._session), column.name
         role, first = dataset.roles[name], range(min(3, dataset.table.n_rows))
-        preview = ", ".join(cell_text(column.cell(row)) for row in first)
+        preview = ", ".join(text_like(column.cell(row), column) for row in first)
         about: object = preview
         if role.kind == "gradient":
             about = f"of {role.output or 'the output'} by {role.input}"

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import panel as pn
 
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.design.goal import Goal
 from ridge_explorer.design.region import zonotope
 from ridge_explorer.design.space import Space
@@ -20,7 +21,7 @@ from ridge_explorer.study.probability import probability, scatter_around
 from ridge_explorer.study.standing import best_sentence
 from ridge_explorer.ui.design.cards import ShapeCard, row
 from ridge_explorer.ui.design.design_list import DesignList
-from ridge_explorer.ui.design.loop_cards import FrontCard
+from ridge_explorer.ui.design.loop_cards import FrontCard, ProgressCard
 from ridge_explorer.ui.design.objective import Locks, ObjectiveFields
 from ridge_explorer.ui.design.question import PAGE, Question
 from ridge_explorer.ui.design.review import Review
@@ -40,6 +41,7 @@ class Best(Question):
         self._shape = ShapeCard(self)
         self._list, self._angles = DesignList(self, "The optimum"), markup()
         self._front = FrontCard(self, "the designs on the front that the models predict")
+        self._progress = ProgressCard(self)
         self._trade_plot, self._region_plot = TradeOffPlot(), FeasiblePlot()
         self._trade = Card(
             session,
@@ -74,7 +76,11 @@ class Best(Question):
             pn.Row(self._fields.constraints, self._locks.values, sizing_mode="stretch_width"),
             grid(
                 row(
-                    self._front.layout, self._trade.layout, self._region.layout, self._shape.layout
+                    self._progress.layout,
+                    self._front.layout,
+                    self._trade.layout,
+                    self._region.layout,
+                    self._shape.layout,
                 ),
                 below,
                 columns="1fr",
@@ -98,8 +104,9 @@ class Best(Question):
         self._locks.mark()
         self._show_angles()
         self._front.mark(self.designs)
-        second = self.review.objective.second
-        self._trade.layout.visible = len(self.session.study.outputs) > 1 and not second
+        traded = bool(answer and self._trades(answer)) and not self.review.objective.second
+        self._progress.refresh(wanted=not traded)
+        self._trade.layout.visible, self._region.layout.visible = traded, bool(answer)
         if answer and answer.objective.second:
             chosen = self._list.chosen or answer.designs[0]
             self._shape.show(self.sliders_at(chosen), "The chosen design")
@@ -155,19 +162,19 @@ class Best(Question):
             )
 
         self._feasible.ask(request, sample, cached=False)
-        constraints = search.objective.constraints
-        if (
-            constraints
-            and constraints[0].output != search.main.output
-            and not answer.objective.second
-        ):
+        if self._trades(answer):
             self._curve.ask((answer, request[1][1:]), search.trade_off, cached=False)
+
+    def _trades(self, answer: Answer) -> bool:
+        """Whether there is a constraint on another output, whose cost can be traced."""
+        objective = self.session.study.search(answer.objective).objective
+        first = [constraint.output for constraint in objective.constraints[:1]]
+        return not objective.second and first not in ([], [self.session.output])
 
     def _show_region(self) -> None:
         if self._feasible.value is None:
             self._region_plot.clear()
-            prompt = "Find the optimum to see where the constraints hold."
-            self._region.say(self._feasible.message or prompt)
+            self._region.say(self._feasible.message)
             return
         (_, goal, designs, feasible), (answer, _) = self._feasible.value, self._feasible.request
         plane, analysis = self.map.plane.copy(), self.map.analysis
@@ -186,8 +193,7 @@ class Best(Question):
     def _show_trade_off(self) -> None:
         if self._curve.value is None:
             self._trade_plot.clear()
-            prompt = "Once an optimum is found under a constraint, this shows what that costs."
-            self._trade.say(self._curve.message or prompt)
+            self._trade.say(self._curve.message)
             return
         (answer, _), dataset = self._curve.request, self.map.analysis.dataset
         first, predictions = answer.objective.constraints[0], answer.designs[0].predictions
@@ -206,8 +212,9 @@ def _yield(search: Search, answer: Answer) -> str:
 
 def _against_runs(search: Search, answer: Answer) -> str:
     def span(output: object) -> str:
+        column = search.document.dataset.table[str(output)]
         ends = (answer.designs[k].predictions[str(output)][0] for k in (0, -1))
-        return " to ".join(dict.fromkeys(f"{value:.4g}" for value in ends))
+        return " to ".join(dict.fromkeys(text_like(value, column) for value in ends))
 
     main, second = search.main.output, search.objective.second
     if not second:

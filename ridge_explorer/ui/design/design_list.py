@@ -1,16 +1,19 @@
 """A table of designs, to choose from, pin and download."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import panel_material_ui as mui
 
 from ridge_explorer import limits
+from ridge_explorer.data.domain import Value
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.state.session import Session
-from ridge_explorer.study import edits
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.designs import designs_csv, extrapolates, predicted
+from ridge_explorer.study.pins import pin_named
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.lists import RowTable
 from ridge_explorer.ui.parts import Text, box, heading, toolbar
@@ -26,7 +29,7 @@ class DesignList:
     """
 
     def __init__(
-        self, question: Question, title: str, *actions: mui.Button, more: Sequence[mui.Button] = ()
+        self, question: Question, title: str, *actions: mui.Button, more: Sequence[Any] = ()
     ) -> None:
         self._question = question
         self._designs: Sequence[Design] = ()
@@ -71,7 +74,7 @@ class DesignList:
                     f"Run {design.id}" if design.id else design.label,
                     *(interval_text(design.predictions.get(name)) for name in outputs),
                     extrapolates(design, analyses),
-                    *(design.inputs.get(name, "") for name in inputs),
+                    *(text_like(design.inputs.get(n, ""), dataset.table[n]) for n in inputs),
                 ]
                 for design in self._designs
             )
@@ -94,11 +97,12 @@ class DesignList:
 
     def _pin(self) -> None:
         if self.chosen:
-            pin(self._question.session, self.chosen)
+            answer = self._question.answer
+            pin(self._question.session, self.chosen, answer.objective.locked if answer else {})
 
 
-def pin(session: Session, design: Design) -> None:
-    session.edit("Pin a design", edits.pin, design)
+def pin(session: Session, design: Design, locked: Mapping[str, Value]) -> None:
+    session.edit("Pin a design", pin_named, design, locked)
 
 
 def interval_text(prediction: Iterable[float] | None) -> str:

@@ -37,9 +37,9 @@ class _StandingCard:
         self.layout, self._standing = card.layout, session.result("Ranking the runs")
         card.depend_on(self._standing, self._show, plot.clear)
 
-    def refresh(self) -> None:
+    def refresh(self, wanted: bool = True) -> None:
         search = self._question.review.search
-        self.layout.visible = self.n_objectives == 1 + bool(search.objective.second)
+        self.layout.visible = wanted and self.n_objectives == 1 + bool(search.objective.second)
         if self.layout.visible:
             request = search.objective, search.document.frozen, search.main
             self._standing.ask(request, partial(standing, search), keep=True)
@@ -60,7 +60,7 @@ class ProgressCard(_StandingCard):
     n_objectives = 1
 
     def __init__(self, question: Question) -> None:
-        self._plot = ProgressPlot()
+        self._plot = ProgressPlot(f"{question.key}-progress")
         meaning = (
             "The line is the best feasible value after each run. Crosses along the top are failed "
             "runs, and upright lines divide the batches."
@@ -137,9 +137,9 @@ class OutcomeCards:
         chosen = np.isin(every.rows, shown.rows)
         self._plot.show(every.rows, every.numbers[output], chosen, labels, analysis.heading)
         which = f"Batch {batch}" if batch else "All batches"
-        prompt = "Once results are added, this compares them with what was predicted."
-        self.plot.say(f"{which}: {shown.describe(output)}" if batches else prompt)
-        self.table.visible, self._rows = bool(batches), shown.rows[-_LISTED:].tolist()
+        self.plot.say(f"{which}: {shown.describe(output)}")
+        self.plot.layout.visible = self.table.visible = bool(batches)
+        self._rows = shown.rows[-_LISTED:].tolist()
         numbers = {n: found[-_LISTED:] for n, found in list(shown.numbers.items())[:_MOST_OUTPUTS]}
         self._table.fill(
             ["Run", *(text for name in numbers for text in (name, f"Predicted {name}"))],

@@ -4,6 +4,7 @@ import numpy as np
 import panel as pn
 
 from ridge_explorer.data.colouring import colouring
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.study import edits
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
@@ -104,10 +105,11 @@ class Point(Question):
         name, residual = analysis.dataset.labels[selection[0]], self._residuals[selection[0]]
         if np.isnan(residual):
             return f"Run {name} is not used in the fit."
-        value = analysis.dataset.table[str(analysis.output)].values[selection[0]]
+        column = analysis.dataset.table[str(analysis.output)]
+        value = text_like(column.cell(selection[0]), column)
         side = "above" if residual > 0 else "below"
         miss = f"{abs(residual):.3g} {side} the surrogate"
-        return f"Run {name} has {analysis.output} = {value:.4g}, {miss}."
+        return f"Run {name} has {analysis.output} = {value}, {miss}."
 
     def _keys(self) -> Array:
         if self._column == 0:
@@ -128,7 +130,8 @@ class Point(Question):
             "excluded" if row in excluded else "failed" if np.isnan(residual) else residual
             for row, residual in zip(self._rows, self._residuals[self._rows], strict=True)
         ]
-        table = (dataset.table.cells(self._names, row) for row in self._rows)
+        columns = [dataset.table[name] for name in self._names]
+        table = ([text_like(column.cell(row), column) for column in columns] for row in self._rows)
         cells = zip(self._rows, residuals, table, strict=True)
         self._table.fill(
             ["Run", "Fit residual", *map(dataset.heading, self._names)],

@@ -4,6 +4,7 @@ import numpy as np
 import panel as pn
 
 from ridge_explorer.data.domain import Density
+from ridge_explorer.data.writing import digits_of, text_like
 from ridge_explorer.design.what_if import nearest_runs
 from ridge_explorer.errors import InputError
 from ridge_explorer.study.decisions import Design
@@ -83,8 +84,9 @@ class WhatIf(Question):
     def mark(self) -> None:
         current, domain = self.current, self.map.domain
         places = np.where(domain.discrete[domain.firsts], current, self.point[domain.firsts])
+        digits = (max(digits_of(self.map.analysis.dataset.table[n]), 5) for n in domain.names)
         self._sliders.values = [
-            [z, f"{x:.5g}"] for z, x in zip(places.tolist(), current, strict=True)
+            [z, f"{x:.{d}g}"] for z, x, d in zip(places.tolist(), current, digits, strict=True)
         ]
         self._maps.mark()
         self._shape.show(current, "This design")
@@ -120,10 +122,13 @@ class WhatIf(Question):
         near, distances = nearest_runs(main.points, self.point, 3)
         rows, outputs = main.rows[near], [str(a.output) for a in self.review.analyses]
         cells = zip(rows, distances, dataset.table.matrix(outputs, rows), strict=True)
-        self._near_rows = rows.tolist()
+        self._near_rows, columns = rows.tolist(), [dataset.table[name] for name in outputs]
         self._nearest.fill(
             ["Nearest run", "Distance", *outputs],
-            ([dataset.labels[row], round(distance, 3), *values] for row, distance, values in cells),
+            (
+                [dataset.labels[row], round(distance, 3), *map(text_like, values, columns)]
+                for row, distance, values in cells
+            ),
         )
 
     def _slide(self, position: int, place: float) -> None:
@@ -163,7 +168,7 @@ class WhatIf(Question):
         if self.review.ready:
             label = f"What if ({len(self.session.study.pinned) + 1})"
             design = Design(label, self.map.analysis.inputs_at(self.point))
-            pin(self.session, *predicted([design], self.review.analyses))
+            pin(self.session, predicted([design], self.review.analyses)[0], {})
 
 
 def _slider_range(density: Density) -> dict[str, float]:
