@@ -31,8 +31,8 @@ def review(tab, follower, folder, *, slider, state_objective, best):
     tab.fill("Run", tab.data("point")["run"][7])
     said = tab.sees(re.compile(r"Run \S+ has ")).split(",")[0]
     follower.sees(said)
-    tab.press("Exclude and refit")
-    tab.sees("1 excluded")
+    tab.press("Leave out and refit")
+    tab.sees("1 left out")
 
     ask(tab, "What if?", "Nearest run")
     (before,) = tab.data("what-if-current")["value"]
@@ -125,10 +125,10 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     tab.page.mouse.click(*tab.pixel("point-1d", runs["along"][0], runs["value"][0]))
     tab.sees("Run 1 has y = 3")
     tab.sees(HOSTILE[1])
-    tab.press("Exclude and refit")
-    tab.sees("1 excluded")
+    tab.press("Leave out and refit")
+    tab.sees("1 left out")
     tab.press("Undo")
-    tab.sees("0 excluded")
+    tab.sees("0 left out")
 
     ask(tab, "How do I get there?", "Type a target")
     tab.fill("Target", 5)
@@ -148,6 +148,10 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     tab.page.mouse.click(*tab.pixel("target-2d", 0, 0))
     tab.sees(re.compile(r"^At \S+, "))
     assert np.abs(tab.data("target-proposed")["first"]).max() < 0.05
+
+    ask(tab, "Will it hold?", "Type a standard deviation")
+    tab.press("Try 1% of each range")
+    tab.sees(re.compile(r"y has a standard deviation of 0\.031\d"))
 
     ask(tab, "How likely is that?", "The probability that")
     tab.fill("Limit", 3)

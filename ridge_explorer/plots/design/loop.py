@@ -48,7 +48,7 @@ class _RunsPlot:
 
 
 class ProgressPlot(_RunsPlot):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str = "progress") -> None:
         super().__init__(name, "number", "value")
         plot = self.figure
         self._best = empty_source("number", "value", name=f"{name}-best")
@@ -99,7 +99,7 @@ class ProgressPlot(_RunsPlot):
 class FrontPlot(_RunsPlot):
     """The second objective is across and the first is up, as in the trade-off."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str = "front") -> None:
         super().__init__(name, "across", "value")
         plot, xy = self.figure, ("across", "value")
         self._front = empty_source(*xy, name=f"{name}-pareto")

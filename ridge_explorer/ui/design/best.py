@@ -84,7 +84,7 @@ class Best(Question):
                 ),
                 below,
                 columns="1fr",
-                rows="minmax(270px, 1fr) 185px",
+                rows="minmax(190px, 1fr) clamp(145px, 24vh, 230px)",
             ),
             sizing_mode="stretch_both",
         )

@@ -31,7 +31,11 @@ class Freeze(Question):
         self._bars, self._curve = SobolPlot("freezing-indices", most=25), FreezingPlot()
         self._idle = button("Freeze the idle inputs", self._freeze_idle, variant="contained")
         self._frozen = Control(
-            mui.MultiChoice(label="Frozen inputs", sizing_mode="stretch_width", margin=6),
+            mui.MultiChoice(
+                label="Frozen inputs, which every search holds at their centres",
+                sizing_mode="stretch_width",
+                margin=6,
+            ),
             self._freeze,
         )
         self._count = Control(
@@ -118,9 +122,8 @@ class Freeze(Question):
         self._curve.show(curve, np.array([len(frozen), after]), self.map.response.label)
         advice = "No input is clearly idle."
         if len(idle):
-            advice = (
-                f"Idle, and safe to freeze: {listing([self.map.domain.names[k] for k in idle])}."
-            )
+            names = listing([self.map.domain.names[k] for k in idle])
+            advice = f"For {self.session.output}, idle and safe to freeze: {names}."
         cost = (
             f"Freezing {len(frozen):,} of the inputs takes the held-out error from "
             f"{before:.3g} to {after:.3g}, and R² from {r2_before:.3f} to {r2_after:.3f}."

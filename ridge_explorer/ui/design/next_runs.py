@@ -1,6 +1,7 @@
 """What should we run next? A batch to simulate, and how the search is going."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import panel as pn
@@ -21,7 +22,7 @@ from ridge_explorer.ui.design.loop_cards import FrontCard, OutcomeCards, Progres
 from ridge_explorer.ui.design.objective import Locks, ObjectiveFields
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.design.review import Review
-from ridge_explorer.ui.parts import grid, toolbar
+from ridge_explorer.ui.parts import Text, grid, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, upload_button
 
 _IMPROVE, _OPTIMISE = "Improve the model", "Reach the optimum"
@@ -43,8 +44,12 @@ class NextRuns(Question):
         self._count = count_field("Runs")
         select = mui.Select(label="To", options=[_IMPROVE, _OPTIMISE], width=190, **SMALL)
         self._purpose, self._chosen = Control(select, self._choose), ""
+        Control(self._count, lambda _: self.mark())
         self._run = button("Run the batch", self.run, variant="contained")
         self._add = upload_button("Add runs", partial(add_runs, self.session))
+        self._advice = Text(margin=(0, 12, 4, 12), min_height=17)
+        self._outlook = review.result("Judging whether another batch will pay")
+        self._outlook.watch(self._advise)
         below = row(self._list.layout, self._outcomes.plot.layout, self._outcomes.table)
         self._list.layout.styles = self._list.layout.styles | {"flex": "1.7 1 0"}
         self.layout = pn.Column(
@@ -52,12 +57,14 @@ class NextRuns(Question):
                 select,
                 *self._fields.widgets,
                 self._locks.widget,
+                self._fields.min_yield,
                 self._count,
                 button("Propose runs", self.propose, variant="contained"),
                 self._run,
                 self._add,
             ),
             pn.Row(self._fields.constraints, self._locks.values, sizing_mode="stretch_width"),
+            self._advice.pane,
             grid(
                 row(
                     self._progress.layout,
@@ -67,7 +74,7 @@ class NextRuns(Question):
                 ),
                 below,
                 columns="1fr",
-                rows="minmax(220px, 1fr)",
+                rows="minmax(205px, 1fr)",
             ),
             sizing_mode="stretch_both",
         )
@@ -92,6 +99,7 @@ class NextRuns(Question):
         self._maps.mark(proposed)
         self._locks.mark()
         self._fields.mark(shown=optimising, near_runs=False)
+        self._fields.min_yield.visible = optimising and bool(self.review.objective.min_yield)
         self._progress.refresh()
         self._front.mark(proposed)
         self._outcomes.mark()
@@ -100,6 +108,7 @@ class NextRuns(Question):
         self._list.show(proposed)
         self._discard_one.disabled, self._discard_all.disabled = not self._list.chosen, not proposed
         self._list.say(self.finding.message or self._prompt(len(proposed)))
+        self._ask_outlook()
 
     def propose(self) -> None:
         self.find(partial(self._proposer(), self.review.search))
@@ -147,3 +156,17 @@ class NextRuns(Question):
         if self._run.visible:
             return f"{n_pending:,} pending. Press Run the batch to add the model's results."
         return f"{n_pending:,} pending. Download these, run them, then add the results."
+
+    def _ask_outlook(self) -> None:
+        """It is about the next batch, whether or not that has been proposed yet."""
+        study, count = self.session.study.apply(replace, proposed=()), self._count.value
+        if self._optimising:
+            search = study.search(self.review.asked.objective)
+            request = search.objective, study.document.frozen, search.main, count
+            self._outlook.ask(request, lambda: search.outlook(count).describe(), cached=False)
+        else:
+            self._outlook.clear()
+
+    def _advise(self) -> None:
+        self._advice.say(self._outlook.value or self._outlook.message)
+        self._advice.pane.visible = self._outlook.status != "idle"

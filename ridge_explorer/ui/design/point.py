@@ -32,7 +32,7 @@ class Point(Question):
         self._names: list[str] = []
         self._listed_for: tuple[int, ...] = ()
         self._field = run_field(session, "Run", lambda rows: setattr(session, "selection", rows))
-        self._exclude = button("Exclude and refit", self._leave_out, variant="contained")
+        self._exclude = button("Leave out and refit", self._leave_out, variant="contained")
         self._undo = button("Undo", lambda: session.undo() if self._undoable else None)
         self._restore = button(
             "Include all", lambda: session.edit(LEAVE_OUT, edits.set_left_out, ())
@@ -49,7 +49,7 @@ class Point(Question):
                 row(self._maps.line.layout, self._maps.plane.layout, self._shape.layout),
                 box(heading("The runs", meaning), self._text.pane, self._table),
                 columns="1fr",
-                rows="minmax(270px, 3fr) minmax(170px, 2fr)",
+                rows="minmax(225px, 3fr) minmax(160px, 2fr)",
             ),
             sizing_mode="stretch_both",
         )
@@ -89,7 +89,7 @@ class Point(Question):
         order = ["row", "size of residual", *self._names][self._column]
         self._text.say(
             f"{self._about_selection()} {len(self._rows):,} of {dataset.table.n_rows:,} runs are "
-            f"listed, by {order}. {len(excluded):,} excluded."
+            f"listed, by {order}. {len(excluded):,} left out."
         )
 
     def _place(self, row: int) -> Array:
@@ -127,7 +127,7 @@ class Point(Question):
         wanted = np.array([*self.session.selection[:_LISTED], *excluded[:_LISTED]], dtype=np.intp)
         self._rows = np.concatenate([np.setdiff1d(wanted, first), first])
         residuals = [
-            "excluded" if row in excluded else "failed" if np.isnan(residual) else residual
+            "left out" if row in excluded else "failed" if np.isnan(residual) else residual
             for row, residual in zip(self._rows, self._residuals[self._rows], strict=True)
         ]
         columns = [dataset.table[name] for name in self._names]

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import panel as pn
 
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.design.distribution import distribution
 from ridge_explorer.numerics.arrays import spread
 from ridge_explorer.plots.design.statistics import HistogramPlot
@@ -106,10 +107,14 @@ class Probability(Question):
         self._plot.show(samples[0], samples[2], past, analysis.heading)
         count = f"{own.holds(samples[2]).sum():,} of the runs have {own.describe()}." if own else ""
         self._card.say(f"From {len(samples[0]):,} draws. {count}")
+        text = partial(text_like, column=analysis.dataset.table[str(analysis.output)])
         rows = [
-            ("Mean", *(v.mean() for v in samples)),
+            ("Mean", *(text(v.mean()) for v in samples)),
             ("Standard deviation", *(float(spread(v)) if np.ptp(v) else 0.0 for v in samples)),
-            *((name, *(np.quantile(v, q) for v in samples)) for name, q in _QUANTILES.items()),
+            *(
+                (name, *(text(np.quantile(v, q)) for v in samples))
+                for name, q in _QUANTILES.items()
+            ),
         ]
         self._table.object = table_html(
             [analysis.heading, "With error", "Without", "The runs"], rows

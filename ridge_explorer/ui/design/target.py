@@ -48,7 +48,7 @@ class Target(Question):
                 row(self._maps.line.layout, self._maps.plane.layout, self._shape.layout),
                 self._list.layout,
                 columns="1fr",
-                rows="minmax(260px, 5fr) minmax(215px, 4fr)",
+                rows="minmax(220px, 5fr) minmax(175px, 4fr)",
             ),
             sizing_mode="stretch_both",
         )

@@ -3,6 +3,7 @@
 import numpy as np
 import panel as pn
 
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.errors import InputError
 from ridge_explorer.plots.design.statistics import HistogramPlot
 from ridge_explorer.plots.sobol import SharesPlot
@@ -16,6 +17,7 @@ from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.lists import RowTable, text_field
 from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import Card, Text, box, grid, heading
+from ridge_explorer.ui.wiring import button
 
 _PROMPT = "Type a standard deviation for each input that scatters, such as 0.1 or 2%."
 
@@ -30,6 +32,7 @@ class Scatter(Question):
         self._yield = Text(styles={"font-weight": "600"}, min_height=36)
         self._histogram, self._drivers = HistogramPlot("scatter"), SharesPlot("drivers")
         self._output = ""
+        self._example = button("Try 1% of each range", self._try, variant="contained")
         self._histogram_card = Card(
             self.session,
             "The output of many parts",
@@ -49,7 +52,7 @@ class Scatter(Question):
             "The design is the current one: that of What if, or the last one found or chosen. Each "
             "input scatters about it normally and independently. A percentage is of its value now."
         )
-        right = grid(
+        self._right = grid(
             grid(
                 self._histogram_card.layout, self._drivers_card.layout, columns="1fr 1fr", margin=0
             ),
@@ -57,13 +60,14 @@ class Scatter(Question):
                 heading("Spread of each output", "Choose a row to plot that output."), self._spread
             ),
             columns="1fr",
-            rows="minmax(250px, 3fr) minmax(130px, 2fr)",
+            rows="minmax(200px, 3fr) minmax(125px, 2fr)",
             margin=0,
         )
         self.layout = pn.Column(
             pn.Row(self._constraints.add, self._constraints.layout, sizing_mode="stretch_width"),
             self._yield.pane,
-            grid(box(heading("Tolerances", meaning), self._inputs), right, columns="2fr 5fr"),
+            self._example,
+            grid(box(heading("Tolerances", meaning), self._inputs), self._right, columns="2fr 5fr"),
             sizing_mode="stretch_both",
         )
         self._constraints.add.align = "center"
@@ -81,7 +85,7 @@ class Scatter(Question):
         rows = (
             [
                 search.main.dataset.heading(name),
-                design[name],
+                text_like(design[name], search.main.dataset.table[name]),
                 "" if is_fixed else text_field("sd", f"sd of {name}", sd.get(name)),
             ]
             for name, is_fixed in zip(domain.names, fixed, strict=True)
@@ -91,10 +95,20 @@ class Scatter(Question):
         def work() -> Tolerances:
             return tolerances(scatter_around(search.main, design, sd), analyses, search.conditions)
 
-        if sd.keys() & design.keys():
+        self._right.visible = scatters = bool(sd.keys() & design.keys())
+        self._example.visible = not scatters
+        if scatters:
             self._found.ask((design, sd, search.conditions, analyses), work, cached=False)
         else:
             self._found.clear()
+
+    def _try(self) -> None:
+        """A first tolerance for each continuous input, to be typed over."""
+        domain, table = self.map.domain, self.map.analysis.dataset.table
+        free = ~(domain.discrete | domain.derived)[domain.firsts]
+        spans = np.ptp(table.matrix(domain.names, self.map.response.rows), axis=0)
+        sd = {domain.names[k]: float(f"{spans[k] / 100:.2g}") for k in np.flatnonzero(free)}
+        self.session.edit("Set tolerances", edits.set_tolerances, sd)
 
     def _type(self, position: int, _: str, text: str) -> None:
         name, text = self.map.domain.names[position], text.strip()
@@ -128,7 +142,11 @@ class Scatter(Question):
         outputs, dataset = list(found.spread.index), self.map.analysis.dataset
         wanted = [self._output, *(c.output for c in constraints), *outputs]
         output = next(name for name in wanted if name in outputs)
-        rows = ([dataset.heading(name), *found.spread.loc[name].tolist()] for name in outputs)
+        rows = (
+            [dataset.heading(name)]
+            + [x if key == "sd" else text_like(x, dataset.table[name]) for key, x in row.items()]
+            for name, row in found.spread.to_dict("index").items()
+        )
         self._spread.fill(["Output", "Nominal", "Mean", "Standard deviation", "5%", "95%"], rows)
         self._spread.chosen = [outputs.index(output)]
         limit = next((c for c in constraints if c.output == output), None)

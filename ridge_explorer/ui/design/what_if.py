@@ -53,7 +53,7 @@ class WhatIf(Question):
             row(self._maps.line.layout, self._maps.plane.layout),
             row(readout, self._shape.layout, self._curve.layout),
             columns="1fr",
-            rows="minmax(270px, 8fr) minmax(240px, 7fr)",
+            rows="minmax(220px, 8fr) minmax(200px, 7fr)",
             margin=0,
         )
         readout.styles = readout.styles | {"min-width": "350px"}
