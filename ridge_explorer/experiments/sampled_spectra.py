@@ -7,7 +7,7 @@ import numpy as np
 from ridge_explorer.models.quadratic import N_INPUTS, Quadratic
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.differences import forward_differences
-from ridge_explorer.numerics.subspaces import subspace_distance
+from ridge_explorer.numerics.subspaces import principal_directions, subspace_distance
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.subspace.gradients import active_subspace
 
@@ -22,7 +22,14 @@ class SampledSpectrum:
     distances: Array
     """(SHOWN,): from the true subspace to the estimated one, for n = 1 to `SHOWN`."""
     noise: float
-    """The mean squared gradient error. No √λ̂ₖ moves by more than its root (Weyl)."""
+    """The mean squared gradient error, δ²."""
+    without_noise: Array
+    """(SHOWN,): the eigenvalues that exact gradients give at the same runs."""
+
+    @property
+    def shifts(self) -> Array:
+        """How far the gradient error moves each √λ̂ₖ. By Weyl's inequality that is at most δ."""
+        return np.abs(np.sqrt(self.estimate.eigenvalues[:SHOWN]) - np.sqrt(self.without_noise))
 
     @property
     def relative_errors(self) -> Array:
@@ -51,4 +58,5 @@ def sample_spectrum(
         for n in range(1, SHOWN + 1)
     ]
     noise = float(np.sum((gradients - exact) ** 2) / n_runs)
-    return SampledSpectrum(quadratic, estimate, np.array(distances), noise)
+    without_noise = principal_directions(exact)[0][:SHOWN]
+    return SampledSpectrum(quadratic, estimate, np.array(distances), noise, without_noise)

@@ -5,11 +5,12 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
+from typing import Literal
 
 import numpy as np
 
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.arrays import Array, spread
 from ridge_explorer.numerics.parallel import run_tasks
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.ridge.fit import RidgeFit, ridge_steps
@@ -18,6 +19,8 @@ from ridge_explorer.ridge.starts import Start, StartKind, paper_starts
 
 DIMENSIONS, DEGREES = (1, 2, 3, 4), (2, 3, 4, 5)
 TRAINING_SIZES = (100, 250, 500, 1_000, 2_000)
+_EXACT = 1e-5
+"""A miss under this share of f's standard deviation counts as exact, and is raised to it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +29,14 @@ class Cell:
 
     dimension: int
     degree: int
+    n_runs: int
     kinds: tuple[StartKind, ...]
     residuals: Array
     """(starts, 21): the sum of squared residuals at the start and after each iteration."""
+
+    @property
+    def final(self) -> Array:
+        return self.residuals[:, -1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +49,16 @@ class ErrorCell:
     errors: dict[StartKind, float]
     """Equation (32) for each kind of start; the random ones are averaged."""
 
+    @property
+    def final(self) -> Array:
+        return np.array(list(self.errors.values()))
+
+
+def standing(scores: Array) -> Literal["ahead", "level", "behind"]:
+    """How the first score, the active start's, compares with the best other. 1% is a tie."""
+    active, other = scores[0], scores[1:].min()
+    return "ahead" if 1.01 * active < other else "behind" if 1.01 * other < active else "level"
+
 
 def start_grid(
     points: Array,
@@ -52,11 +70,13 @@ def start_grid(
     n_random: int = 10,
 ) -> Iterator[Cell]:
     """Figure 4's 16 cells of 12 fits each, less the cells that the runs cannot determine."""
-    starts = {n: paper_starts(eigenvectors, n, n_random, seed) for n in DIMENSIONS}
-    tasks = [(starts[n], degree) for n, degree in forms(*points.shape)]
+    starts = partial(paper_starts, eigenvectors, n_random=n_random, seed=seed)
+    tasks = [(starts(n), degree) for n, degree in model_orders(*points.shape)]
     if not tasks:
-        raise TooFewRuns("The grid needs at least 2 inputs and 4 runs.")
-    return run_tasks(partial(_cell, Problem(points, values)), tasks, "Fitting", executor)
+        raise TooFewRuns("The grid needs at least 2 inputs and 4 training runs.")
+    return run_tasks(
+        partial(_cell, Problem(points, values), float(spread(values))), tasks, "Fitting", executor
+    )
 
 
 def error_grid(
@@ -72,18 +92,18 @@ def error_grid(
     half = len(points) // 2
     test = points[half : half + 10_000], values[half : half + 10_000]
     _check_relative_error(test[1])
-    starts = {n: paper_starts(eigenvectors, n, n_random, seed) for n in DIMENSIONS}
+    starts = partial(paper_starts, eigenvectors, n_random=n_random, seed=seed)
     tasks = [
-        (points[:size], values[:size], starts[n], degree)
+        (points[:size], values[:size], starts(n), degree)
         for size in training_sizes(half)
-        for n, degree in forms(size, points.shape[1])
+        for n, degree in model_orders(size, points.shape[1])
     ]
     if not tasks:
         raise TooFewRuns("The test error needs at least 2 inputs and 8 runs.")
     return run_tasks(partial(_error_cell, *test), tasks, "Fitting", executor)
 
 
-def forms(n_runs: int, n_inputs: int) -> list[tuple[int, int]]:
+def model_orders(n_runs: int, n_inputs: int) -> list[tuple[int, int]]:
     """The grid's (dimension, degree) pairs with a subspace to find and more runs than terms."""
     grid = product(DIMENSIONS, DEGREES)
     return [(n, p) for n, p in grid if n < n_inputs and count_terms(n, p) < n_runs]
@@ -110,10 +130,12 @@ def _fits(problem: Problem, starts: list[Start], degree: int) -> Iterator[RidgeF
         yield RidgeFit(tuple(ridge_steps(problem, basis, degree, "alternating")))
 
 
-def _cell(problem: Problem, task: tuple[list[Start], int]) -> Cell:
+def _cell(problem: Problem, deviation: float, task: tuple[list[Start], int]) -> Cell:
     starts, degree = task
     residuals = np.array([fit.residuals for fit in _fits(problem, starts, degree)])
-    return Cell(starts[0].basis.shape[1], degree, tuple(s.kind for s in starts), residuals)
+    n_runs, kinds = len(problem.values), tuple(start.kind for start in starts)
+    floor = n_runs * (_EXACT * deviation) ** 2
+    return Cell(starts[0].basis.shape[1], degree, n_runs, kinds, residuals.clip(floor))
 
 
 def _error_cell(
@@ -123,5 +145,6 @@ def _error_cell(
     errors: dict[StartKind, list[float]] = {start.kind: [] for start in starts}
     for start, fit in zip(starts, _fits(Problem(points, values), starts, degree), strict=True):
         errors[start.kind].append(np.abs(fit.predict(test_points) / test_values - 1).mean())
-    means = {kind: float(np.mean(each)) for kind, each in errors.items()}
+    floor = _EXACT * spread(test_values) / np.abs(test_values).mean()
+    means = {kind: float(np.maximum(each, floor).mean()) for kind, each in errors.items()}
     return ErrorCell(starts[0].basis.shape[1], degree, len(points), means)

@@ -31,8 +31,8 @@ class Sweep:
         return np.linspace(0, 180, len(self.errors))
 
     @property
-    def optimum(self) -> float:
-        return float(self.angles[self.errors[:-1].argmin()])
+    def optimum(self) -> int:
+        return whole_degrees(self.angles[self.errors.argmin()])
 
     @property
     def has_direction(self) -> bool:
@@ -71,6 +71,11 @@ class Sweep:
         return neighbours[np.arange(count), self.errors[neighbours].argmin(axis=1)]
 
 
+def whole_degrees(angle: float) -> int:
+    """From 0 to 179, since the direction at 180° is the one at 0°."""
+    return round(angle) % 180
+
+
 def _ridge(x1: Array, x2: Array) -> Array:
     along = 0.8 * x1 + 0.6 * x2
     return along + np.sin(2 * along)
@@ -80,11 +85,11 @@ def _near_ridge(x1: Array, x2: Array) -> Array:
     return _ridge(x2, -x1) + 0.2 * (0.8 * x1 + 0.6 * x2) ** 2
 
 
-def _sphere(x1: Array, x2: Array) -> Array:
+def _bowl(x1: Array, x2: Array) -> Array:
     return x1**2 + x2**2
 
 
-SHAPES: dict[str, Bivariate] = {"Ridge": _ridge, "Near ridge": _near_ridge, "‖x‖²": _sphere}
+SHAPES: dict[str, Bivariate] = {"ridge": _ridge, "near": _near_ridge, "bowl": _bowl}
 
 
 @cache

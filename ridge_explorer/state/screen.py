@@ -33,7 +33,7 @@ class Screen:
     iteration: int | None = None
     what_if: tuple[float, ...] | None = None
     answers: dict[str, Answer] = field(default_factory=dict)
-    lesson_values: dict[str, list[Any]] = field(default_factory=dict)
+    lesson_values: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def fitted_to(self, study: Study) -> "Screen":
         """Without whatever `study` has no run or input for."""

@@ -9,14 +9,15 @@ from ridge_explorer.ui.messages import Talking
 
 
 class Bridge(Talking):
-    """Calls `hello(secret, query)` once, `escape()` for that key, `recover(base, text)` for notes
-    that never reached the disk, `ping(number)` every few seconds, and `leave()` as the page closes.
+    """Calls `hello(secret, query)` once, `back(query)` for Back and Forward, `escape()` for that
+    key, `recover(base, text)` for notes that never reached the disk, `ping(number)` every few
+    seconds, and `leave()` as the page closes.
 
     Bokeh's own reconnection gives up within a minute, and its token expires five minutes after the
     page opened. So once the server answers again the page reloads, and the store has its state.
     """
 
-    query = param.String(doc="Replaces the address's, without adding to the Back button's history.")
+    query = param.String(doc="The address's. Only another page or lesson is a step for Back.")
     draft_key = param.String(doc="Where the browser keeps notes until they are on disk.")
 
     _esm = """
@@ -63,13 +64,45 @@ class Bridge(Talking):
       })
     }
 
+    function keepAddress(model) {
+      const read = (query) => Object.fromEntries(new URLSearchParams(query))
+      const place = (query) => [read(query).page, read(query).lesson].join()
+      let written = false, returning = 0, late = null, timer = 0
+      const write = (query, how = "replaceState") => {
+        clearTimeout(timer)
+        late = null
+        history[how](null, "", `?${query}`)
+      }
+      model.on("query", () => {
+        if (returning) return
+        const {query} = model, moved = place(query) != place(location.search)
+        if (written && moved && read(location.search).page) {
+          if (late) write(late)
+          write(query, "pushState")
+        } else if (written && !moved && read(query).page == "learn") {
+          // A lesson's slider changes it faster than Safari allows, which is 100 times in 30 s.
+          if (!late) timer = setTimeout(() => write(late), 350)
+          late = query
+        } else write(query)
+        written = true
+      })
+      addEventListener("popstate", async () => {
+        clearTimeout(timer)
+        late = null
+        returning++  // Until the server has caught up, what it says is of an earlier step.
+        model.send_msg(["back", read(location.search)])
+        await serverIsBusy()
+        if (!--returning && place(model.query) == place(location.search)) write(model.query)
+      })
+    }
+
     export function render({model}) {
       const query = new URLSearchParams(location.search)
       // Whoever chose a session's id can join it, so this browser's studies must stay out of one.
       if (query.has("bokeh-session-id")) return location.replace(location.pathname)
       watchConnection(model)
       model.send_msg(["hello", secret(), Object.fromEntries(query)])
-      model.on("query", () => history.replaceState(null, "", `?${model.query}`))
+      keepAddress(model)
       model.on("draft_key", () => {
         const draft = JSON.parse(localStorage.getItem(model.draft_key))
         if (draft) model.send_msg(["recover", draft.base, draft.text])

@@ -1,13 +1,19 @@
 import re
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from ridge_explorer.ui.learn.page import LESSONS
+from tests.learn.opened import CHANGED
+
+PROJECTOR = 1280, 590
+
 
 @pytest.fixture
 def lesson(new_tab):
-    tab = new_tab((1280, 720))
+    tab = new_tab(PROJECTOR)
     yield lambda name, more="": tab.open(f"page=learn&lesson={name}{more}")
 
 
@@ -28,13 +34,37 @@ def key(tab, position, name):
 
 
 def fits_the_screen(tab):
-    text = tab.page.locator(".lesson-text").filter(visible=True)
-    box = text.bounding_box()
-    scrolls = text.evaluate("column => column.scrollHeight > column.clientHeight")
-    return box["y"] + box["height"] <= 720 and not scrolls
+    """The controls are in sight, and the words have room and need no scrolling sideways."""
+    controls, text = (tab.page.locator(f".lesson-{part}") for part in ("controls", "text"))
+    box = controls.bounding_box()
+    readable = text.evaluate(
+        "text => text.scrollWidth <= text.clientWidth && text.clientHeight > 250"
+    )
+    return box["y"] + box["height"] <= PROJECTOR[1] and readable
 
 
-def test_the_sweep_follows_slider_keyboard_and_drags(lesson):
+def address(tab):
+    return dict(parse_qsl(urlsplit(tab.page.url).query))
+
+
+def has_in_address(tab, **words):
+    for name, word in words.items():
+        expect(tab.page).to_have_url(re.compile(f"[?&]{name}={re.escape(word)}(&|$)"))
+
+
+def readings(tab):
+    """The sliders' labels, the pressed buttons, and every card's sentence and table."""
+    tab.settle()
+    settings = '.bk-slider-title, .bk-clearfix, [aria-pressed="true"]'
+    parts = tab.page.locator(".lesson-controls").locator(settings)
+    return parts.or_(tab.page.locator(".card span[title], .card td")).filter(visible=True)
+
+
+def on_show(tab):
+    return readings(tab).all_text_contents()
+
+
+def test_the_sweep_follows_slider_keyboard_and_drags_and_a_touch_stops_play(lesson):
     tab = lesson("counterexample")
     low, high = "At α = 0° the error is R = 0.25.", "At α = 90° the error is R = 12.5."
     tab.sees("493.48 and 25")
@@ -60,6 +90,21 @@ def test_the_sweep_follows_slider_keyboard_and_drags(lesson):
     tab.sees(low)
     tab.sees("Angle α in degrees: 0")
 
+    tab.press("Play")
+    tab.sees(re.compile(r"At α = [1-9]\d*°"))
+    slide(tab, 0, 0.5)
+    tab.sees("Play")
+    tab.settle()
+    tab.sees("Angle α in degrees: 90")
+    tab.sees(high)
+
+    tab.go("9. Physical laws")
+    tab.press("Logarithms")
+    tab.sees("All 400 runs lie on one curve")
+    tab.page.go_back()
+    tab.sees(high)
+    has_in_address(tab, lesson="counterexample", angle="90")
+
 
 @pytest.mark.thorough
 def test_descent_is_trapped_only_near_the_active_direction(lesson):
@@ -74,25 +119,47 @@ def test_descent_is_trapped_only_near_the_active_direction(lesson):
     tab.press("Play")
     tab.sees(re.compile(r"At α = [1-9]\d°"))
     tab.press("Pause")
-    tab.page.get_by_text("The paper's quadrature").click()
+    tab.sees("Play")
+    tab.press("The paper's quadrature")
     tab.sees("526.43 and 25")
+    tab.sees("The optimum is at 0°")
     key(tab, 2, "Home")
     tab.sees("the heuristic works")
 
 
+@pytest.mark.thorough
+def test_holding_the_slider_stops_play_there(lesson):
+    tab = lesson("ridge", "&angle=0")
+    tab.press("Play")
+    tab.sees(re.compile(r"At α = [1-9]\d*°"))
+    box = slider(tab).bounding_box()
+    tab.page.mouse.move(box["x"] + box["width"] * 2 / 3, box["y"] + box["height"] / 2)
+    tab.page.mouse.down()
+    tab.sees("Play")
+    tab.page.mouse.up()
+    tab.settle()
+    tab.sees("Angle α in degrees: 120")
+    tab.sees("At α = 120°")
+
+
+@pytest.mark.thorough
 def test_the_lecture_runs_from_tab_to_tab(lesson):
     tab = lesson("unknown")
+    tab.sees("Joint Mathematics Meetings")
+    tab.press("Begin with lesson 1")
+    tab.page.get_by_text("Show the answer").click()
+    tab.sees("Only for the ridge")
     tab.press("Go to active")
     tab.sees("At α = 37°")
     assert fits_the_screen(tab)
-    tab.press("‖x‖²")
+    tab.press("Bowl")
     tab.sees("there is no ridge to find")
 
     tab.go("3. How many gradients")
     expect(tab.page).to_have_url(re.compile("lesson=gradients"))
     tab.press("Gap after 3")
     tab.page.mouse.click(*tab.pixel("gradients-spectrum", 3.5, 1))
-    tab.sees("At n = 3 the gap is 10,000×")
+    tab.sees("At n = 3 the gap is a factor of 10,000")
     assert fits_the_screen(tab)
 
     tab.go("4. Inexact gradients")
@@ -116,14 +183,14 @@ def test_the_lecture_runs_from_tab_to_tab(lesson):
     assert fits_the_screen(tab)
 
     tab.go("8. A PDE")
-    tab.sees("with 1 variable and 5 runs")
+    tab.sees("from 300 runs with gradients and 5 more")
     tab.until("pde-full", "length == 100")
     assert fits_the_screen(tab)
 
     tab.go("3. How many gradients")
     tab.sees("At n = 3 the gap")
     tab.page.mouse.click(*tab.pixel("gradients-spectrum", 1.5, 1))
-    tab.sees("At n = 1 the gap is 10×")
+    tab.sees("At n = 1 the gap is a factor of 10.")
 
 
 @pytest.mark.thorough
@@ -136,9 +203,17 @@ def test_the_grid_fills_in_stops_and_opens_a_cell(lesson):
     assert fits_the_screen(tab)
     key(tab, 0, "Home")
     tab.sees("begins lowest in 16 of 16 cells")
+    before, curves = on_show(tab), tab.data("starts-active")
+    cell = list(zip(curves["dimension"], curves["degree"], strict=True)).index((3, 4))
     tab.page.mouse.click(*tab.pixel("starts", 4, -3))
     expect(tab.field("Directions n")).to_have_value("3")
     expect(tab.field("Degree")).to_have_value("4")
+    tab.sees("At iteration 20")
+    tab.settle()
+    assert tab.data("curves-active")["residual"][0] == pytest.approx(curves["y"][cell])
+    tab.page.go_back()
+    tab.sees("Every n and degree")
+    expect(readings(tab)).to_have_text(before)
 
 
 @pytest.mark.thorough
@@ -154,7 +229,7 @@ def test_a_follower_sees_the_lessons_controls(lesson, new_tab):
     tab.press("Share")
     link = tab.sees("follow=")
     tab.press("Close")
-    tab.press("‖x‖²")
+    tab.press("Bowl")
     follower = new_tab().open(link.split("?")[1])
     follower.sees("there is no ridge to find")
     key(tab, 0, "Home")
@@ -165,3 +240,54 @@ def test_a_follower_sees_the_lessons_controls(lesson, new_tab):
     expect(tab.page.get_by_text(before)).to_have_count(0)
     tab.page.mouse.click(*tab.pixel("gradients-spectrum", 3.5, 1))
     follower.sees(tab.sees("Eigenvalue 3 is"))
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", list(LESSONS)[1:])
+def test_the_address_holds_every_control_and_back_returns(new_tab, name):
+    quick = {"starts": "&data=planted"}.get(name, "")
+    tab = new_tab(PROJECTOR).open(f"page=learn&lesson={name}&{urlencode(CHANGED[name])}{quick}")
+    opened = on_show(tab)
+    assert fits_the_screen(tab) and tab.page.locator(".lesson-text math").count() > 5
+    has_in_address(tab, **CHANGED[name])
+    first = tab.page.url
+    for position in range(tab.page.locator(".noUi-base").count()):
+        key(tab, position, "ArrowRight")
+        tab.settle()
+    tab.page.wait_for_timeout(500)  # The address is written at most three times a second.
+    shown, link = on_show(tab), address(tab)
+    assert shown != opened and tab.page.url != first
+
+    fresh = new_tab(PROJECTOR).open(urlencode(link))
+    expect(readings(fresh)).to_have_text(shown)
+    fresh.go("Start here")
+    has_in_address(fresh, lesson="introduction")
+    fresh.go(LESSONS[name])
+    expect(readings(fresh)).to_have_text(shown)
+    key(fresh, 0, "ArrowLeft")
+    moved = on_show(fresh)
+    assert moved != shown
+    fresh.go("Data")
+    has_in_address(fresh, page="data")
+    fresh.page.go_back()
+    expect(readings(fresh)).to_have_text(moved)
+    fresh.page.go_back()
+    fresh.page.go_back()
+    expect(readings(fresh)).to_have_text(shown)
+    assert address(fresh) == link
+    fresh.page.go_forward()
+    fresh.sees("The two texts")
+
+
+@pytest.mark.thorough
+def test_a_brushed_output_opens_in_another_browser(new_tab):
+    tab = new_tab().open("data=airfoil&n=2&degree=3")
+    tab.choose("Output", "Lift")
+    tab.settle()
+    tab.drag(tab.within("shadow-1d", 0.6, 0.98), tab.within("shadow-1d", 0.99, 0.02))
+    tab.until("shadow", "selected.indices.length > 0")
+    tab.settle()
+    other = new_tab().open(urlencode(address(tab)))
+    other.settle()
+    assert other.model("shadow-1d", "left[0].axis_label.text") == "Lift"
+    expect(other.page.get_by_role("button", name="Dismiss")).to_have_count(0)

@@ -9,15 +9,15 @@ from ridge_explorer.theory.ridge_error import error_by_rule, ridge_error
 
 
 def test_a_ridge_collapses_along_its_active_direction():
-    sweep = shape_sweep("Ridge")
+    sweep = shape_sweep("ridge")
     assert sweep.active == pytest.approx(np.degrees(np.arctan2(3, 4)))
     assert sweep.optimum == round(sweep.active)
     along, values, _ = sweep.shadow(sweep.active)
     assert values == pytest.approx(along + np.sin(2 * along))
 
 
-def test_the_sphere_prefers_no_direction():
-    sweep = shape_sweep("‖x‖²")
+def test_the_bowl_prefers_no_direction():
+    sweep = shape_sweep("bowl")
     assert sweep.eigenvalues == pytest.approx([4, 4])
     assert sweep.errors == pytest.approx(np.ones(181))
 
@@ -39,6 +39,7 @@ def test_a_slow_wave_leaves_the_heuristic_right():
 def test_the_papers_rules_give_the_papers_numbers():
     paper, exact = (counterexample_sweep(Counterexample(), as_in_paper=p) for p in (True, False))
     assert paper.eigenvalues == pytest.approx([526.4, 25], rel=1e-4)
+    assert paper.optimum == exact.optimum == 0
     assert np.abs(paper.errors - exact.errors).max() == pytest.approx(0.0104, abs=2e-4)
 
 

@@ -53,6 +53,7 @@ def test_differences_move_each_root_by_no_more_than_their_bias(quadratic, step):
     assert np.sqrt(inexact.noise) == pytest.approx(bias, rel=1e-3)
     moved = np.sqrt(inexact.estimate.eigenvalues) - np.sqrt(exact.estimate.eigenvalues)
     assert np.abs(moved).max() <= bias
+    assert inexact.shifts == pytest.approx(np.abs(moved[:6]), abs=1e-9)
     assert (inexact.n_believable == 6) == (step == 1e-5)
     assert inexact.relative_errors[: inexact.n_believable].max() < 0.6
 

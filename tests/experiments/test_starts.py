@@ -1,10 +1,11 @@
+import ctypes
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import ridge_explorer as rx
-from ridge_explorer.experiments.starts import error_grid, forms, start_grid
+from ridge_explorer.experiments.starts import error_grid, model_orders, standing, start_grid
 from ridge_explorer.numerics.subspaces import principal_directions
 
 
@@ -44,7 +45,7 @@ def test_the_error_is_equation_32_on_the_second_half(small):
 
 
 def test_cells_with_too_few_runs_are_left_out():
-    assert set(forms(1000, 18)) - set(forms(100, 18)) == {(4, 5)}
+    assert set(model_orders(1000, 18)) - set(model_orders(100, 18)) == {(4, 5)}
     with pytest.raises(rx.InputError, match="2 inputs"):
         start_grid(np.ones((9, 1)), np.ones(9), np.eye(1))
 
@@ -53,3 +54,17 @@ def test_equation_32_is_refused_for_outputs_near_zero(small):
     points, values, eigenvectors = small
     with pytest.raises(rx.InputError, match="meaningless"):
         error_grid(points, values - 1, eigenvectors)
+
+
+@pytest.mark.parametrize("grid", [start_grid, error_grid])
+def test_exact_fits_tie_and_lapack_has_no_complaint(small, grid, capfd):
+    points, _, eigenvectors = small
+    cells = list(grid(points, 3 + points @ [0.6, 0.8], eigenvectors, n_random=1))
+    assert {standing(cell.final) for cell in cells[-4:]} == {"level"}
+    ctypes.CDLL(None).fflush(None)  # LAPACK prints through C's buffer.
+    assert capfd.readouterr() == ("", "")
+
+
+def test_one_percent_is_a_tie():
+    scores = [[1, 1.02, 5], [1, 1.005, 5], [1.005, 5, 1], [1.02, 5, 1]]
+    assert [standing(row) for row in np.array(scores)] == ["ahead", "level", "level", "behind"]

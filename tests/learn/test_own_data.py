@@ -2,10 +2,9 @@
 
 import numpy as np
 import pandas as pd
-import panel as pn
 import pytest
 
-from ridge_explorer.ui.learn.page import LearnPage
+from tests.learn.opened import Opened
 from tests.samples import study_of
 
 
@@ -19,9 +18,8 @@ def table(n_runs=30, n_inputs=2, scale=1.0, gradients=True):
 
 
 def words(app, frame, lesson):
-    page = LearnPage(app.showing(study_of(frame), page="learn", lesson=lesson))
-    app.settle()
-    return " ".join(pane.object for pane in page.layout.select(pn.pane.HTML))
+    session = app.showing(study_of(frame), page="learn", lesson=lesson, random="1", draws="5")
+    return Opened(app, session).says()
 
 
 @pytest.mark.parametrize(
@@ -32,7 +30,7 @@ def words(app, frame, lesson):
         (table(scale=1e-150), "final slope", "of 4 cells"),
         (table(gradients=False), "uses no gradients", "of 4 cells"),
         (table(n_inputs=1), "two inputs", "at least 2 inputs"),
-        (table(n_runs=3), "Eigenvalues compared: 1", "4 runs"),
+        (table(n_runs=3), "Eigenvalues compared: 1", "4 training runs"),
         (table().filter(like="df/"), "final slope", "gradients alone"),
     ],
 )

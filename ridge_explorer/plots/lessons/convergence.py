@@ -19,8 +19,8 @@ class ConvergencePlot:
             name, "Gradients N", y_label, x_range=(0.7 * SIZES[0], 1.5 * SIZES[-1]), **axes
         )
         self._draws = Trace(plot, "draws").dots(size=5, color=BLUE, alpha=0.3)
-        self._mean = Trace(plot, "their mean", f"{name}-mean").line(color=BLUE, line_width=3)
-        self._first = Trace(plot, "first N runs").dots(marker="square", size=10, color=ORANGE)
+        self._mean = Trace(plot, "mean", f"{name}-mean").line(color=BLUE, line_width=3)
+        self._first = Trace(plot, "first N").dots(marker="square", size=10, color=ORANGE)
         self._guide = Trace(plot, "slope −½").line(line_dash="dashed", **INK)
         legend_above(plot)
 
@@ -43,7 +43,8 @@ class ConvergencePlot:
         if mean.max() < 1e-9:
             return "The error is only rounding: a few gradients already give this exactly."
         rate = slope(sizes, mean)
+        final = "" if np.isnan(rate) else f" The final slope is {rate:.2f}.".replace("-", "−")
         return (
             f"From {sizes[0]} to {sizes[-1]:,} gradients the error goes from {mean[0]:.3g} to "
-            f"{mean[-1]:.3g}." + ("" if np.isnan(rate) else f" The final slope is {rate:.2f}.")
+            f"{mean[-1]:.3g}.{final}"
         )

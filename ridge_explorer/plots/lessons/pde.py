@@ -11,13 +11,13 @@ from ridge_explorer.plots.lessons.traces import Field, Trace, legend_above
 class PdePlots:
     def __init__(self) -> None:
         square = {"x_range": (0, 1), "y_range": (0, 1)}
-        self.coefficient = new_figure("pde-coefficient", "x", "y", **square)
-        self.solution = new_figure("pde-solution", "x", "y", **square)
+        self.coefficient = new_figure("pde-coefficient", "s₁", "s₂", **square)
+        self.solution = new_figure("pde-solution", "s₁", "s₂", **square)
         self._fields = [Field(plot, (0, 1), (0, 1)) for plot in (self.coefficient, self.solution)]
 
         self.spectra = new_figure("pde-spectra", "Index", "Eigenvalue", y_axis_type="log")
-        self._expansion = Trace(self.spectra, "expansion").line(color=GREEN, line_width=3)
-        self._active = Trace(self.spectra, "active", "pde-active").dots(color=BLUE, size=4)
+        self._expansion = Trace(self.spectra, "field").line(color=GREEN, line_width=3)
+        self._active = Trace(self.spectra, "C", "pde-active").dots(color=BLUE, size=4)
 
         self.weights = new_figure("pde-weights", "Input", "Weight")
         self._weights = Trace(self.weights).line(color=BLUE, line_width=1).dots(color=BLUE, size=4)
@@ -32,7 +32,7 @@ class PdePlots:
         self._full = Trace(self.comparison, "100 inputs", "pde-full")
         self._full.dots(marker="x", color=GREEN, size=7, line_width=1.5)
         self._reduced = Trace(self.comparison, "1 variable").dots(color=ORANGE, size=5)
-        self.comparison.xaxis.ticker.desired_num_ticks = 4
+        self.comparison.xaxis.ticker.desired_num_ticks = 3
         for plot in (self.spectra, self.shadow, self.comparison):
             legend_above(plot)
 

@@ -13,7 +13,7 @@ from ridge_explorer.plots.canvas import GREY, ORANGE, label_axes, new_figure
 from ridge_explorer.plots.curves import START_STYLES
 from ridge_explorer.plots.lessons.traces import legend_above
 
-_FORMS = list(product(DIMENSIONS, DEGREES))
+_ORDERS = list(product(DIMENSIONS, DEGREES))
 _MARGIN = 0.07
 
 
@@ -34,7 +34,7 @@ class StartGridPlot:
         plot.grid.visible = False
         plot.xaxis.ticker, plot.yaxis.ticker = FixedTicker(), FixedTicker()
         plot.stylesheets = [".bk-Canvas { cursor: pointer; }"]
-        places = {"x": [p for _, p in _FORMS], "y": [-n for n, _ in _FORMS]}
+        places = {"x": [p for _, p in _ORDERS], "y": [-n for n, _ in _ORDERS]}
         look = {"color": GREY, "alpha": 0.1, "hover_color": ORANGE, "hover_alpha": 0.25}
         frames = plot.rect(**places, width=0.96, height=0.94, **look)
         plot.add_tools(HoverTool(renderers=[frames], tooltips=None, visible=False))
@@ -43,7 +43,7 @@ class StartGridPlot:
             source = self._sources[kind] = ColumnDataSource(_columns([]), name=f"{name}-{kind}")
             plot.multi_line("across", "up", source=source, legend_label=kind, **style)
         corners = {"x": np.add(places["x"], 0.46), "y": np.add(places["y"], 0.44)}
-        self._titles = ColumnDataSource(corners | {"title": [""] * len(_FORMS)})
+        self._titles = ColumnDataSource(corners | {"title": [""] * len(_ORDERS)})
         text = {"text_align": "right", "text_baseline": "top", "text_font_size": "12px"}
         plot.text(
             "x", "y", "title", source=self._titles, text_color=GREY, text_font_style="bold", **text
@@ -52,7 +52,8 @@ class StartGridPlot:
 
     def name_cells(self, possible: Sequence[tuple[int, int]]) -> None:
         self._titles.data["title"] = [
-            f"n = {n}, degree {p}" + ("" if (n, p) in possible else ": left out") for n, p in _FORMS
+            f"n = {n}, degree {p}" + ("" if (n, p) in possible else ": left out")
+            for n, p in _ORDERS
         ]
 
     def show_residuals(self, cells: Sequence[Cell]) -> None:
@@ -69,11 +70,11 @@ class StartGridPlot:
     def show_errors(self, cells: Sequence[ErrorCell], sizes: Sequence[int]) -> None:
         label_axes(self.figure, "Training runs", "Mean relative test error (log scale)")
         curves = []
-        for form, group in groupby(sorted(cells, key=_form), key=_form):
+        for order, group in groupby(sorted(cells, key=_order), key=_order):
             same = list(group)
             runs = np.array([cell.n_runs for cell in same], dtype=float)
             for kind in same[0].errors:
-                curves.append(_Curve(*form, kind, runs, np.array([c.errors[kind] for c in same])))
+                curves.append(_Curve(*order, kind, runs, np.array([c.errors[kind] for c in same])))
         self._draw(curves, _Scale(max(1, sizes[0]), max(2, sizes[-1]), log=True), sizes[:4])
 
     def _draw(self, curves: list[_Curve], across: "_Scale", ticks: Sequence[int]) -> None:
@@ -111,7 +112,7 @@ class _Scale:
         return np.interp(values, ends, [_MARGIN - 0.5, 0.5 - _MARGIN])
 
 
-def _form(cell: ErrorCell) -> tuple[int, int]:
+def _order(cell: ErrorCell) -> tuple[int, int]:
     return cell.dimension, cell.degree
 
 

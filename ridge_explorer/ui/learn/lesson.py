@@ -1,117 +1,107 @@
-"""What every lesson is made of: words and controls on the left, plots on the right."""
+"""What every lesson is made of: words over controls on the left, and plots on the right."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate, chain
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
 
 import panel as pn
-import panel_material_ui as mui
-import param
 
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.parts import box, grid, markup
-from ridge_explorer.ui.wiring import Control, button, follow
+from ridge_explorer.ui.learn.controls import Setting
+from ridge_explorer.ui.learn.prose import prose
+from ridge_explorer.ui.parts import SHRINKS, box, grid
+from ridge_explorer.ui.wiring import follow
 
-T = TypeVar("T")
+PAPER = "the paper, <i>A near-stationary subspace for ridge approximation</i> (Constantine et al.)"
+TALK = "the talk, <i>Computing Active Subspaces</i> (Constantine)"
 
-_PROSE = """
-:host { font-size: 14px; line-height: 1.36; }
-h1 { font-size: 18px; line-height: 1.2; margin: 6px 0; font-weight: 600; }
-p { margin: 0 0 6px; }
-sub, sup { line-height: 0; font-size: 70%; }
-.formula { font: 15px Georgia, "DejaVu Serif", serif; text-align: center; margin: 7px 0; }
-.try { border-left: 3px solid #e69f00; padding-left: 8px; }
+# Some systems hide a scroll bar until it is used, unless the page gives it a look.
+_SCROLLS = """
+:host::-webkit-scrollbar { width: 9px; }
+:host::-webkit-scrollbar-thumb { background: #8889; border-radius: 5px; }
+.scroll-button { display: none; }
 """
-_AS_TYPED = {"& .MuiToggleButton-root": {"textTransform": "none", "padding": "4px"}}
-_WIDE = {"sizing_mode": "stretch_width", "size": "small"}
-_SLIDER = {"sizing_mode": "stretch_width", "margin": (6, 14)}
 
 
 class Lesson:
-    """A subclass gives its words as HTML, and calls `lay_out`."""
+    """A subclass gives its words as HTML with TeX, and calls `lay_out` and then `keep`."""
 
-    question: str
+    title: str
     text: str
-    to_try: str
+    notice: tuple[tuple[str, str], ...]
+    """Each plot's name, and what to notice in it."""
+    source: str
+    question: str
+    answer: str
 
-    def __init__(self, session: Session) -> None:
-        self.session = session
+    def __init__(self, session: Session, key: str) -> None:
+        self.session, self.key = session, key
+        self.settings: dict[str, Setting] = {}
 
     def lay_out(
         self, controls: Sequence[Any], rows: Sequence[Sequence[pn.Column]], heights: str = ""
     ) -> None:
-        """`rows` of framed plots share the height equally, or by the CSS sizes in `heights`."""
-        words = markup(f"<h1>{self.question}</h1>{self.text}")
-        invitation = markup(f'<p class="try"><b>Try:</b> {self.to_try}</p>', margin=(6, 10, 0, 10))
-        for pane in (words, invitation):
-            pane.stylesheets = [*pane.stylesheets, _PROSE]
-        tall = {"overflow": "hidden auto", "grid-row": "1 / -1"}
-        side = box(words, *controls, invitation, styles=tall, css_classes=["lesson-text"])
+        """`rows` of framed plots share the height equally, or by the CSS sizes in `heights`.
+
+        The words scroll, so that the controls and the plots stay in sight while they are read.
+        """
+        points = "".join(f"<li><b>{card}.</b> {what}</li>" for card, what in self.notice)
+        words = scrolling(
+            f'<h1>{self.title}</h1><p class="source">From {self.source}.</p>{self.text}'
+            f"<h2>What to notice</h2><ul>{points}</ul>"
+            '<div class="more" aria-hidden="true">Scroll down for more ▾</div>'
+            f'<div class="question"><p><b>Question.</b> {self.question}</p>'
+            f"<details><summary>Show the answer</summary><p>{self.answer}</p></details></div>"
+        )
+        ruled = {"border-top": "1px solid #8884", "flex": "none", "padding": "4px 0"}
+        below = pn.Column(
+            *controls, sizing_mode="stretch_width", styles=ruled, css_classes=["lesson-controls"]
+        )
         for row in rows:
             if len(row) == 1:
-                row[0].styles = row[0].styles | {"grid-column": "2 / -1"}
-        columns = "max(345px,25%)" + " 1fr" * len(rows[0])
-        self.layout = grid(side, *chain(*rows), columns=columns)
-        heights = heights or "minmax(250px, 1fr) " * len(rows)
-        self.layout.styles = self.layout.styles | {"grid-template-rows": heights}
+                row[0].styles = row[0].styles | {"grid-column": "1 / -1"}
+        plots = grid(*chain(*rows), columns="1fr " * len(rows[0]), margin=0)
+        heights = heights or "minmax(225px, 1fr) " * len(rows)
+        plots.styles = plots.styles | {"grid-template-rows": heights}
+        self.layout = grid(box(words, below), plots, columns="max(400px,29%) 1fr")
 
-    def share(self, *controls: Control) -> None:
-        """Keep these controls' values in the session, where followers see them. Call it last."""
-        session, widgets = self.session, [control.widget for control in controls]
+    def keep(self, **settings: Setting) -> None:
+        """Keep these controls in the session, for the address, a reload and followers."""
+        session, self.settings, restoring = self.session, settings, False
 
-        def publish(_: object) -> None:
-            values = [widget.value for widget in widgets]
-            session.lesson_values = session.lesson_values | {self.question: values}
+        def publish(*_: object) -> None:
+            words = {name: setting.word for name, setting in settings.items()}
+            if not restoring and words != session.lesson_values.get(self.key):
+                session.lesson_values = session.lesson_values | {self.key: words}
 
-        def mirror() -> None:
-            values = session.lesson_values.get(self.question, [])
-            for widget, value in zip(widgets, values, strict=False):
-                widget.value = value
+        def restore() -> None:
+            nonlocal restoring
+            words, restoring = session.lesson_values.get(self.key, {}), True
+            try:
+                for name in (name for name in settings if name in words):
+                    if words[name] in settings[name].words:
+                        settings[name].widget.value = settings[name].words[words[name]]
+                    else:
+                        session.tell(f"This lesson cannot have {name}={words[name]}.")
+            finally:
+                restoring = False
+            publish()
 
-        for widget in widgets:
-            widget.param.watch(publish, "value")
-        follow(session, "learn", mirror, "lesson_values")
+        for setting in settings.values():
+            setting.widget.param.watch(publish, "value")
+        follow(session, "learn", restore, "lesson_values")
 
     def opened(self) -> None:
         """Called when the lesson comes on show, and when the study changes while it is."""
 
 
-def slider(label: str, value: int, ends: tuple[int, int], change: Callable[[], None]) -> Control:
-    """Not Material's slider, which sends stale values back when the server moves it fast."""
-    widget = pn.widgets.IntSlider(label=label, value=value, start=ends[0], end=ends[1], **_SLIDER)
-    widget.param.value.bounds = ends  # Panel would take any number from the browser.
-    return Control(widget, lambda _: change())
-
-
-def stepped(label: str, value: Any, options: dict[str, Any], change: Callable[[], None]) -> Control:
-    """A slider over the values of `options`."""
-    widget = pn.widgets.DiscreteSlider(label=label, value=value, options=options, **_SLIDER)
-    return Control(widget, lambda _: change())
-
-
-def choice(options: dict[str, Any], change: Callable[[], None]) -> Control:
-    """A row of buttons, with the first one pressed."""
-    first = next(iter(options.values()))
-    widget = mui.RadioButtonGroup(
-        options=options, value=first, margin=(4, 10), sx=_AS_TYPED, **_WIDE
+def scrolling(html: str, *below: Any) -> pn.Column:
+    """Words that fill the height that is left, and scroll within it."""
+    return pn.Column(
+        prose(html),
+        *below,
+        sizing_mode="stretch_both",
+        styles=SHRINKS | {"overflow": "hidden auto", "flex": "1 1 0"},
+        stylesheets=[_SCROLLS],
+        css_classes=["lesson-text"],
     )
-    return Control(widget, lambda _: change())
-
-
-class _Count(param.Parameterized):
-    value = param.Integer()
-
-
-def count(value: int, change: Callable[[], None]) -> Control:
-    """A number with no widget of its own, such as a seed."""
-    return Control(_Count(value=value), lambda _: change())
-
-
-def draw_again(label: str, seed: Control, **options: Any) -> mui.Button:
-    return button(label, lambda: seed.widget.param.update(value=seed.widget.value + 1), **options)
-
-
-def growing(items: Iterable[T]) -> Iterator[tuple[T, ...]]:
-    """All the items so far, after each one, for a job whose plot fills in."""
-    nothing: tuple[T, ...] = ()
-    return accumulate(items, lambda seen, item: (*seen, item), initial=nothing)

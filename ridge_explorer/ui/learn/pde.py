@@ -10,48 +10,74 @@ from ridge_explorer.models.catalogue import CORRELATION_LENGTHS
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.lessons.pde import PdePlots
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.learn.lesson import Lesson, choice, slider
+from ridge_explorer.ui.learn.controls import choice, slider
+from ridge_explorer.ui.learn.lesson import TALK, Lesson
 from ridge_explorer.ui.parts import Card
 
 Stage = tuple[pde.PdeRuns, pde.ActiveKriging | None, Array | None]
 
 
 class PdeLesson(Lesson):
-    question = "Does it work with 100 inputs?"
-    text = """
-    <p class="formula">−∇·(a ∇u) = 1, &nbsp; log a = Σ θ<sub>i</sub> γ<sub>i</sub> φ<sub>i</sub></p>
-    <p>Heat spreads through a square of random conductivity a. Three sides are held at u = 0; the
-    right one is insulated, and f is its mean temperature.</p>
-    <p>The 100 Gaussian inputs θ weigh the Karhunen–Loève modes of a field with correlation
-    length β. One adjoint solve gives all 100 slopes, and 300 such gradients give the active
-    direction.</p>
+    title = "Does it work with 100 inputs?"
+    source = f"slides 28 to 30 of {TALK}"
+    text = r"""
+    <p>A square plate is heated evenly. At the point $s = (s_1, s_2)$ it has conductivity $a$, and
+    its temperature $u$ solves the partial differential equation (PDE)</p>
+    $$-\nabla \cdot (a \nabla u) = 1$$
+    <p>Three sides are held at $u = 0$. The right side is insulated, and the output $f$ is its mean
+    temperature.</p>
+    <p>The conductivity is random, and alike at points closer than the <b>correlation length</b>
+    $\beta$. Such a field is a sum of fixed patterns $\phi_i$, its <b>Karhunen–Loève modes</b>,
+    which run from broad to fine like the terms of a Fourier series. Mode $i$ has a fixed size
+    $\gamma_i$ and a Gaussian weight $x_i$. These weights are our 100 inputs:</p>
+    $$\ln\,a(s) = \sum_{i=1}^{100} x_i \, \gamma_i \, \phi_i(s)$$
+    <p>One extra solve, the <b>adjoint</b>, gives all 100 slopes of a run. From 300 such runs we
+    estimate the matrix $C$ of lesson 1. The <b>active variable</b> is the coordinate along its
+    first eigenvector.</p>
+    <p><b>Kriging</b>, or Gaussian process regression, passes a smooth surface through runs. We
+    compare kriging on the active variable, from a few more runs, with kriging on all the inputs,
+    from 500. Counting the adjoints, the first takes over 600 solves, so it is no cheaper. The error
+    is the root mean square miss on 100 other runs, over the standard deviation of $f$.</p>
     """
-    to_try = """shorten the correlation. The field now needs all its modes; does f? How few runs
-    does the one variable need?"""
+    notice = (
+        ("Kriging, two ways", "The nearer the diagonal, the better the predictions."),
+        ("The shadow plot", "Runs that differ in 100 inputs fall close to one curve."),
+        ("Two spectra", r"The eigenvalues of $C$ fall far faster than the field's, $\gamma_i^2$."),
+        ("The first eigenvector", r"For a long $\beta$, a few broad modes carry most of it."),
+        ("The field", r"It is smooth for a long $\beta$, and mottled for a short one."),
+        ("The temperature", "It is smooth either way, since heat averages over fine detail."),
+    )
+    question = """Shorten the correlation, so that the field needs all its modes. Is one variable
+    still enough for $f$? Does it still beat kriging on all the inputs?"""
+    answer = """One variable still gives an error of about 11%. But $f$ is now almost linear, so
+    kriging on all the inputs does as well. The active variable wins when $f$ is curved, as with the
+    long correlation: about 10% against 59%."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, key: str) -> None:
+        super().__init__(session, key)
         self._runs: pde.PdeRuns | None = None
         plots = self._plots = PdePlots()
-        lengths = {f"{k.capitalize()}: β = {beta:g}": k for k, beta in CORRELATION_LENGTHS.items()}
+        lengths = {k: f"{k.capitalize()}: β = {beta:g}" for k, beta in CORRELATION_LENGTHS.items()}
         self._length = choice(lengths, self._compute)
-        self._run = slider("Run shown", 1, (1, 100), self._show_fields)
+        self._run = slider("Run whose field is shown", 1, (1, 100), self._show_fields)
         self._sites = slider("Runs along the active variable", 5, (3, 9), self._compute)
         self._cards = {
-            name: Card(session, *words, getattr(plots, name), lines=2)
+            name: Card(session, *words, getattr(plots, name), lines=3)
             for name, words in _CARDS.items()
         }
         cards = [card.layout for card in self._cards.values()]
         self.lay_out(
-            [self._length.widget, self._run.widget, self._sites.widget], [cards[:3], cards[3:]]
+            [self._length.widget, self._run.widget, self._sites.widget],
+            [cards[:3], cards[3:]],
+            "minmax(300px, 1fr) " * 2,
         )
         self._stage = session.result("Kriging")
         self._stage.watch(self._show)
         self._compute()
-        self.share(self._length, self._run, self._sites)
+        self.keep(length=self._length, run=self._run, sites=self._sites)
 
     def _compute(self) -> None:
-        request = self._length.widget.value, self._sites.widget.value
+        request = self._length.value, self._sites.value
         self._stage.ask(request, partial(_stages, *request), cached=False)
 
     def _show(self) -> None:
@@ -66,14 +92,15 @@ class PdeLesson(Lesson):
             self._plots.show_active(runs, active)
             reduced = f"{runs.test_error(active.predicted):.1%}"
             self._cards["shadow"].say(
-                f"{len(active.sites)} runs along the active direction give the curve. "
-                f"It is tested on {pde.N_TEST} others."
+                f"{pde.N_GRADIENTS} gradients give the direction, and {len(active.sites)} runs "
+                f"along it give the curve. It is tested on {pde.N_TEST} others."
             )
             if full is not None:
                 self._plots.show_full(runs, full)
                 self._cards["comparison"].say(
-                    f"Error: {reduced} with 1 variable and {len(active.sites)} runs; "
-                    f"{runs.test_error(full):.1%} with 100 inputs and {pde.N_TRAINING} runs."
+                    f"One variable misses by {reduced}, from {pde.N_GRADIENTS} runs with gradients "
+                    f"and {len(active.sites)} more. All 100 inputs miss by "
+                    f"{runs.test_error(full):.1%}, from {pde.N_TRAINING} runs."
                 )
 
     def _show_runs(self, runs: pde.PdeRuns) -> None:
@@ -81,8 +108,8 @@ class PdeLesson(Lesson):
         self._show_fields()
         field, active = runs.problem.field.eigenvalues, runs.eigenvalues
         self._cards["spectra"].say(
-            f"λ₁/λ₂ is {active[0] / active[1]:,.0f} for the active subspace, and only "
-            f"{field[0] / field[1]:.3g} for the field's expansion."
+            f"λ₁/λ₂ is {active[0] / active[1]:,.0f} for C, and only "
+            f"{field[0] / field[1]:.3g} for the field."
         )
         self._cards["weights"].say(
             f"The first input holds {runs.direction[0] ** 2:.0%} of the direction; "
@@ -91,7 +118,7 @@ class PdeLesson(Lesson):
 
     def _show_fields(self) -> None:
         if runs := self._runs:
-            run = self._run.widget.value
+            run = self._run.value
             fields = runs.fields(run - 1)
             self._plots.show_fields(fields)
             low, high = np.exp([fields[0].min(), fields[0].max()])
@@ -108,18 +135,14 @@ def _stages(name: str, n_sites: int) -> Iterator[Stage]:
 
 
 _CARDS = {
-    "coefficient": ("The field log a", "One draw of the 100 inputs, summed into a field."),
-    "solution": ("The solution u", "Solved now, with 48 × 48 bilinear finite elements."),
+    "comparison": ("Kriging, two ways", "Predictions at the test runs; the diagonal is perfect."),
+    "shadow": ("The shadow plot", "The test runs, and kriging on the active variable alone."),
     "spectra": (
         "Two spectra",
-        "The expansion's eigenvalues say how many inputs the field needs. The active ones say "
-        "how many combinations of them the output needs.",
+        "The field's eigenvalues say how many inputs it needs. Those of C say how many "
+        "combinations of them the output needs.",
     ),
     "weights": ("The first eigenvector", "How much each mode counts in the active variable."),
-    "shadow": ("The shadow plot", "Kriging is Gaussian process regression."),
-    "comparison": (
-        "Kriging, two ways",
-        "Predictions at the test runs; the diagonal is perfect. The error is the root mean "
-        "square miss over the standard deviation of f.",
-    ),
+    "coefficient": ("The field ln a", "One draw of the 100 inputs, summed into a field."),
+    "solution": ("The temperature u", "Solved now, with 48 × 48 bilinear finite elements."),
 }

@@ -12,11 +12,11 @@ from ridge_explorer.models.quadratic import QUADRATICS
 from ridge_explorer.plots.lessons.spectra import SpectraPlots
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.learn.lesson import choice, count, draw_again, stepped
+from ridge_explorer.ui.learn.controls import choice, count, draw_again, side_by_side, stepped
 from ridge_explorer.ui.parts import Card, box, heading, markup
 from ridge_explorer.ui.wiring import on_move
 
-HEIGHTS = "minmax(250px, 1fr) auto"
+HEIGHTS = "minmax(225px, 1fr) auto"
 _RUNS = (10, 14, 20, TALK_RUNS, 50, 100, 200, 500, 1000, 2000, 5000)
 
 
@@ -33,11 +33,16 @@ class Spectra:
         marked: int = 1,
     ) -> None:
         self._plots = SpectraPlots(name)
-        self._seed, self._marked = count(0, change), count(marked, self._mark)
-        self.form = choice({form.title: key for key, form in QUADRATICS.items()}, change)
-        self.runs = stepped("Gradients N", TALK_RUNS, {f"{n:,}": n for n in _RUNS}, change)
-        self.redraw = draw_again("Draw other runs", self._seed, margin=(4, 10))
-        self.controls = self.form, self.runs, self._seed, self._marked
+        self._seed, self._marked = count(0, change), count(marked, self._mark, range(1, SHOWN + 1))
+        self.quadratic = choice({key: each.title for key, each in QUADRATICS.items()}, change)
+        self._runs = stepped("Gradients N", TALK_RUNS, {f"{n:,}": n for n in _RUNS}, change)
+        self.sampling = side_by_side(self._runs.widget, draw_again("Draw other runs", self._seed))
+        self.settings = {
+            "spectrum": self.quadratic,
+            "runs": self._runs,
+            "draw": self._seed,
+            "k": self._marked,
+        }
         self._spectrum = Card(
             session,
             "Eigenvalues: drag the line",
@@ -64,8 +69,8 @@ class Spectra:
             )
 
     def sample(self, step: float | None = None) -> SampledSpectrum:
-        form, n_runs = QUADRATICS[self.form.widget.value], self.runs.widget.value
-        self._sampled = sample_spectrum(form, n_runs, seed=self._seed.widget.value, step=step)
+        quadratic, n_runs = QUADRATICS[self.quadratic.value], self._runs.value
+        self._sampled = sample_spectrum(quadratic, n_runs, seed=self._seed.value, step=step)
         self._plots.show(self._sampled)
         self._mark()
         return self._sampled
@@ -75,7 +80,7 @@ class Spectra:
         self._table.object = table_html(header, ([name, *cells] for name, cells in rows.items()))
 
     def _mark(self) -> None:
-        n, sampled = self._marked.widget.value, self._sampled
+        n, sampled = self._marked.value, self._sampled
         estimate, true = sampled.estimate, sampled.quadratic.eigenvalues
         lower, upper = estimate.eigenvalue_range[n - 1]
         self._plots.mark(n)
@@ -85,7 +90,7 @@ class Spectra:
             f"{'holds' if lower <= true[n - 1] <= upper else 'misses'} the truth."
         )
         self._distance.say(
-            f"At n = {n} the gap is {true[n - 1] / true[n]:,.0f}×. The subspace is off by "
-            f"{sampled.distances[n - 1]:.3g}; the bootstrap expects "
-            f"{estimate.distance_range[n - 1, 1]:.3g}."
+            f"At n = {n} the gap is a factor of {true[n - 1] / true[n]:,.0f}. "
+            f"The subspace is off by {sampled.distances[n - 1]:.3g}; the bootstrap "
+            f"expects {estimate.distance_range[n - 1, 1]:.3g}."
         )

@@ -1,133 +1,120 @@
 """Lesson 6: Figures 4 to 6, on the study that is open."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
+from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
-from typing import Any
-
-import numpy as np
 
 from ridge_explorer.experiments import starts
 from ridge_explorer.plots.lessons.start_grid import StartGridPlot, cell_at
 from ridge_explorer.state.session import Session
-from ridge_explorer.study.analysis import Analysis
-from ridge_explorer.ui.learn.lesson import Lesson, choice, growing, stepped
-from ridge_explorer.ui.parts import Card, Text, toolbar
+from ridge_explorer.state.start_grid import Grid, experiment_view, grid_stages
+from ridge_explorer.ui.learn.controls import choice, stepped
+from ridge_explorer.ui.learn.lesson import PAPER, Lesson
+from ridge_explorer.ui.parts import Card, toolbar
 from ridge_explorer.ui.wiring import on_tap, output_select, stop_button
 
-_FEW_GRADIENTS, _PAPER_RUNS = 10, 1_000
+_FEW_GRADIENTS = 10
+_OF_A_FIT = "gradient_runs", "train_percent", "method", "iterations", "descent_steps", "n_random"
 
 
 class StartsLesson(Lesson):
-    question = "Does the start matter?"
-    text = """
-    <p>Algorithm 2 fits a polynomial p and turns its subspace U, in alternation, to lower</p>
-    <p class="formula">Σ (f<sub>i</sub> − p(U<sup>T</sup>x<sub>i</sub>))²</p>
-    <p>It only goes downhill, and slowly. Each cell starts it from the active subspace, from the
-    first n inputs (identity) and from random subspaces. The test error is the mean of
-    |f − p| / |f| over runs not used in the fit.</p>
+    title = "Does the start matter?"
+    source = f"section 4.2 and Figures 4 to 6 of {PAPER}"
+    text = r"""
+    <p>This lesson uses the open study: at first, the drag of an airfoil with 18 shape inputs. Run
+    $i$ has inputs $x_i$ and output $f_i$. We fit a ridge: a polynomial $p$ of $n$ weighted sums of
+    the inputs, whose weights are the columns of a matrix $U$. The <b>residual</b> is the sum over
+    the training runs</p>
+    $$\sum_i \left( f_i - p(U^{T} x_i) \right)^2 \tag{29}$$
+    <p>The paper's <b>Algorithm 2</b> lowers it by two steps in turn, 20 times over:</p>
+    <ol><li>Hold $U$, and fit $p$ by least squares.</li>
+    <li>Hold $p$, and turn $U$ a little way downhill.</li></ol>
+    <p>It needs a first $U$. The <b>active</b> start takes the first $n$ eigenvectors of the matrix
+    $C$ of lesson 1. The <b>identity</b> start takes the first $n$ inputs, and a <b>random</b> start
+    takes any $n$ directions.</p>
+    <p>The <b>test error</b> is the mean relative miss on $M$ runs that the fit has not seen:</p>
+    $$\frac{1}{M} \sum_{j=1}^{M} \frac{| f_j - p(U^{T} x_j) |}{| f_j |} \tag{32}$$
     """
-    to_try = """use only 10 gradients: is the active start still ahead? Click a cell to open it
-    in Explore."""
+    notice = (
+        (
+            "Residuals",
+            "Each cell is one $n$ and one degree of $p$, and lower is better. On the "
+            "airfoil the red curve starts near or below the others' ends. Click a cell to open the "
+            "same fits in Explore, and press the browser's Back button to return.",
+        ),
+        (
+            "Test error",
+            "With few runs, a high degree from a poor start tests badly. With more "
+            "runs, the starts draw together.",
+        ),
+    )
+    question = """Gradients are expensive. If the active start may use only 10 of them, does it
+    still begin ahead of the others?"""
+    answer = """For the airfoil's drag it does, in all 16 cells. A start need only be roughly right,
+    because the fit corrects it."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._cells = session.result("Comparing starts")
+    def __init__(self, session: Session, key: str) -> None:
+        super().__init__(session, key)
+        self._grid = session.result("Comparing starts")
         self._plot = StartGridPlot("starts")
         on_tap(self._plot.figure, self._open_cell)
-        self._testing = choice({"Residuals": False, "Test error": True}, self.opened)
-        few = f"{_FEW_GRADIENTS} gradients"
-        self._few = choice({"All gradients": False, few: True}, self.opened)
+        self._measure = choice({"residuals": "Residuals", "test": "Test error"}, self.opened)
+        few = {str(_FEW_GRADIENTS): f"{_FEW_GRADIENTS} gradients"}
+        self._gradients = choice({"all": "All gradients"} | few, self.opened)
         self._random = stepped("Random starts", 10, {str(n): n for n in (1, 3, 10)}, self.opened)
-        self._source = Text(margin=(4, 10))
         self._card = Card(
             session,
             "Every n and degree, from every start",
-            "Residuals are the paper's Figure 4, or Figure 5 with 10 gradients, on up to 1,000 "
-            "runs. The test error is its Figure 6, with the random starts averaged. A fit is "
-            "left out if it has too few runs, or if n is not below the number of inputs.",
+            "Residuals are the paper's Figure 4, or Figure 5 with 10 gradients. The test error is "
+            "its Figure 6, with the random starts averaged. A fit is left out if it has too few "
+            "runs, or if n is not below the number of inputs. A fit that is exact to five digits "
+            "is drawn at that level, since what lies below it is rounding.",
             self._plot.figure,
             lines=2,
         )
-        controls = [control.widget for control in (self._testing, self._few, self._random)]
-        actions = toolbar(output_select(session, "learn"), stop_button(self._cells))
-        self.lay_out([self._source.pane, *controls, actions], [[self._card.layout]])
-        self._card.depend_on(self._cells, self._draw, lambda: self._plot.show_residuals(()))
-        self.share(self._testing, self._few, self._random)
+        controls = [control.widget for control in (self._measure, self._gradients, self._random)]
+        actions = toolbar(output_select(session, "learn"), stop_button(self._grid))
+        self.lay_out([*controls, actions], [[self._card.layout]])
+        self._card.depend_on(self._grid, self._draw, lambda: self._plot.show_residuals(()))
+        self.keep(measure=self._measure, gradients=self._gradients, random=self._random)
 
     def opened(self) -> None:
         session, analysis = self.session, self.session.analysis
-        self._few.widget.disabled = len(analysis.with_gradients()) <= _FEW_GRADIENTS
-        few = self._few.widget.value and not self._few.widget.disabled
-        self._gradient_runs = _FEW_GRADIENTS if few else None
-        testing = self._testing.widget.value
-        request = analysis, testing, self._gradient_runs, self._random.widget.value
-        runs = analysis.runs
-        self._sizes = starts.training_sizes(len(runs.rows) // 2)
-        n_runs = self._sizes[-1] if testing else min(len(runs.rows), _PAPER_RUNS)
-        self._forms = starts.forms(n_runs, runs.domain.size)
-        self._plot.name_cells(self._forms)
-        self._source.say(f"Data: {session.study.title}, {n_runs:,} training runs.")
-        self._cells.ask(request, partial(_stages, *request, session.executor))
+        enough = len(analysis.with_gradients()) > _FEW_GRADIENTS
+        self._gradients.widget.disabled = not enough
+        few = _FEW_GRADIENTS if enough and self._gradients.value != "all" else None
+        view = experiment_view(analysis, few, self._random.value)
+        request = analysis, view, self._measure.value == "test"
+        self._grid.ask(request, partial(grid_stages, *request, session.executor))
 
-    def _draw(self, cells: Sequence[Any]) -> str:
-        testing = self._cells.request[1]
-        sentence = self._show_errors(cells) if testing else self._show_residuals(cells)
-        return sentence if cells else "Fitting…"
-
-    def _show_residuals(self, cells: Sequence[starts.Cell]) -> str:
-        self._plot.show_residuals(cells)
-        begins, ends = (sum(_leads(cell.residuals[:, k]) for cell in cells) for k in (0, -1))
-        return (
-            f"The active start begins lowest in {begins} of {len(cells)} cells, and ends lowest, "
-            f"or within 1% of it, in {ends}."
-        )
-
-    def _show_errors(self, cells: Sequence[starts.ErrorCell]) -> str:
-        self._plot.show_errors(cells, self._sizes)
-        latest = [cell for cell in cells if cell.n_runs == cells[-1].n_runs]
-        wins = sum(_leads(list(cell.errors.values())) for cell in latest)
-        return (
-            f"With {latest[0].n_runs if latest else 0:,} training runs the active start tests "
-            f"best, or within 1% of it, in {wins} of {len(latest)} cells."
-        )
+    def _draw(self, grid: Grid) -> str:
+        self._plot.name_cells(grid.orders)
+        testing = self._grid.request[2]
+        if testing:
+            self._plot.show_errors(grid.cells, grid.sizes)
+        else:
+            self._plot.show_residuals(grid.cells)
+        if not grid.cells:
+            return "Fitting…"
+        n_runs = grid.cells[-1].n_runs
+        cells = [cell for cell in grid.cells if cell.n_runs == n_runs]
+        data = f"{self.session.study.title}, {n_runs:,} training runs."
+        return f"{data} {_ranking(cells, testing)}"
 
     def _open_cell(self, x: float, y: float) -> None:
-        if (cell := cell_at(x, y)) in self._forms:
-            self.session.look(dimension=cell[0], degree=cell[1], gradient_runs=self._gradient_runs)
-            self.session.look(started=True, method="alternating")
-            self.session.page = "explore"
+        if self._grid.value and (cell := cell_at(x, y)) in self._grid.value.orders:
+            session, view = self.session, asdict(self._grid.request[1])
+            session.look(dimension=cell[0], degree=cell[1], **{k: view[k] for k in _OF_A_FIT})
+            session.look(started=True, tab="one")
+            session.param.update(page="explore", start=0, iteration=None)
 
 
-def _leads(scores: Sequence[float] | np.ndarray) -> bool:
-    """Whether the first score, which is the active start's, is within 1% of the lowest."""
-    return bool(scores[0] <= 1.01 * min(scores))
-
-
-def _stages(
-    analysis: Analysis,
-    testing: bool,
-    gradient_runs: int | None,
-    n_random: int,
-    executor: Executor | None,
-) -> Iterator[tuple]:
-    def cells() -> Iterator[tuple]:
-        points, values = analysis.samples
-        # A table may be sorted, so its first rows are no fair sample.
-        order = np.random.default_rng(analysis.seed).permutation(len(points))
-        used = order[: 20 * _PAPER_RUNS if testing else _PAPER_RUNS]
-        eigenvectors = analysis.subspace(gradient_runs).eigenvectors
-        fit = starts.error_grid if testing else starts.start_grid
-        return growing(
-            fit(
-                points[used],
-                values[used],
-                eigenvectors,
-                seed=analysis.seed,
-                executor=executor,
-                n_random=n_random,
-            )
-        )
-
-    key = "start grid", analysis.estimator, testing, gradient_runs, n_random
-    return analysis.cache.stream(key, cells)
+def _ranking(cells: Sequence[starts.Cell | starts.ErrorCell], testing: bool) -> str:
+    standings = [starts.standing(cell.final) for cell in cells]
+    ahead, level, behind = (standings.count(word) for word in ("ahead", "level", "behind"))
+    ends = f"best in {ahead}, ties for best (within 1%) in {level}, and is beaten in {behind}."
+    if testing:
+        return f"Of {len(cells)} cells, the active start tests {ends}"
+    first = [cell.residuals[:, 0] for cell in cells if isinstance(cell, starts.Cell)]
+    begins = sum(starts.standing(residuals) == "ahead" for residuals in first)
+    return f"The active start begins lowest in {begins} of {len(cells)} cells. It ends {ends}"

@@ -3,9 +3,11 @@
 import numpy as np
 
 from ridge_explorer.experiments.theorems import DIMENSION, check_estimated, check_theorems
+from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.lessons.theorems import ClaimPlot, EigenvaluePlot
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.learn.lesson import Lesson, slider, stepped
+from ridge_explorer.ui.learn.controls import slider, stepped
+from ridge_explorer.ui.learn.lesson import PAPER, TALK, Lesson
 from ridge_explorer.ui.parts import Card
 from ridge_explorer.ui.wiring import on_move
 
@@ -14,26 +16,50 @@ _RUNS = {str(n): n for n in (2, 3, 5, 10, 30, 100, 300)}
 
 
 class TheoremsLesson(Lesson):
-    question = "How tight are the theorems?"
-    text = """
-    <p>f is a sum of waves in m = 6 Gaussian inputs. t is how far it departs from a ridge.
-    At t = 0 it is a ridge with n = 2, and at
-    100% none. Let μ be its conditional mean on the active subspace, L bound ‖∇f‖, and
-    s² = λ₃ + … + λ₆.</p>
-    <p><b>Theorem 1:</b> f is flat along exactly the null space of C. <b>Theorems 2 and 3:</b></p>
-    <p class="formula">‖f − μ‖ ≤ s</p>
-    <p class="formula">‖∇R‖ ≤ L (2√m + √(m − n)) s</p>
-    <p><b>The talk,</b> for a subspace that is off by ε:</p>
-    <p class="formula">‖f − μ‖ ≤ ε √(λ₁ + λ₂) + s</p>
+    title = "How tight are the theorems?"
+    source = f"section 3 of {PAPER}, and slide 27 of {TALK}"
+    text = r"""
+    <p>Here $f$ is a sum of waves in $m = 6$ Gaussian inputs. The slider $t$ blends an exact ridge
+    of $n = 2$ directions, at 0%, into a function with no ridge, at 100%.</p>
+    <p>As in lesson 1, $\mathbb{E}$ is the mean, and $C = \mathbb{E}[\nabla f \, \nabla f^{T}]$ has
+    eigenvalues $\lambda_1 \ge \cdots \ge \lambda_m$. Its first $n$ eigenvectors span the active
+    subspace, and $\mu$ is the best ridge on that. Write $\|f - \mu\|$ for its root mean square
+    miss, and $s$ for the slope that it leaves out:</p>
+    $$s = \sqrt{\lambda_{n+1} + \cdots + \lambda_m}$$
+    <p><b>Theorem 1</b> says that zero eigenvalues mark exactly the directions $w$ that do not
+    matter:</p>
+    $$C w = 0 \;\iff\; f \text{ is constant along } w$$
+    <p><b>Theorem 2</b> says that if little slope is left out, the ridge misses little. Other
+    inputs than Gaussian ones put a constant before $s$.</p>
+    $$\|f - \mu\| \le s \tag{24}$$
+    <p><b>Theorem 3</b> says that the active subspace is then <b>nearly stationary</b>: turning it
+    slightly hardly changes the error $R = \tfrac{1}{2} \|f - \mu\|^2$. Let $\|\nabla R\|$ be the
+    steepest rate of that change, and let no gradient of $f$ be longer than $L$.</p>
+    $$\|\nabla R\| \le L \, (2 \sqrt{m} + \sqrt{m - n}) \, s \tag{25}$$
+    <p>Level ground need not be the lowest ground, as lesson 2 shows.</p>
+    <p><b>The talk</b> adds that an estimated subspace costs only in proportion to its error
+    $\varepsilon$, the sine of its largest angle to the true one:</p>
+    $$\|f - \mu\| \le \varepsilon \sqrt{\lambda_1 + \cdots + \lambda_n} + s$$
     """
-    to_try = """slide t to 0 and see everything vanish. Which bound would you trust as an
-    estimate of the error?"""
+    notice = (
+        ("Theorem 1", "At $t = 0$ four eigenvalues drop to zero, and so does every error."),
+        ("Theorem 2", "The measured error stays under the dashed bound, and has its shape."),
+        ("Theorem 3", "The axis is logarithmic, so the space between the lines is a large factor."),
+        (
+            "The talk",
+            "More gradients bring it towards that of Theorem 2, most quickly for a small $t$.",
+        ),
+    )
+    question = """A bound is tight if it is near what it bounds. Move $t$ from end to end. Which of
+    Theorems 2 and 3 could you use as an estimate?"""
+    answer = """Theorem 2, whose bound stays within a factor of 2. That of Theorem 3 is at least 800
+    times too large: it explains why the active subspace is a good start, but not how good."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, key: str) -> None:
+        super().__init__(session, key)
         self._percent = slider("t in percent", 20, (0, 100), self._mark)
-        self._runs = stepped("Gradients for the estimate", 10, _RUNS, self._estimate)
-        self._spectrum = EigenvaluePlot("theorems-spectrum")
+        self._runs = stepped("Gradients for the talk's estimate", 10, _RUNS, self._estimate)
+        self._spectrum = EigenvaluePlot("theorems-spectrum", floor=1e-6)
         self._plots = error, gradient, estimated = (
             ClaimPlot("theorems-error", "‖f − μ‖"),
             ClaimPlot("theorems-gradient", "‖∇R‖", log=True),
@@ -52,10 +78,10 @@ class TheoremsLesson(Lesson):
         cards = [card.layout for card in self._cards]
         self.lay_out([self._percent.widget, self._runs.widget], [cards[:2], cards[2:]])
         self._estimate()
-        self.share(self._percent, self._runs)
+        self.keep(t=self._percent, runs=self._runs)
 
     def _estimate(self) -> None:
-        self._estimates = [check_estimated(t, self._runs.widget.value) for t in _DEPARTURES]
+        self._estimates = [check_estimated(t, self._runs.value) for t in _DEPARTURES]
         self._plots[2].show([claim for claim, _ in self._estimates])
         self._mark()
 
@@ -63,20 +89,26 @@ class TheoremsLesson(Lesson):
         self._percent.widget.value = min(percent, 100)
 
     def _mark(self) -> None:
-        percent = self._percent.widget.value
+        percent = self._percent.value
         theorems, (estimated, distance) = check_theorems(percent / 100), self._estimates[percent]
         claims = theorems.error, theorems.gradient, estimated
         sentences = [plot.mark(percent, c) for plot, c in zip(self._plots, claims, strict=True)]
         sentences[2] += f" The subspace is off by ε = {round(distance, 12):.3g}."
-        sentences.insert(0, self._spectrum.show(theorems.eigenvalues, DIMENSION))
+        sentences.insert(0, self._show_spectrum(theorems.eigenvalues))
         for card, sentence in zip(self._cards, sentences, strict=True):
             card.say(sentence)
 
+    def _show_spectrum(self, eigenvalues: Array) -> str:
+        if zeros := self._spectrum.show(eigenvalues):
+            return f"{zeros} eigenvalues are zero, so f is flat along {zeros} directions."
+        share = eigenvalues[DIMENSION:].sum() / eigenvalues.sum()
+        return f"None is zero. Those after the first {DIMENSION} are {100 * share:.3g}% of the sum."
+
 
 _CARDS = {
-    "Theorem 1: the null space": "The exact eigenvalues of C. Zeros are hollow, on the floor.",
-    "Theorem 2: the error": "The root mean square distance from f to its conditional mean. For "
-    "Gaussian inputs the Poincaré constant is 1. Drag the line to change t.",
+    "Theorem 1: zero eigenvalues": "The exact eigenvalues of C. Zeros are hollow, on the floor.",
+    "Theorem 2: the error": "The root mean square distance from f to its conditional mean. "
+    "Drag the line to change t.",
     "Theorem 3: nearly stationary": "How fast the error R changes as the active subspace turns: "
     "the norm of its gradient on the Grassmann manifold, the set of all such subspaces.",
     "The talk: an estimated subspace": "The error on a subspace estimated from a few gradients. "
