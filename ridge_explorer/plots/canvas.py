@@ -13,6 +13,8 @@ from bokeh.models import (
     DataRange1d,
     FixedTicker,
     GlyphRenderer,
+    Legend,
+    LegendItem,
     PlainText,
     SaveTool,
 )
@@ -123,6 +125,14 @@ def log_range(plot: Figure, start: float, end: float) -> None:
 
 def compact_legend(plot: Figure, location: str = "top_right") -> None:
     plot.legend.update(location=location, padding=3, margin=3, spacing=0, label_standoff=3)
+
+
+def legend_above(plot: Figure, items: list[LegendItem]) -> Legend:
+    """A legend of one or two low rows, where it covers no data and takes no drag."""
+    legend = Legend(items=items, ncols=3, label_text_font_size="12px", label_height=12)
+    legend.update(padding=0, margin=0, spacing=6, glyph_height=12)
+    plot.add_layout(legend, "above")
+    return legend
 
 
 def set_ink(plot: Figure, dark: bool) -> None:

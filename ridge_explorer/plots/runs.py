@@ -26,6 +26,7 @@ const hit = [...source.selected.indices].filter((i) => distance(i) < 8)
 if (hit.length > 1 && hit.length == source.selected.indices.length)
   source.selected.indices = [hit.reduce((a, b) => distance(b) < distance(a) ? b : a)]
 """
+_UNZOOM = "for (const range of [cb_obj.x_range, cb_obj.y_range]) range.reset()"
 SELECTING = (
     "Drag to select runs. Or Tab to the plot: arrow keys move a box, with Shift they resize it, "
     "+ zooms to it and Esc resets."
@@ -112,7 +113,13 @@ def runs_figure(name: str, x_label: str = "", y_label: str = "", **options: Any)
     plot = new_figure(name, x_label, y_label, tools=tools, active_drag="box_select", **options)
     plot.toolbar.tools[1].visible = False
     short_ticks(*plot.axis)
+    plot.js_on_change("tags", CustomJS(code=_UNZOOM))
     return plot
+
+
+def unzoom_if_new(plot: Figure, *shown: str | float) -> None:
+    """Undo any zoom of a `runs_figure` when what it shows is no longer this. Selections stay."""
+    plot.tags = list(shown)
 
 
 def add_to_tools(plot: Figure, renderer: GlyphRenderer) -> None:

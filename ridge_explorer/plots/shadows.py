@@ -3,13 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import CDSView, GlyphRenderer, GroupFilter, Legend, LegendItem
+from bokeh.models import CDSView, GlyphRenderer, GroupFilter, LegendItem
 from contourpy import contour_generator
 
 from ridge_explorer.data.colouring import Colouring
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
-from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, compact_legend, label_axes
-from ridge_explorer.plots.runs import SELECTED, RunSource, add_to_tools, hover_runs, runs_figure
+from ridge_explorer.plots.canvas import BLUE, INK, ORANGE, label_axes, legend_above
+from ridge_explorer.plots.runs import (
+    SELECTED,
+    RunSource,
+    add_to_tools,
+    hover_runs,
+    runs_figure,
+    unzoom_if_new,
+)
 from ridge_explorer.plots.shading import Shading
 from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.plots.unfinished import UnfinishedMarks
@@ -51,13 +58,12 @@ class ShadowPlots:
             hover_runs(plot, dots)
             plot.x_range.renderers = plot.y_range.renderers = dots
             drawn.append(dots)
-        legend = Legend(click_policy="hide", styles={"width": "78px"})  # Resizing repaints.
-        for (label, *_), on_line, on_plane in zip(_SETS, *drawn, strict=True):
-            legend.items.append(LegendItem(label=label, renderers=[on_line]))
-            on_line.js_link("visible", on_plane, "visible")
+        items = [
+            LegendItem(label=label, renderers=[dots])
+            for (label, *_), dots in zip(_SETS, drawn[0], strict=True)
+        ]
+        legend = legend_above(self.line, items)
         legend.visible = self.shows_legend
-        self.line.add_layout(legend)
-        compact_legend(self.line, "top_left")
         self.line.line("along", "fit", source=self.curve, line_width=2.5, **INK)
         self.plane.multi_line("first", "second", source=self.contours, line_width=1.2, **INK)
         for plot, bar in zip((self.line, self.plane), self._shading.bars, strict=True):
@@ -97,6 +103,8 @@ class ShadowPlots:
         self._restyle(colouring is not None, bool(shade.levels))
         self._shading.show(shade)
         label_axes(self.line, y_label=output)
+        for plot in self.line, self.plane:
+            unzoom_if_new(plot, output, float(values.min()), float(values.max()))
         along, fit = ([], []) if line.surface is None else (line.axes[0], line.surface)
         self.curve.data = {"along": along, "fit": fit}
         self.contours.data = _contours(plane, values)

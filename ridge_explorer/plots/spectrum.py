@@ -37,6 +37,7 @@ class BandPlot:
         plot.add_tools(
             HoverTool(renderers=[dots], tooltips=tips, formatters=formats, visible=False)
         )
+        plot.yaxis.ticker.desired_num_ticks = 4
         plot.xaxis.ticker.update(min_interval=1, num_minor_ticks=0, desired_num_ticks=10)
         self.divider = Divider(plot, f"{y_label}. Arrow keys change n.", offset=0.5)
 
@@ -85,7 +86,7 @@ class SpectrumPlot(BandPlot):
             y=self.source.data["value"][0] if leftwards else gap[0] ** 1.6 * gap[-1] ** 0.4,
             text=f"suggested n = {n}",
             text_align="right" if leftwards else "left",
-            x_offset=-4 if leftwards else 4,
+            x_offset=-8 if leftwards else 8,
         )
 
     def clear(self) -> None:
@@ -114,7 +115,7 @@ class SpectrumPlot(BandPlot):
 
 class DistancePlot(BandPlot):
     def __init__(self, name: str = "distance") -> None:
-        super().__init__(name, "Dimension n", "Subspace distance")
+        super().__init__(name, "Dimension n", "Distance")
 
     def show(self, estimate: SubspaceEstimate) -> None:
         lower, mean, upper = estimate.distance_range[: None if estimate.n_boot else 0].T

@@ -18,9 +18,10 @@ class WeightsPlot:
 
     def __init__(self, name: str = "weights") -> None:
         plot = self.figure = new_figure(
-            name, "Input", "Weight", x_range=FactorRange(), y_range=Range1d(-1, 1)
+            name, "", "Weight", x_range=FactorRange(), y_range=Range1d(-1, 1)
         )
         plot.xaxis.major_label_orientation = 1.1
+        plot.yaxis.ticker.desired_num_ticks = 4
         plot.xgrid.visible = False
         columns = ("tick", "input", "direction", "weight", "min", "max", "colour", "marker")
         self.source = empty_source(*columns)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from ridge_explorer.numerics.polynomials import count_terms
-from ridge_explorer.ridge.race import Race
+from ridge_explorer.ridge.multistart import Multistart
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import shadows, statements
 from ridge_explorer.study.analysis import Analysis
@@ -25,6 +25,7 @@ class Exploration:
         self.analysis: Analysis = session.analysis
         self.estimate = session.result("Estimating the subspace")
         self.multistart = session.result("Fitting")
+        self.starts = session.result("Trying the starts")
         self.shadows = session.result("Fitting the first ridge")
         self.suggestion = session.result("Choosing n")
         self.verdict = session.result("Fitting the model and validating it on held-out runs")
@@ -70,6 +71,7 @@ class Exploration:
             for result in (
                 self.estimate,
                 self.multistart,
+                self.starts,
                 self.shadows,
                 self.suggestion,
                 self.verdict,
@@ -96,20 +98,22 @@ class Exploration:
             self._refresh_shadows(fits)
         else:
             self.shadows.clear()
+            self.starts.clear()
 
     def _refresh_shadows(self, fits: Fits) -> None:
         session = self.session
-        if race := self.multistart.value:
-            start = min(session.start, len(race.fits) - 1)
-            steps, wanted = race.fits[start].steps, session.iteration
+        if multistart := self.multistart.value:
+            start = min(session.start, len(multistart.fits) - 1)
+            steps, wanted = multistart.fits[start].steps, session.iteration
             iteration = len(steps) - 1 if wanted is None else min(wanted, len(steps) - 1)
             shown = steps[iteration]
-            work = partial(shadows.during_fits, fits, race, start, iteration)
+            work = partial(shadows.during_fits, fits, multistart, start, iteration)
         else:
             shown, work = None, partial(shadows.before_fitting, fits)
         self.shadows.ask((fits.key, fits.view.companions, shown), work, keep=True)
         if fits.analysis.runs.values is not None:
             any_n = replace(fits.view, dimension=None, started=False)
+            self.starts.ask(fits.starts_key, fits.at_the_starts)
             self._ahead.ask(any_n, partial(_look_ahead, fits))
 
 
@@ -121,7 +125,7 @@ def _verdict(analysis: Analysis, executor: Executor | None) -> str:
     return sentence
 
 
-def _live(fits: Fits) -> Iterator[Race]:
+def _live(fits: Fits) -> Iterator[Multistart]:
     """The fits as they are computed. Those that are already known are played back."""
     if known := fits.analysis.cache.peek(fits.multistart_key):
         for iteration in range(known.length):

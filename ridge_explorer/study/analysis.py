@@ -46,6 +46,7 @@ class Analysis:
         self.seed, self.estimator = self.settings.seed, self.settings.estimator
         # Models have a cache of their own, so that no number of plots can push one out.
         self.cache, self._models, self.training = Cache(), Cache(most=10), Cache(most=1)
+        self.unfinished = Cache(most=1)  # Fits that were stopped, to be resumed.
         if earlier and earlier._numbers == self._numbers:
             self.cache, self._models = earlier.cache, earlier._models
 

@@ -11,9 +11,9 @@ from ridge_explorer.numerics.arrays import Array, Indices, rms
 from ridge_explorer.numerics.groups import find_groups
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.splits import hold_out
+from ridge_explorer.ridge.multistart import Fitters, Multistart
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.problem import Problem, check_form
-from ridge_explorer.ridge.race import Race, race
 from ridge_explorer.ridge.starts import paper_starts
 from ridge_explorer.ridge.varpro import varpro_steps
 from ridge_explorer.sensitivity.spectrum import model_subspace
@@ -23,7 +23,7 @@ from ridge_explorer.surrogate.options import Options
 from ridge_explorer.surrogate.sample import as_sample
 from ridge_explorer.surrogate.selection import chosen_function
 
-_ROUNDING = 1e-9
+_ROUNDING, _PREVIEWED, _QUICK_CELLS = 1e-9, 4, 1e6
 
 
 class Fits:
@@ -116,18 +116,37 @@ class Fits:
         view = self.view
         return "starts", self.key, view.method, view.iterations, view.descent_steps, view.n_random
 
-    def multistart(self) -> Iterator[Race]:
-        view, seed = self.view, self.analysis.seed
+    def multistart(self) -> Iterator[Multistart]:
+        analysis, key, view = self.analysis, self.multistart_key, self.view
 
-        def stages() -> Iterator[Race]:
-            problem = self._problem(self.dimension)
+        def fitters() -> Fitters:
             _check_memory(len(self.split[0]), view)
-            starts = paper_starts(self.eigenvectors(), self.dimension, view.n_random, seed)
-            return race(
-                problem, starts, view.degree, view.method, view.iterations, view.descent_steps
-            )
+            return self._fitters(self.dimension, view.iterations)
 
-        return self.analysis.cache.stream(self.multistart_key, stages)
+        return analysis.cache.stream(key, lambda: analysis.unfinished.get(key, fitters).stages())
+
+    def at_the_starts(self) -> list[Multistart]:
+        """Each start's best polynomial before any fitting, for as many n as is quick."""
+        view, (n_runs, m) = self.view, self.analysis.samples[0].shape
+
+        def compute() -> list[Multistart]:
+            most = min(len(self.split[0]) / 2, _QUICK_CELLS / n_runs)
+            sizes = [
+                n for n in range(1, min(m, _PREVIEWED) + 1) if count_terms(n, view.degree) <= most
+            ]
+            return [next(self._fitters(n, 0).stages()) for n in sizes or [1]]
+
+        return self.analysis.cache.get(self.starts_key, compute)
+
+    @property
+    def starts_key(self) -> Hashable:
+        return "at the starts", self._start, self.view.degree, self.view.n_random
+
+    def _fitters(self, dimension: int, iterations: int) -> Fitters:
+        view, problem = self.view, self._problem(dimension)
+        starts = paper_starts(self.eigenvectors(), dimension, view.n_random, self.analysis.seed)
+        method = view.method if iterations else "varpro"
+        return Fitters(problem, starts, view.degree, method, iterations, view.descent_steps)
 
     def _problem(self, dimension: int) -> Problem:
         (points, values), training = self.analysis.samples, self.split[0]

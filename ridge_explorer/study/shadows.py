@@ -6,8 +6,8 @@ import numpy as np
 
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Indices, Mask, r_squared, spread
+from ridge_explorer.ridge.multistart import Multistart
 from ridge_explorer.ridge.polynomial import PolynomialRidge
-from ridge_explorer.ridge.race import Race
 from ridge_explorer.ridge.shadow import Shadow, cast, thin
 from ridge_explorer.study.fits import Fits, signed_like
 
@@ -53,10 +53,10 @@ def before_fitting(fits: Fits) -> Shadows:
     return fits.analysis.cache.get(("shadows", fits.key, fits.view.companions), compute)
 
 
-def during_fits(fits: Fits, race: Race, start: int, iteration: int) -> Shadows:
+def during_fits(fits: Fits, multistart: Multistart, start: int, iteration: int) -> Shadows:
     """One start's fit at one iteration."""
-    steps = race.fits[start].steps
-    name = f"The paper's fit from the {race.starts[start].label} start, iteration {iteration}"
+    steps = multistart.fits[start].steps
+    name = f"The paper's fit from the {multistart.starts[start].label} start, iteration {iteration}"
     return fits.analysis.cache.get(
         ("shadows", fits.multistart_key, fits.view.companions, start, iteration),
         lambda: _shadows(fits, steps[iteration].ridge, name, fitted=True),

@@ -35,6 +35,9 @@ _BESIDE = ":host { position: static; } .meaning { left: 8px; max-width: 560px; }
 _EDGE = """
 .bk-Canvas { outline: 1px solid var(--mui-palette-background-paper); outline-offset: -1px }
 """
+LOW_WINDOW = "@media (max-height: 700px)"
+TWO_ROWS = "minmax(195px, 1fr)"
+"""The height of a grid's rows, two of which fit under a toolbar on a projector."""
 SHRINKS = {"min-width": "0", "min-height": "0"}
 """Styles that stop Panel from making a layout as large as its children would be in one line."""
 VERDICT_MEANING = (
@@ -60,6 +63,15 @@ class Text:
     def say(self, sentence: str) -> None:
         text = escape(sentence)
         self.pane.object = f'<p><span title="{text}">{text}</span>{self._term}</p>'
+
+    def shorten(self, lines: int) -> None:
+        """In a low window, show only so many lines. The whole sentence opens on hover."""
+        height = f"height: {15 * lines}px !important; min-height: 0 !important"
+        clamp = f"display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: {lines}"
+        rules = f":host {{ {height}; font-size: 12.5px; line-height: 15px }}"
+        rules += " p { display: flex } .term { flex: none }"
+        rules += f" p > [title] {{ {clamp}; overflow: hidden }}"
+        self.pane.stylesheets = [*self.pane.stylesheets, f"{LOW_WINDOW} {{ {rules} }}"]
 
 
 def heading(title: str, meaning: str = "") -> pn.pane.HTML:
@@ -137,6 +149,7 @@ class Card(pn.viewable.Viewer):
         super().__init__()
         self._session = session
         self._caption = Text(height=17 * lines, margin=(0, 10), styles={"overflow-y": "auto"})
+        self._caption.shorten(min(lines, 2))
         self._pane = pn.pane.Bokeh(sizing_mode="stretch_both", margin=(0, 2, 2, 4), min_height=90)
         self.layout = box(heading(title, meaning), self._caption.pane, self._pane, *below)
         self.show(figure)

@@ -21,7 +21,6 @@ from panel.util import edit_readonly
 from ridge_explorer.state.address import SAID, address_of, open_address, return_to
 from ridge_explorer.state.library import Library
 from ridge_explorer.state.live import Live
-from ridge_explorer.state.screen import PAGES
 from ridge_explorer.state.session import Session
 from ridge_explorer.state.study_file import StudyFile
 from ridge_explorer.study.study import Study
@@ -30,7 +29,7 @@ from ridge_explorer.ui.bridge import Bridge
 from ridge_explorer.ui.header.buttons import HeaderButtons
 from ridge_explorer.ui.header.notes import draft_key
 from ridge_explorer.ui.page_thread import PageThread
-from ridge_explorer.ui.parts import SHRINKS
+from ridge_explorer.ui.parts import LOW_WINDOW, SHRINKS
 from ridge_explorer.ui.process import set_up
 from ridge_explorer.ui.status import banners, progress
 from ridge_explorer.ui.wiring import Control, button, follow
@@ -39,6 +38,7 @@ from ridge_explorer.ui.workarounds import LocalLayout, QuietPage, Tabs
 Opening = Study | StudyFile | None
 """What the server was started on."""
 
+_ORDER = "data", "explore", "validate", "design", "learn"
 _CHECK_MILLISECONDS = 500
 _HEADER_TABS = {
     "& .MuiTab-root, & .MuiTab-root.Mui-selected": {
@@ -85,7 +85,10 @@ class Shell:
             ],
             theme_config=theme.WIDGETS,
             dark_theme=pn.state.session_args.get("theme") == [b"dark"],
-            sx={"& .MuiAppBar-root": {"background": theme.HEADER}},
+            sx={
+                "& .MuiAppBar-root": {"background": theme.HEADER},
+                LOW_WINDOW: {"& .MuiToolbar-root": {"minHeight": "48px"}},
+            },
             busy_indicator=None,
             site_url="",
         )
@@ -116,8 +119,8 @@ class Shell:
 
     def _build(self) -> None:
         session, bridge = self.session, self._bridge
-        tabs = Tabs(items=[page.capitalize() for page in PAGES], sx=_HEADER_TABS, margin=(0, 24))
-        Control(tabs, lambda index: setattr(session, "page", PAGES[index]), on="active")
+        tabs = Tabs(items=[page.capitalize() for page in _ORDER], sx=_HEADER_TABS, margin=(0, 24))
+        Control(tabs, lambda index: setattr(session, "page", _ORDER[index]), on="active")
         Control(self.app, lambda dark: setattr(session, "dark", dark), on="dark_theme")
         self._buttons = HeaderButtons(session)
         live = [self._follow_file(session.file)] if session.file else []
@@ -136,7 +139,7 @@ class Shell:
                 bridge.send(filename=event.new[0], content=event.new[1])
 
         follow(session, None, write_address, *SAID, "dark")
-        follow(session, None, lambda: setattr(tabs, "active", PAGES.index(session.page)), "page")
+        follow(session, None, lambda: setattr(tabs, "active", _ORDER.index(session.page)), "page")
         session.param.watch(recolour, "dark")
         session.param.watch(save, "download")
         session.param.watch(lambda _: self._end(), "ended")

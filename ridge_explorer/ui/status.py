@@ -54,17 +54,28 @@ def progress(session: Session) -> pn.Row:
                 result.resume()
 
     act = button("Cancel", cancel_or_resume, color="light")
+    close = button("Close", lambda: stopped_on(None), variant="text", color="light", margin=0)
     place = {"bottom": "12px", "right": "12px", "background": "#37474f"}
     layout = pn.Row(width=320, visible=False, styles=_FLOATING | place)
+    page: str | None = None
+
+    def stopped_on(where: str | None) -> None:
+        nonlocal page
+        page = where
+        show()
 
     def show(*_: object) -> None:
-        reveal(layout, bool(jobs.progress or session.stopped), bars, act)
+        offered = session.stopped and page == session.page
+        reveal(layout, bool(jobs.progress or offered), bars, act, close)
         if layout.visible:
-            act.label = "Cancel" if jobs.progress else "Resume"
+            act.label, close.visible = "Cancel" if jobs.progress else "Resume", not jobs.progress
             bars.object = _bar(jobs.progress) if jobs.progress else "Stopped."
 
     jobs.param.watch(show, "progress")
-    session.param.watch(show, "stopped")
+    session.param.watch(show, "page")
+    session.param.watch(
+        lambda e: stopped_on(session.page if len(e.new) > len(e.old) else page), "stopped"
+    )
     return layout
 
 

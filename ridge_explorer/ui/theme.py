@@ -35,7 +35,10 @@ def plot_theme(dark: bool) -> Theme:
             "border_fill_color": paper,
             "outline_line_color": None,
         },
-        "Axis": ticks | text("axis_label", ink, 13) | lines | {"minor_tick_line_color": None},
+        "Axis": ticks
+        | text("axis_label", ink, 13)
+        | lines
+        | {"minor_tick_line_color": None, "axis_label_standoff": 1},
         "Grid": {"grid_line_color": rule},
         "Legend": text("label", ink, 13) | clear | {"border_line_color": None},
         "BaseColorBar": ticks | text("title", ink, 13) | clear,

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import panel_material_ui as mui
-from bokeh.events import Tap
+from bokeh.events import PanStart, Tap
 
 from ridge_explorer.plots.canvas import Figure
 from ridge_explorer.plots.divider import Divider
@@ -101,9 +101,15 @@ def corner_select(width: int) -> mui.Select:
 
 
 def stop_button(result: Result) -> mui.Button:
-    """A button that is enabled while this result is awaited."""
-    stop = button("Stop", result.stop, disabled=result.status != "waiting")
-    result.param.watch(lambda event: setattr(stop, "disabled", event.new != "waiting"), "status")
+    """A button that stops this result while it is awaited, and resumes it once it is stopped."""
+    stop = button("Stop", lambda: result.resume() if result.status == "stopped" else result.stop())
+
+    def show(*_: object) -> None:
+        label = "Resume" if result.status == "stopped" else "Stop"
+        stop.param.update(label=label, disabled=result.status not in {"waiting", "stopped"})
+
+    show()
+    result.param.watch(show, "status")
     return stop
 
 
@@ -138,15 +144,16 @@ def leave_out(session: Session, rows: Sequence[int]) -> None:
     session.edit(LEAVE_OUT, edits.leave_out, rows)
 
 
-def on_tap(plot: Figure, tapped: Callable[[float, float], None]) -> None:
-    """Call back with the data coordinates of each click."""
+def on_tap(plot: Figure, tapped: Callable[[float, float], None], drags: bool = False) -> None:
+    """Call back with the data coordinates of each click, and with `drags` of each drag's start."""
 
     def clicked(event: Tap) -> None:
         if event.x is not None and event.y is not None:
             with together():
                 tapped(event.x, event.y)
 
-    plot.on_event(Tap, clicked)
+    for kind in (Tap, PanStart)[: 1 + drags]:
+        plot.on_event(kind, clicked)
 
 
 def on_move(divider: Divider, moved: Callable[[int], None]) -> None:

@@ -16,6 +16,8 @@ class LocalLayout(JSComponent):
 
     _esm = """
     export function render({view}) {
+      // Each tick label would ask for CSS variables that nobody sets, and so restyle the page.
+      Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
       let base = view
       while (!Object.hasOwn(base, "layoutable_views")) base = Object.getPrototypeOf(base)
       const is = ({model}, kind) => model.css_classes.includes(kind)

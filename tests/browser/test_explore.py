@@ -166,3 +166,59 @@ def test_quick_clicks_end_on_the_last_tab(tab):
     tab.settle()
     tab.sees("Where the runs are")
     expect(tab.page.get_by_role("tab", selected=True).filter(visible=True)).to_have_text(["Data"])
+
+
+@pytest.mark.thorough
+def test_a_corner_can_be_brushed_and_a_zoom_ends_with_its_output(tab):
+    tab.open("output=Lift").settle()
+    tab.drag(tab.within("shadow-1d", 0.01, 0.99), tab.within("shadow-1d", 0.9, 0.6))
+    tab.until("shadow", "selected.indices.length > 100")
+    tab.page.get_by_label("Drag to select runs").first.focus()
+    for key in "ArrowUp", "+":
+        tab.page.keyboard.press(key)
+    tab.until("shadow-1d", "y_range.start > 0.2")
+    tab.choose("Output", "Drag")
+    tab.until("shadow-1d", "y_range.start < 0.001")
+    assert tab.model("shadow-1d", "y_range.end") < 0.12 and tab.model("shadow", "selected.indices")
+
+
+@pytest.mark.thorough
+def test_a_click_or_a_drag_takes_the_curve_under_it(tab):
+    tab.open("data=planted&n=2&method=varpro&started=true").settle()
+    lines = curves(tab)["random"]
+    longest = np.argsort([-len(line) for line in lines])[:2]
+    k = int(max(longest, key=lambda k: lines[k][6]))
+    tab.page.mouse.click(*tab.pixel("curves", 6, lines[k][6]))
+    tab.sees(f"fit from the random {k + 1} start, iteration 6")
+    identity = curves(tab)["identity"][0]
+    tab.drag(tab.pixel("curves", 0, identity[0]), tab.pixel("curves", 2, identity[0]))
+    tab.sees("fit from the identity start, iteration 2")
+
+
+@pytest.mark.thorough
+def test_stopped_fits_resume_and_the_notice_stays_on_its_page(tab):
+    tab.open("data=planted&n=3&iterations=400").settle()
+    tab.press("Start fits")
+    tab.until("curves-identity", "data.residual[0].length > 8")
+    tab.press("Stop")
+    tab.sees("Predictions are good")
+    tab.go("Data")
+    expect(tab.page.get_by_role("button", name="Resume").filter(visible=True)).to_have_count(0)
+    tab.go("Explore")
+    tab.press("Close")
+    reached = len(curves(tab)["identity"][0])
+    tab.press("Resume")
+    while (length := len(curves(tab)["identity"][0])) <= reached:
+        assert length == reached
+    tab.press("Stop")
+
+
+@pytest.mark.thorough
+def test_a_first_visit_fits_a_projector_and_leads_to_an_upload(new_tab, table):
+    tab = new_tab((1280, 590)).open()
+    tab.settle()
+    assert all(80 < tab.within(n, 0, 1)[1] + 60 < tab.within(n, 0, 0)[1] < 555 for n in FIGURES)
+    tab.sees("the active start is best for 4 of these 4")
+    tab.upload("bring your own runs", table)
+    tab.sees("runs.csv: 120 runs")
+    expect(tab.page.get_by_text("This is a demo").filter(visible=True)).to_have_count(0)

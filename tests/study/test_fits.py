@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from ridge_explorer.errors import Cancelled, InputError
+from ridge_explorer.progress import watched
 from ridge_explorer.study import shadows
 from ridge_explorer.study.cache import Cache, NotReady, ready_only
 from ridge_explorer.study.diagnostics import start_warning
@@ -48,15 +49,15 @@ def test_each_shadow_says_which_fit_it_shows(view, drawn, openings):
 
 def test_the_shadow_sharpens_along_a_curve():
     fits = Fits(study_of(ridge_frame()).analysis(), View(1, 2, method="varpro"))
-    *_, race = fits.multistart()
+    *_, multistart = fits.multistart()
 
     def scatter(iteration):
-        shown = shadows.during_fits(fits, race, 1, iteration)
+        shown = shadows.during_fits(fits, multistart, 1, iteration)
         line = shown.line
         return np.std(shown.values - np.interp(line.coordinates[:, 0], line.axes[0], line.surface))
 
-    assert [start.kind for start in race.starts] == ["active", "identity"] + ["random"] * 10
-    assert scatter(len(race.fits[1].steps) - 1) < 1e-3 * scatter(0)
+    assert [start.kind for start in multistart.starts] == ["active", "identity"] + ["random"] * 10
+    assert scatter(len(multistart.fits[1].steps) - 1) < 1e-3 * scatter(0)
 
 
 def test_fits_that_would_take_too_much_memory_are_refused():
@@ -98,3 +99,24 @@ def test_a_stopped_result_is_not_remembered():
         cache.get("k", int)
     assert list(cache.stream("k", lambda: iter([1, 2]))) == [1, 2]
     assert list(cache.stream("k", stopped)) == [2]
+
+
+@pytest.mark.parametrize("method", ["alternating", "varpro"])
+def test_stopped_fits_carry_on_and_end_as_if_never_stopped(method):
+    view = View(dimension=2, method=method, iterations=6, n_random=2)
+    whole, stopped = (Fits(study_of(ridge_frame()).analysis(), view) for _ in range(2))
+    *_, expected = whole.multistart()
+    counts = []
+
+    def interrupt(*_):
+        if len(counts) >= 9:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), watched(interrupt):
+        counts += (sum(len(fit.steps) for fit in state.fits) for state in stopped.multistart())
+    first, *_, last = stopped.multistart()
+    assert sum(len(fit.steps) for fit in first.fits) == counts[-1] > counts[0]
+    for found, fit in zip(last.fits, expected.fits, strict=True):
+        np.testing.assert_array_equal(found.residuals, fit.residuals)
+    preview = whole.at_the_starts()[1]
+    np.testing.assert_allclose(*([fit.residuals[0] for fit in s.fits] for s in (preview, expected)))

@@ -1,7 +1,7 @@
 """A curve's prediction, its modes, and its sensitivity along its axis."""
 
 import numpy as np
-from bokeh.models import HoverTool, Legend, LegendItem, NumeralTickFormatter, Range1d
+from bokeh.models import HoverTool, LegendItem, NumeralTickFormatter, Range1d
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import (
@@ -10,6 +10,7 @@ from ridge_explorer.plots.canvas import (
     MORE_SERIES,
     Figure,
     label_axes,
+    legend_above,
     new_figure,
     short_ticks,
 )
@@ -84,9 +85,7 @@ class NamedLines:
             for source, colour, dash in styles
         ]
         items = [LegendItem(label="", renderers=[line], visible=False) for line in self.lines]
-        self._legend = Legend(items=items, ncols=3, label_text_font_size="12px")
-        self._legend.update(padding=0, margin=0, spacing=6, label_height=12, glyph_height=12)
-        plot.add_layout(self._legend, "above")
+        self._legend = legend_above(plot, items)
 
     def show(self, lines: list[tuple[str, Array, Array]]) -> None:
         names = short_names([name for name, *_ in lines], np.arange(len(lines)))
@@ -102,7 +101,7 @@ class NamedLines:
 
 class ModesPlot:
     def __init__(self, name: str = "modes") -> None:
-        plot = self.figure = new_figure(name, y_label="Change in the curve")
+        plot = self.figure = new_figure(name, y_label="Change")
         self._lines = NamedLines(plot, name, _MOST_MODES)
         short_ticks(*plot.axis)
 
@@ -123,7 +122,7 @@ class ModesPlot:
 
 class AlongPlot:
     def __init__(self, name: str = "along") -> None:
-        plot = self.figure = new_figure(name, "", "Total Sobol index", y_range=Range1d(-0.02, 1.03))
+        plot = self.figure = new_figure(name, "", "Total index", y_range=Range1d(-0.02, 1.03))
         self._lines = NamedLines(plot, name, len(MORE_SERIES))
         self._lines.hover(plot, "Total index", "0.0%")
         plot.yaxis.formatter = NumeralTickFormatter(format="0%")

@@ -10,7 +10,7 @@ from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import GREEN, GREY, INK, MORE_SERIES, new_figure
 from ridge_explorer.plots.divider import Divider
 from ridge_explorer.plots.outputs.curve import NamedLines
-from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
+from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure, unzoom_if_new
 from ridge_explorer.plots.sources import clear, empty_source, write_rows
 from ridge_explorer.plots.spectrum import percent
 
@@ -21,7 +21,7 @@ _GAP = np.full((1, 2), np.nan)
 class ExplainedPlot:
     def __init__(self, name: str = "explained") -> None:
         ranges = {"x_range": Range1d(), "y_range": Range1d(-0.02, 1.04)}
-        plot = self.figure = new_figure(name, "Directions n", "Variance explained", **ranges)
+        plot = self.figure = new_figure(name, "Directions n", "Explained", **ranges)
         self._lines = NamedLines(plot, name, MOST_DRAWN)
         self._lines.hover(plot, "Explained", "0.0%")
         plot.xaxis.ticker.update(min_interval=1, num_minor_ticks=0, desired_num_ticks=10)
@@ -104,6 +104,7 @@ class MapPlot:
             across, up = np.vstack(paths).T.copy()
             lines.append((name, across, up))
         self._lines.show(lines)
+        unzoom_if_new(self.figure, *names, float(axes[0, 0]))
         self._labels.data = {
             key: [row[k] for row in labels] for k, key in enumerate(self._labels.data)
         }

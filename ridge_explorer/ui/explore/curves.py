@@ -20,7 +20,7 @@ from ridge_explorer.surrogate.curves.modes import Modes
 from ridge_explorer.ui.explore.morph import PLACE, Morph
 from ridge_explorer.ui.explore.subspace import SubspaceCards
 from ridge_explorer.ui.number_field import parse_number
-from ridge_explorer.ui.parts import Card, Text, grid, hint, place, toolbar
+from ridge_explorer.ui.parts import TWO_ROWS, Card, Text, grid, hint, place, toolbar
 from ridge_explorer.ui.predicted_curve import shown_curve
 from ridge_explorer.ui.wiring import SMALL, Control, button, download, follow, link_selection
 
@@ -94,7 +94,7 @@ class View:
             *cells.values(),
             *self._morph.middle,
             columns="9fr 12fr 12fr 9fr",
-            rows="minmax(240px, 1fr)",
+            rows=TWO_ROWS,
         )
         self._none = Text(_NONE, margin=12)
         self.layout = pn.Column(

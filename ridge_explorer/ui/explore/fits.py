@@ -11,11 +11,13 @@ from ridge_explorer.study.unfinished import unfinished
 from ridge_explorer.ui.parts import Card, reveal
 from ridge_explorer.ui.wiring import Control, corner_select, follow, link_selection, on_move, on_tap
 
+_WAITING = "This needs the inputs, an output and its active subspace."
+
 
 class CurvesCard:
     def __init__(self, exploration: Exploration) -> None:
         self._exploration, session = exploration, exploration.session
-        self._plot = CurvesPlot()
+        self._plot, self._previewed, self._sentence = CurvesPlot(), None, ""
         self._corner = pn.Row(styles={"position": "absolute", "top": "2px", "right": "0"})
         self._start = Control(corner_select(105), lambda start: setattr(session, "start", start))
         self.card = Card(
@@ -24,39 +26,46 @@ class CurvesCard:
             "A ridge is a polynomial of n directions. Each curve improves one from a different "
             "starting subspace: the active one, the first n inputs (identity), or random ones. "
             "Algorithm 2 refits the polynomial and turns the subspace in alternation; variable "
-            "projection does both at once. Click a curve to see its fit, and drag along it.",
+            "projection does both at once. The residual is the sum of squared misses. "
+            "Click a curve to see its fit, and drag along it.",
             self._plot.figure,
             self._corner,
         )
         on_move(self._plot.divider, lambda iteration: setattr(session, "iteration", iteration))
-        on_tap(self._plot.figure, self._tapped)
+        on_tap(self._plot.figure, self._tapped, drags=True)
         exploration.multistart.watch(self._draw)
-        follow(session, "explore", self._mark, "start", "iteration")
+        exploration.starts.watch(self._draw)
+        follow(session, "explore/one", self._mark, "start", "iteration")
 
     def _tapped(self, x: float, y: float) -> None:
-        if (start := self._plot.nearest(x, y)) is not None:
+        if self._exploration.multistart.value and (start := self._plot.nearest(x, y)) is not None:
             self._exploration.session.start = start
 
     def _draw(self) -> None:
         result, view = self._exploration.multistart, self._exploration.session.view
-        race = result.value
-        reveal(self._corner, bool(race), self._start.widget)
-        if race:
+        multistart = result.value
+        reveal(self._corner, bool(multistart), self._start.widget)
+        if multistart:
             alternating = view.method == "alternating"
-            sentence = self._plot.show(race, view.iterations if alternating else race.length or 1)
+            sentence = self._plot.show(
+                multistart, view.iterations if alternating else multistart.length or 1
+            )
             self.card.say(f"{'Algorithm 2' if alternating else 'Variable projection'}. {sentence}")
             self._mark()
+        elif starts := self._exploration.starts.value:
+            if starts is not self._previewed:
+                self._sentence = self._plot.show_starts(starts)
+            self.card.say(result.message or f"{self._sentence} Press Start fits to improve each.")
         else:
             self._plot.clear()
-            self.card.say(
-                result.message or "Press Start fits to improve the ridge from several starts."
-            )
+            self.card.say(result.message or self._exploration.starts.message or _WAITING)
+        self._previewed = None if multistart else self._exploration.starts.value
 
     def _mark(self) -> None:
-        race, session = self._exploration.multistart.value, self._exploration.session
-        if race:
+        multistart, session = self._exploration.multistart.value, self._exploration.session
+        if multistart:
             self._plot.mark(session.start, session.iteration)
-            options = {start.label: k for k, start in enumerate(race.starts)}
+            options = {start.label: k for k, start in enumerate(multistart.starts)}
             self._start.show(min(session.start, len(options) - 1), options=options)
 
 
@@ -80,11 +89,11 @@ class ShadowCards:
             "the fit's contours. Smooth colour means that two numbers decide the output.",
             self._plots.plane,
         )
-        link_selection(session, "explore", self._plots.runs)
+        link_selection(session, "explore/one", self._plots.runs)
         self._colour_by = session.view.colour_by
         exploration.shadows.watch(self._draw)
-        follow(session, "explore", self._recolour, "view")
-        follow(session, "explore", self._mark_unfinished, "study")
+        follow(session, "explore/one", self._recolour, "view")
+        follow(session, "explore/one", self._mark_unfinished, "study")
         exploration.estimate.param.watch(lambda _: self._draw(), "error")
 
     def _recolour(self) -> None:

@@ -9,7 +9,7 @@ from ridge_explorer.state.session import Session
 from ridge_explorer.ui.explore.controls import Controls
 from ridge_explorer.ui.explore.fits import CurvesCard, ShadowCards
 from ridge_explorer.ui.explore.subspace import SubspaceCards
-from ridge_explorer.ui.parts import VERDICT_MEANING, Text, grid
+from ridge_explorer.ui.parts import TWO_ROWS, VERDICT_MEANING, Text, grid
 from ridge_explorer.ui.wiring import follow
 
 PLACE = "explore/one"
@@ -20,10 +20,12 @@ class View:
         exploration = self._exploration = Exploration(session)
         follow(session, PLACE, exploration.refresh, "analysis", "view", "start", "iteration")
         self._verdict = Text(meaning=VERDICT_MEANING, min_height=34, margin=(0, 12, 5, 12))
+        self._verdict.shorten(1)
         exploration.verdict.watch(self._judge)
         follow(session, PLACE, self._judge, "study")
-        self._grid = grid(columns="1fr 1fr 1fr")
-        self._grid.styles = self._grid.styles | {"grid-template-rows": "minmax(240px, 1fr) " * 2}
+        self._grid = grid(columns="1fr 1fr 1fr", rows=TWO_ROWS)
+        # Hidden until it is full, or each new card would lay out and repaint those before it.
+        self._grid.param.update(visible=False, css_classes=["page"])
         self.steps = self._add_cards()
         self.layout = pn.Column(
             Controls(exploration).layout,
@@ -44,6 +46,7 @@ class View:
         for card in *cards, curves.card, shadows.line, shadows.plane:
             yield
             self._grid.append(card.layout)
+        self._grid.visible = True
 
     def _judge(self) -> None:
         exploration = self._exploration

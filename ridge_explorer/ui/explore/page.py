@@ -1,16 +1,19 @@
 """Explore: a tab for one output, for several, for all, and for curves."""
 
 from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
 from typing import get_args
 
 import panel as pn
 
+from ridge_explorer.state import opening
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.settings import Tab
+from ridge_explorer.study.sources import DEMOS
 from ridge_explorer.ui.attention import attention
-from ridge_explorer.ui.parts import SHRINKS
-from ridge_explorer.ui.wiring import Control, follow
+from ridge_explorer.ui.parts import SHRINKS, Text
+from ridge_explorer.ui.wiring import Control, follow, upload_button
 from ridge_explorer.ui.workarounds import Tabs
 
 _TABS: tuple[Tab, ...] = get_args(Tab)
@@ -31,7 +34,9 @@ class ExplorePage:
         self._tabs = Tabs(items=_TITLES, sx=_LOW, margin=(0, 6), height=30)
         Control(self._tabs, lambda k: session.look(tab=_TABS[k]), on="active")
         self.layout = pn.Column(
-            self._tabs, attention(session, "explore"), sizing_mode="stretch_both"
+            pn.Row(self._tabs, _welcome(session), sizing_mode="stretch_width"),
+            attention(session, "explore"),
+            sizing_mode="stretch_both",
         )
         self.steps = self._build(session.view.tab)
         follow(session, "explore", self._turn, "view")
@@ -53,3 +58,30 @@ class ExplorePage:
         self._tabs.active = _TABS.index(tab)
         for name, layout in self._views.items():
             layout.visible = name == tab
+
+
+def _welcome(session: Session) -> pn.Row:
+    """Where to drag and how to bring runs, for as long as a demo is only being looked at."""
+    hint = Text(
+        "This is a demo. Drag an orange line, or",
+        margin=0,
+        align="center",
+        styles={"text-align": "right"},
+    )
+    upload = upload_button(
+        "bring your own runs",
+        partial(opening.upload, session),
+        variant="text",
+        margin=(0, 8, 0, 0),
+        size="small",
+        align="center",
+    )
+    line = pn.Row(hint.pane, upload, sizing_mode="stretch_width", height=30)
+
+    def show() -> None:
+        line.visible = session.study.dataset.demo in DEMOS and not (
+            session.stored or session.following
+        )
+
+    follow(session, "explore", show, "study", "stored", "following")
+    return line

@@ -13,7 +13,7 @@ from ridge_explorer.study.decisions import Condition, describe_conditions
 from ridge_explorer.study.shared import SharedMap
 from ridge_explorer.ui.design.conditions import CONSTRAINT_SIDES, ConditionFields
 from ridge_explorer.ui.explore.subspace import SubspaceCards
-from ridge_explorer.ui.parts import Card, Text, grid, hint, place, toolbar
+from ridge_explorer.ui.parts import TWO_ROWS, Card, Text, grid, hint, place, toolbar
 from ridge_explorer.ui.wiring import (
     Control,
     follow,
@@ -64,9 +64,7 @@ class View:
         )
         place(self._plane.layout, "1 / 3 / 3 / 4")
         cards = subspace.spectrum, subspace.distance, subspace.weights, self._shares, self._plane
-        self._grid = grid(
-            *(card.layout for card in cards), columns="5fr 5fr 8fr", rows="minmax(225px, 1fr)"
-        )
+        self._grid = grid(*(card.layout for card in cards), columns="5fr 5fr 8fr", rows=TWO_ROWS)
         controls = (
             choice,
             self._n.widget,

@@ -26,7 +26,7 @@ class SubspaceCards:
         self._corner = pn.Row(styles={"position": "absolute", "top": "0", "right": "4px"})
         self.spectrum = Card(
             session,
-            "Eigenvalues: drag the line to choose n",
+            "Eigenvalues: drag to choose n",
             "Each eigenvalue is the mean squared slope of the output along one direction; their "
             "sum is the gradient energy. The first n directions span the active subspace. The "
             "band is the range over bootstrap replicates: estimates from runs redrawn at random. "
