@@ -43,6 +43,20 @@ def test_commands_run(page, tmp_path):
         assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.thorough
+def test_the_notebook_runs_in_jupyter(tmp_path):
+    import nbclient
+    import nbformat
+
+    notebook = nbformat.read(ROOT / "docs" / "study.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    shown = [
+        output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", ())
+    ]
+    assert any("application/javascript" in data for data in shown)
+    assert {"text/plain": "0.5"} in shown and (tmp_path / "beam.ridge").exists()
+
+
 def test_links_lead_somewhere():
     links = [
         (page, *link)

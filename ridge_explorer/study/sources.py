@@ -16,12 +16,14 @@ from ridge_explorer.data.domain.bounds import is_bounds
 from ridge_explorer.data.domain.correlation import is_correlation
 from ridge_explorer.data.reading import read_table
 from ridge_explorer.data.roles import Role, parse_rows, select_output
+from ridge_explorer.data.summaries import parse_summary
 from ridge_explorer.data.table import Table, from_frame, join
 from ridge_explorer.errors import InputError
 from ridge_explorer.models.catalogue import MODELS
 from ridge_explorer.models.sampling import sample_model
 from ridge_explorer.progress import track
 from ridge_explorer.study import built_in, edits
+from ridge_explorer.study.arguments import curve_named
 from ridge_explorer.study.batches import stacked
 from ridge_explorer.study.cache import Cache
 from ridge_explorer.study.curve_edits import set_roles, summaries, summarised
@@ -143,10 +145,8 @@ def from_files(files: Sequence[File], sheet: str | None = None, **options: Any) 
         raise InputError("A saved study has its own tables, roles and bounds. Give it alone.")
     study = _saved(*files[0])
     if output := options.pop("output", None):
-        by_position = output.startswith("@") or "*" in output
-        study = study.on_output(
-            select_output(study.dataset.table, output) if by_position else output
-        )
+        on_curve = curve_named(study.dataset, output) or parse_summary(output, study.dataset.curves)
+        study = study.on_output(output if on_curve else select_output(study.dataset.table, output))
     return _configured(study, **options)
 
 
