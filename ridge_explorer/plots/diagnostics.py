@@ -7,16 +7,16 @@ import numpy as np
 
 from ridge_explorer.plots.canvas import BLUE, ORANGE, Figure, short_ticks
 from ridge_explorer.plots.holo import rendered
-from ridge_explorer.surrogate.diagnostics import Cell, CurvePoint, simplest_adequate
+from ridge_explorer.surrogate.diagnostics import CurvePoint, OrderError, simplest_adequate
 
 
-def error_map(cells: Sequence[Cell], scale: float) -> Figure:
+def error_map(cells: Sequence[OrderError], scale: float) -> Figure:
     """A cell per n and degree, centred on those numbers, with the simplest adequate one framed.
 
     Errors are relative to `scale`, and are written in the output's units.
     """
 
-    def square(cell: Cell, half: float) -> tuple[float, ...]:
+    def square(cell: OrderError, half: float) -> tuple[float, ...]:
         return cell.degree - half, cell.dimension - half, cell.degree + half, cell.dimension + half
 
     shades = np.log(np.clip([cell.error for cell in cells], 1e-3, 1))

@@ -86,10 +86,14 @@ def captioned(study: Study, view: View) -> Iterator[Captioned]:
 
 def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:
     if fits.view.started:
-        *_, race = fits.multistart()
+        *_, multistart = fits.multistart()
         curves = CurvesPlot()
-        yield "Fits from several starts", curves.show(race, race.length or 1), curves.figure
-        shown = shadows.during_fits(fits, race, 0, len(race.fits[0].steps) - 1)
+        yield (
+            "Fits from several starts",
+            curves.show(multistart, multistart.length or 1),
+            curves.figure,
+        )
+        shown = shadows.during_fits(fits, multistart, 0, len(multistart.fits[0].steps) - 1)
     else:
         shown = shadows.before_fitting(fits)
     plots, label = ShadowPlots(), study.analysis().runs.label

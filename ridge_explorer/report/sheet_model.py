@@ -78,7 +78,7 @@ def process_variance(sheet: Sheet, inputs: Coordinates, variance: ProcessVarianc
     sites, outside = variance.sites, call("MAX", _across(sheet, inputs, variance), 1)
     pulled = _times(sheet, "Metric", directions, variance.metric)
     linear = _times(sheet, "Linear kernel", directions, variance.linear)
-    (count, n), y, cholesky_factor = sites.shape, span(directions), variance._factor
+    (count, n), y, cholesky_factor = sites.shape, span(directions), variance.factor
     sheet.heading("Constant", "Value")
     size = sheet.named("Squared length", call("SUMPRODUCT", y, pulled))
     shape = sheet.named("Shape", variance.shape)

@@ -12,7 +12,7 @@ from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, as_matrix, as_values
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.ridge.polynomial import PolynomialRidge
-from ridge_explorer.ridge.problem import Problem, Step, check_form
+from ridge_explorer.ridge.problem import Problem, Step, check_order
 from ridge_explorer.ridge.starts import starts_from_values
 from ridge_explorer.ridge.varpro import varpro_steps
 
@@ -96,7 +96,7 @@ def fit_ridge(
     """
     points = as_matrix(points, "points")
     values = as_values(values, len(points))
-    check_form(len(points), points.shape[1], dimension, degree)
+    check_order(len(points), points.shape[1], dimension, degree)
     problem = Problem(points, values)
     if start is None:
         limits.whole_number(seed, 0, limits.SEED, "The seed")

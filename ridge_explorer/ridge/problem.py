@@ -38,7 +38,7 @@ class Profile:
         return self.polynomials.differentiate(self.coefficients) @ self.terms
 
 
-def check_form(n_runs: int, n_inputs: int, dimension: int, degree: int) -> None:
+def check_order(n_runs: int, n_inputs: int, dimension: int, degree: int) -> None:
     """Refuse a polynomial ridge that these runs cannot determine."""
     limits.whole_number(dimension, 1, n_inputs, "The dimension")
     limits.whole_number(degree, 1, limits.DEGREE, "The degree")

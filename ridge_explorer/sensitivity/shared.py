@@ -16,7 +16,7 @@ from ridge_explorer.progress import track
 from ridge_explorer.sensitivity.along import spaced
 from ridge_explorer.sensitivity.sampling import N_GRADIENTS, draw
 from ridge_explorer.subspace.estimate import SubspaceEstimate
-from ridge_explorer.subspace.fitted import Sample, fitted_subspace
+from ridge_explorer.subspace.fitted import ScaledRuns, fitted_subspace
 from ridge_explorer.subspace.model_gradients import ModelGradients, Together, with_own_lower_ends
 from ridge_explorer.surrogate.curves.model import CurveSurrogate
 from ridge_explorer.surrogate.curves.modes import Modes
@@ -82,7 +82,7 @@ def curve_subspace(
 def _estimate(
     fitted: Together, points: Array, at: Array, n_boot: int, seed: int
 ) -> SubspaceEstimate:
-    sample = Sample(points, _flat(points), np.mean(at**2, axis=0))
+    sample = ScaledRuns(points, _flat(points), np.mean(at**2, axis=0))
     stages = fitted_subspace(fitted, sample, "surrogate", n_boot, seed, _MOST_DIMENSIONS)
     return with_own_lower_ends(deque(stages, maxlen=1)[0])
 

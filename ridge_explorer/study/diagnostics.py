@@ -6,10 +6,10 @@ from ridge_explorer.design.freezing import FreezingTest, freezable, freezing_tes
 from ridge_explorer.numerics.arrays import Array, Indices, spread
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.surrogate import diagnostics
-from ridge_explorer.surrogate.diagnostics import Cell, CurvePoint
+from ridge_explorer.surrogate.diagnostics import CurvePoint, OrderError
 
 
-def error_grid(analysis: Analysis, executor: Executor | None = None) -> tuple[Cell, ...]:
+def error_grid(analysis: Analysis, executor: Executor | None = None) -> tuple[OrderError, ...]:
     runs = *analysis.samples, analysis.runs.gradients
     return analysis.cache.get(
         "error grid",

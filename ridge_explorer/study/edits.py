@@ -114,7 +114,7 @@ def join_columns(document: Document, tables: Sequence[Table]) -> Document:
     guess = guess_beside(table, curves, likely, lambda narrow, _: guess_roles(narrow))
     kept = dataset.confirmed if dataset.warnings else dataset.table.names
     roles = guess.roles | {name: dataset.roles[name] for name in kept}
-    warnings = (RoleWarning.about(message, table) for message in guess.doubts)
+    warnings = (RoleWarning.about(message, table) for message in guess.warnings)
     open_ones = tuple(w for w in warnings if not w.columns or {*w.columns} - {*kept})
     return set_dataset(document, table=table, roles=roles, warnings=open_ones)
 

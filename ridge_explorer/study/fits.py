@@ -13,7 +13,7 @@ from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.splits import hold_out
 from ridge_explorer.ridge.multistart import Fitters, Multistart
 from ridge_explorer.ridge.polynomial import PolynomialRidge
-from ridge_explorer.ridge.problem import Problem, check_form
+from ridge_explorer.ridge.problem import Problem, check_order
 from ridge_explorer.ridge.starts import paper_starts
 from ridge_explorer.ridge.varpro import varpro_steps
 from ridge_explorer.sensitivity.spectrum import model_subspace
@@ -150,7 +150,7 @@ class Fits:
 
     def _problem(self, dimension: int) -> Problem:
         (points, values), training = self.analysis.samples, self.split[0]
-        check_form(len(training), points.shape[1], dimension, self.view.degree)
+        check_order(len(training), points.shape[1], dimension, self.view.degree)
         return self.analysis.training.get(
             self.view.train_percent,
             lambda: Problem(points[training], values[training]),

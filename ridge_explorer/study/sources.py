@@ -182,7 +182,7 @@ def from_tables(
         table, Stated(inputs, outputs, output, gradients, curve, axis), ranges
     )
     batch = Batch(title, np.arange(1, table.n_rows + 1))
-    warnings = tuple(RoleWarning.about(message, table) for message in guess.doubts)
+    warnings = tuple(RoleWarning.about(message, table) for message in guess.warnings)
     document = Document(title, Dataset(table, guess.roles, {}, (batch,), warnings=warnings))
     document = summarised(document if ranges is None else edits.read_in_bounds(document, ranges))
     study = Study(document, next(reversed(document.dataset.outputs), None))

@@ -21,7 +21,7 @@ _MOST_FOR_CURVATURE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class ScaledRuns:
     """Normalised points, values of about unit spread, and each input's E z²."""
 
     points: Array
@@ -30,7 +30,7 @@ class Sample:
 
 
 class Fitted(Protocol):
-    """A model of a `Sample`. A run with count c weighs as c copies of itself."""
+    """A model of a `ScaledRuns`. A run with count c weighs as c copies of itself."""
 
     @property
     def rank(self) -> int:
@@ -47,7 +47,7 @@ class Fitted(Protocol):
 
 
 def fitted_subspace(
-    model: Fitted, sample: Sample, name: str, n_boot: int, seed: int, max_dimension: int
+    model: Fitted, sample: ScaledRuns, name: str, n_boot: int, seed: int, max_dimension: int
 ) -> Iterator[SubspaceEstimate]:
     """The point estimate, then ranges from ever more replicates, as many as are affordable."""
     spectrum = _Spectrum(model, sample, max_dimension)
@@ -86,7 +86,7 @@ def curved_directions(points: Array, errors: Array, basis: Array, count: int) ->
 class _Spectrum:
     """Eigenpairs of the model's C. Past its rank, directions follow the curvature it misses."""
 
-    def __init__(self, model: Fitted, sample: Sample, max_dimension: int) -> None:
+    def __init__(self, model: Fitted, sample: ScaledRuns, max_dimension: int) -> None:
         self._model, self._sample = model, sample
         self._shown = min(sample.points.shape[1], max_dimension + 1)
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from ridge_explorer.numerics.arrays import Array, spread
-from ridge_explorer.subspace.fitted import Sample
+from ridge_explorer.subspace.fitted import ScaledRuns
 
 NEGLIGIBLE = 1e-11
 
@@ -33,7 +33,7 @@ class Linear:
 
     rank = 1
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: ScaledRuns) -> None:
         n_runs, m = sample.points.shape
         self.scale = spread(sample.points)
         self.centre = sample.points.mean(axis=0)

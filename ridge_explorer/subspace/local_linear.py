@@ -5,7 +5,7 @@ import numpy as np
 from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.progress import checkpoint
-from ridge_explorer.subspace.fitted import Sample
+from ridge_explorer.subspace.fitted import ScaledRuns
 from ridge_explorer.subspace.linear import Linear, fit_plane
 
 _MOST_CENTRES = 200
@@ -19,7 +19,7 @@ class LocalLinear:
     A replicate counts the runs of each neighbourhood anew, so repeats never crowd others out.
     """
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: ScaledRuns) -> None:
         n_runs, m = sample.points.shape
         self._sample, self._linear = sample, Linear(sample)
         self._size = min(max(4 * (m + 1), int(np.sqrt(n_runs))), max(m + 2, n_runs // 2), n_runs)

@@ -5,7 +5,7 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.subspaces import orthonormalise
 from ridge_explorer.progress import checkpoint
-from ridge_explorer.subspace.fitted import Sample, curved_directions
+from ridge_explorer.subspace.fitted import ScaledRuns, curved_directions
 from ridge_explorer.subspace.linear import NEGLIGIBLE, Linear, fit_plane
 
 _MOST_CURVED = 30
@@ -18,7 +18,7 @@ class Quadratic:
     With very many inputs or runs, H is confined to the slope and the most curved directions.
     """
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: ScaledRuns) -> None:
         n_runs, m = sample.points.shape
         self._sample, self._linear = sample, Linear(sample)
         self._curved = self._directions(

@@ -15,8 +15,8 @@ from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.subspaces import subspace_distance
 from ridge_explorer.ridge.fit import fit_ridge
 from ridge_explorer.ridge.polynomial import PolynomialRidge
+from ridge_explorer.surrogate.least_squares import least_squares_ridge
 from ridge_explorer.surrogate.options import Options, as_zeros
-from ridge_explorer.surrogate.plain import plain_ridge
 from ridge_explorer.surrogate.sample import Sample, Split, as_sample
 from ridge_explorer.surrogate.selection import chosen_function
 from ridge_explorer.surrogate.transform import TransformedRidge
@@ -27,7 +27,7 @@ _MOST_RUNS = 5_000
 
 
 @dataclass(frozen=True)
-class Cell:
+class OrderError:
     """The held-out RMSE of one plain polynomial ridge, over the output's standard deviation."""
 
     dimension: int
@@ -37,7 +37,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class CurvePoint:
-    """The default surrogate's error, measured as a `Cell`'s is, when trained on `n_runs`."""
+    """The default surrogate's error, measured as a `OrderError`'s is, when trained on `n_runs`."""
 
     n_runs: int
     error: float
@@ -50,7 +50,7 @@ def error_grid(
     *,
     seed: int = 0,
     executor: Executor | None = None,
-) -> Iterator[Cell]:
+) -> Iterator[OrderError]:
     """A cell for each n to 6 and degree to 5 that the runs can determine, cheapest first."""
     sample = as_sample(points, values, gradients, seed).at_most(_MOST_RUNS, seed)
     splits = sample.few_splits(seed)
@@ -60,7 +60,7 @@ def error_grid(
     return run_tasks(partial(_cell, sample, splits, seed), forms, "Comparing forms", executor)
 
 
-def simplest_adequate(cells: Iterable[Cell]) -> Cell:
+def simplest_adequate(cells: Iterable[OrderError]) -> OrderError:
     """The fewest directions, then the lowest degree, with an error within 10% of the least."""
     cells = list(cells)
     if not cells:
@@ -139,7 +139,7 @@ def start_warning(
     # A long step can leave the active subspace altogether, which is no credit to that start.
     escaped = subspace_distance(fit.steps[0].ridge.basis, fit.basis) > 0.9
     ours = fit.steps[0 if escaped else -1].ridge
-    other = plain_ridge(sample, dimension, degree, seed)
+    other = least_squares_ridge(sample, dimension, degree, seed)
     error = partial(_relative_error, sample.values)
     before, after = (error(sample.values - ridge.predict(sample.points)) for ridge in (ours, other))
     distance = subspace_distance(ours.basis, other.basis)
@@ -158,9 +158,9 @@ def start_warning(
     )
 
 
-def _cell(sample: Sample, splits: list[Split], seed: int, form: tuple[int, int]) -> Cell:
-    fits = (plain_ridge(sample.take(kept), *form, seed, quick=True) for kept, _ in splits)
-    return Cell(*form, _held_out_error(sample, splits, fits))
+def _cell(sample: Sample, splits: list[Split], seed: int, form: tuple[int, int]) -> OrderError:
+    fits = (least_squares_ridge(sample.take(kept), *form, seed, quick=True) for kept, _ in splits)
+    return OrderError(*form, _held_out_error(sample, splits, fits))
 
 
 def _curve_point(sample: Sample, splits: list[Split], options: Options, n_runs: int) -> CurvePoint:

@@ -9,7 +9,7 @@ from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.slices import variance_along_inputs
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.ridge.problem import Problem
-from ridge_explorer.surrogate.plain import converge
+from ridge_explorer.surrogate.least_squares import converge
 from ridge_explorer.surrogate.sample import Sample
 from ridge_explorer.surrogate.transform import Ridge
 from ridge_explorer.surrogate.trial import Trial

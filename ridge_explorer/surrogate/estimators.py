@@ -10,7 +10,7 @@ from ridge_explorer.errors import InputError, TooFewRuns
 from ridge_explorer.numerics.arrays import Array, as_matrix, as_values, rms, spread
 from ridge_explorer.progress import track
 from ridge_explorer.subspace.estimate import SubspaceEstimate
-from ridge_explorer.subspace.fitted import Fitted, Sample, fitted_subspace, in_units
+from ridge_explorer.subspace.fitted import Fitted, ScaledRuns, fitted_subspace, in_units
 from ridge_explorer.subspace.gradients import refining_subspace
 from ridge_explorer.subspace.linear import Linear
 from ridge_explorer.subspace.local_linear import LocalLinear
@@ -21,7 +21,7 @@ from ridge_explorer.surrogate.selection import fit_surrogate
 from ridge_explorer.surrogate.transform import TransformedRidge
 from ridge_explorer.surrogate.verdict import Fold
 
-_MODELS: dict[str, Callable[[Sample], Fitted]] = {
+_MODELS: dict[str, Callable[[ScaledRuns], Fitted]] = {
     "linear": Linear,
     "quadratic": Quadratic,
     "local-linear": LocalLinear,
@@ -71,7 +71,7 @@ def estimate_subspace(
     if len(points) < 2:
         raise TooFewRuns("Without gradients, a direction needs at least 2 runs, and there is 1.")
     if estimator in _MODELS:
-        sample = Sample(points, _standardised(values, values), variances)
+        sample = ScaledRuns(points, _standardised(values, values), variances)
         fitted = _MODELS[estimator](sample)
         for estimate in fitted_subspace(fitted, sample, estimator, n_boot, seed, max_dimension):
             yield in_units(estimate, float(spread(values)))
@@ -100,7 +100,7 @@ def surrogate_stages(
         ((fold.held, fold.model.gradient(at) / scale) for fold in refits),
         len(points),
     )
-    sample = Sample(points, _standardised(values, values), np.mean(at**2, axis=0))
+    sample = ScaledRuns(points, _standardised(values, values), np.mean(at**2, axis=0))
     n_boot, meaningful = n_boot if folds else 0, fitted.rank
     if folds and meaningful < points.shape[1]:
         held = folds[0].held[:_MOST_GRADIENTS]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array
-from ridge_explorer.ridge.problem import check_form
+from ridge_explorer.ridge.problem import check_order
 from ridge_explorer.surrogate.sample import Sample
 
 
@@ -33,7 +33,7 @@ class Options:
             if most and dimension > most:
                 raise InputError(f"The dimension, {dimension}, is over max_dimension, {most}.")
         if self.degree is not None:
-            check_form(len(sample), sample.n_inputs, dimension or 1, self.degree)
+            check_order(len(sample), sample.n_inputs, dimension or 1, self.degree)
 
 
 def as_zeros(zeros: ArrayLike | None, n_inputs: int) -> Array:

@@ -17,7 +17,7 @@ from ridge_explorer.ridge.problem import Problem, Step
 from ridge_explorer.ridge.starts import starts_from_values
 from ridge_explorer.surrogate.candidate import Candidate, Remembered
 from ridge_explorer.surrogate.folds import Folds
-from ridge_explorer.surrogate.plain import active_directions, converge, plain_ridge
+from ridge_explorer.surrogate.least_squares import active_directions, converge, least_squares_ridge
 from ridge_explorer.surrogate.sample import Sample
 
 _EXACT = 1e-9
@@ -194,6 +194,6 @@ def _refit(
     warm = converge(problem, start, degree, 15, _SETTLED / 10)
     if _is_well_determined(fit, folds):
         return warm.ridge
-    cold = plain_ridge(training, n, degree, seed, quick=True)
+    cold = least_squares_ridge(training, n, degree, seed, quick=True)
     residual = np.sum((training.values - cold.predict(training.points)) ** 2)
     return warm.ridge if residual > 10 * warm.residual and not folds.related else cold

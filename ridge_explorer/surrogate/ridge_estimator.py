@@ -7,7 +7,7 @@ from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.ridge.fit import RidgeFit, fit_ridge
-from ridge_explorer.subspace.fitted import Sample, curved_directions
+from ridge_explorer.subspace.fitted import ScaledRuns, curved_directions
 
 _MOST_DIRECTIONS = 5
 _DEGREES = (2, 3, 5)
@@ -27,7 +27,7 @@ class Ridge:
     C comes from a fit with one direction more than that, which shows the gap below the last.
     """
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: ScaledRuns) -> None:
         n_runs, m = sample.points.shape
         if n_runs < _fewest_runs(m):
             raise TooFewRuns(

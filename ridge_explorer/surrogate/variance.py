@@ -56,7 +56,7 @@ class ProcessVariance:
             checkpoint()
             some = places[start : start + _CHUNK]
             cross = value_covariance(some, self.sites, self._prior).T
-            known = blas.dtrsm(1.0, self._factor, cross, lower=True, overwrite_b=True)
+            known = blas.dtrsm(1.0, self.factor, cross, lower=True, overwrite_b=True)
             pieces.append(2 + np.vecdot(some @ self.linear, some) - np.sum(known**2, axis=0))
         outside = np.sum(((coordinates - self.centre) * self.across) ** 2, axis=1).clip(min=1)
         return outside * (np.maximum(np.concatenate(pieces), 0) + self.noise)
@@ -70,7 +70,7 @@ class ProcessVariance:
         return Prior(self.metric, self.linear, self.noise, self.shape, warp=0.0)
 
     @cached_property
-    def _factor(self) -> Array:
+    def factor(self) -> Array:
         among = value_covariance(self.sites, self.sites, self._prior)
         return cholesky(among + self.noise * np.eye(len(among)))
 

@@ -31,6 +31,12 @@ FRAME = f"""([name, x, y]) => {{
   const frame = view.frame.bbox
   return [box.left + frame.left + x * frame.width, box.top + frame.bottom - y * frame.height]
 }}"""
+# A plot that has just been shown has no place on the screen until it has been measured.
+_LAID_OUT = f"""(name) => {{
+  const view = Bokeh.index.find_one({_MODEL}), box = view?.el.getBoundingClientRect()
+  const drawn = view?.canvas_view.bbox
+  return box?.width && Math.hypot(box.width - drawn.width, box.height - drawn.height) < 3
+}}"""
 _DATA = f"""(name) => {{
   const plain = (v) => v != null && typeof v == "object" ? Array.from(v, plain) : v
   const model = {_MODEL}, source = model.renderers?.[0].data_source ?? model
@@ -192,10 +198,12 @@ class Tab:
 
     def pixel(self, figure, x, y):
         """Where a point in data units is on the screen."""
+        self.page.wait_for_function(_LAID_OUT, arg=figure)
         return self.page.evaluate(PIXEL, [figure, x, y])
 
     def within(self, figure, x, y):
         """Where fractions of the frame, from its lower left corner, are on the screen."""
+        self.page.wait_for_function(_LAID_OUT, arg=figure)
         return self.page.evaluate(FRAME, [figure, x, y])
 
     def drag(self, start, end, release=True):

@@ -67,7 +67,7 @@ def test_rows_and_roles(files, n_rows, inputs, outputs, told):
     guess = guess_roles(table)
     found = table.n_rows, having(guess.roles, "input"), having(guess.roles, "output")
     assert found == (n_rows, inputs, outputs)
-    said = " ".join(table.remarks + guess.doubts)
+    said = " ".join(table.remarks + guess.warnings)
     assert told in said if told else not said
 
 

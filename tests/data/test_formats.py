@@ -91,8 +91,8 @@ def test_a_sheet_of_results_joins_its_inputs_but_other_sheets_do_not():
 def test_a_table_on_its_side_is_pointed_out(labels, doubted):
     rows = zip(labels.split(","), np.random.default_rng(0).random((3, 20)), strict=True)
     text = "\n".join(",".join([label, *map(str, values)]) for label, values in rows)
-    doubts = guess_roles(read_table("runs.csv", text.encode())).doubts
-    assert any("transpose" in doubt for doubt in doubts) == doubted
+    warnings = guess_roles(read_table("runs.csv", text.encode())).warnings
+    assert any("transpose" in warning for warning in warnings) == doubted
 
 
 def npy_header(shape):

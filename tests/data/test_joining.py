@@ -23,14 +23,14 @@ def joined(*frames, index=False):
 def test_rows_are_matched_by_an_identifier_however_it_is_capitalised(name):
     table = joined(LEFT, SORTED[["Run", "drag"]].rename(columns={"Run": name}))
     assert list(table["drag"].values) == list(RUNS.drag)
-    assert not guess_roles(table).doubts
+    assert not guess_roles(table).warnings
 
 
 def test_labels_that_disagree_are_pointed_out():
     right = RUNS[["Run", "drag"]].assign(Run=[1, 2, *range(4, 32)])
-    assert "Row 3 is '3' in 0.csv but '4' in 1.csv" in guess_roles(joined(LEFT, right)).doubts[0]
+    assert "Row 3 is '3' in 0.csv but '4' in 1.csv" in guess_roles(joined(LEFT, right)).warnings[0]
     by_index = joined(INPUTS, SORTED[["drag"]], index=True)
-    assert "same order?" in guess_roles(by_index).doubts[0]
+    assert "same order?" in guess_roles(by_index).warnings[0]
 
 
 def test_inputs_that_the_results_file_repeats_count_once():

@@ -97,6 +97,6 @@ def test_lm104x_gradients_are_not_trusted(shared):
 def test_gradients_alone(shared, expected):
     table = load(shared / "mcmc_gradients", "*.mat")
     guess = guess_roles(table)
-    assert guess.doubts
+    assert guess.warnings
     eigenvalues, _ = spectrum(prepare_runs(table, guess.roles, {}, guess.output))
     np.testing.assert_allclose(eigenvalues, expected["mcmc_gradients"]["eigenvalues"], rtol=1e-6)

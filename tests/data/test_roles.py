@@ -110,7 +110,7 @@ def test_a_filtered_pandas_index_is_no_input():
 def test_three_runs_keep_the_last_column_as_output_and_ask():
     guess = guess_roles(table([*INPUTS, "heat"], X[:3], F[:3]))
     assert kinds(guess) == "iiio"
-    assert "heat" in guess.doubts[0]
+    assert "heat" in guess.warnings[0]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ HEAT = DESIGN.span**2 * DESIGN.chord + DESIGN.twist
 
 def guessed(frame):
     guess = guess_roles(from_frame(frame))
-    return having(guess.roles, "input"), having(guess.roles, "output"), " ".join(guess.doubts)
+    return having(guess.roles, "input"), having(guess.roles, "output"), " ".join(guess.warnings)
 
 
 @pytest.mark.parametrize(
@@ -27,8 +27,8 @@ def guessed(frame):
 def test_the_number_of_a_run_that_takes_several_rows_is_no_input(name, doubted):
     frame = DESIGN.loc[np.repeat(range(12), 5)].assign(time=np.tile(np.linspace(0, 1, 5), 12))
     frame.insert(0, name, frame.index + 1)
-    inputs, outputs, doubts = guessed(frame.assign(y=frame.span * frame.time))
-    assert (inputs, outputs, name in doubts) == ([*INPUTS, "time"], ["y"], doubted)
+    inputs, outputs, warnings = guessed(frame.assign(y=frame.span * frame.time))
+    assert (inputs, outputs, name in warnings) == ([*INPUTS, "time"], ["y"], doubted)
 
 
 @pytest.mark.parametrize("name", ["rep", "Replicate", "repeat_id"])
@@ -39,8 +39,8 @@ def test_the_number_of_a_repeat_is_no_input(name):
 
 def test_a_shuffled_counter_is_named_but_whole_numbered_inputs_stay():
     order = np.random.default_rng(1).permutation
-    inputs, _, doubts = guessed(DESIGN.assign(ticket=order(60) + 1, y=HEAT))
-    assert (inputs, "counter: ticket" in doubts) == (INPUTS, True)
+    inputs, _, warnings = guessed(DESIGN.assign(ticket=order(60) + 1, y=HEAT))
+    assert (inputs, "counter: ticket" in warnings) == (INPUTS, True)
     levels = pd.DataFrame({name: order(60) + 1 for name in INPUTS})
     assert guessed(levels.assign(y=levels.span * levels.chord))[0] == INPUTS
     ribs = DESIGN.assign(ribs=np.repeat(range(1, 11), 6))
@@ -67,25 +67,25 @@ def test_zeros_are_a_failure_code_unless_the_output_levels_off_there(values, cod
 def test_a_flag_computed_from_an_output_is_set_aside_by_name(position):
     frame = DESIGN.assign(heat=HEAT)
     frame.insert(position, "hot", HEAT.gt(5).astype(int))
-    inputs, outputs, doubts = guessed(frame)
+    inputs, outputs, warnings = guessed(frame)
     assert (inputs, outputs) == (INPUTS, ["heat"])
-    assert "hot is 1 on one side of a value of heat" in doubts
+    assert "hot is 1 on one side of a value of heat" in warnings
 
 
 @pytest.mark.parametrize(("effect", "doubted"), [(1, False), (100, True)])
 def test_a_switch_stays_an_input(effect, doubted):
     frame = DESIGN.assign(fan=np.arange(60) % 2)
-    inputs, outputs, doubts = guessed(frame.assign(heat=HEAT + effect * frame.fan))
-    assert (inputs, outputs, "fan is 1" in doubts) == ([*INPUTS, "fan"], ["heat"], doubted)
+    inputs, outputs, warnings = guessed(frame.assign(heat=HEAT + effect * frame.fan))
+    assert (inputs, outputs, "fan is 1" in warnings) == ([*INPUTS, "fan"], ["heat"], doubted)
 
 
 @pytest.mark.parametrize(("factor", "verb"), [(1, "equals"), (-25.4, "follows from")])
 def test_a_tied_input_is_set_aside_and_a_tied_output_is_kept(factor, verb):
     frame = DESIGN.assign(heat=HEAT, kelvin=HEAT + 273, wear=np.exp(HEAT))
     frame.insert(1, "twin", factor * DESIGN.span)
-    inputs, outputs, doubts = guessed(frame)
+    inputs, outputs, warnings = guessed(frame)
     assert (inputs, outputs) == (INPUTS, ["heat", "kelvin", "wear"])
-    assert f"twin {verb} span" in doubts
+    assert f"twin {verb} span" in warnings
 
 
 @pytest.mark.parametrize("stems", ["xy", ("k_", "level_")])
@@ -103,8 +103,8 @@ def test_inputs_that_are_correlated_in_pairs_stay_inputs():
     z = np.random.default_rng(3).normal(size=(150, 4))
     z[:, 1::2] = 0.93 * z[:, ::2] + 0.37 * z[:, 1::2]
     frame = pd.DataFrame(z, columns=[*INPUTS, "sweep"])
-    inputs, outputs, doubts = guessed(frame.assign(heat=z @ [1, 2, -1, 2]))
-    assert (inputs, outputs, "sweep" in doubts) == ([*INPUTS, "sweep"], ["heat"], True)
+    inputs, outputs, warnings = guessed(frame.assign(heat=z @ [1, 2, -1, 2]))
+    assert (inputs, outputs, "sweep" in warnings) == ([*INPUTS, "sweep"], ["heat"], True)
 
 
 def test_an_output_with_no_slope_is_no_input():
@@ -115,5 +115,5 @@ def test_an_output_with_no_slope_is_no_input():
 def test_chance_correlation_among_a_few_swept_shapes_raises_no_doubt():
     frame = pd.DataFrame(np.random.default_rng(4).random((12, 5)), columns=[*INPUTS, "a", "b"])
     frame = frame.loc[np.repeat(range(12), 10)].assign(time=np.tile(np.linspace(0, 1, 10), 12))
-    inputs, _, doubts = guessed(frame.assign(output=frame.span * np.exp(frame.time)))
-    assert (inputs, doubts) == ([*frame], "")
+    inputs, _, warnings = guessed(frame.assign(output=frame.span * np.exp(frame.time)))
+    assert (inputs, warnings) == ([*frame], "")

@@ -126,8 +126,9 @@ def test_a_study_shows_itself_briefly_and_names_stay_text(study):
     assert "&lt;img" in hostile._repr_html_()
 
 
-@pytest.mark.parametrize("name", ["Study", "open_frame"])
-def test_the_docstrings_examples_run(name):
+@pytest.mark.parametrize("name", rx.__all__)
+def test_every_exported_name_has_an_example_that_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     runner = doctest.DocTestRunner()
     for example in doctest.DocTestFinder().find(getattr(rx, name), name):
         runner.run(example)

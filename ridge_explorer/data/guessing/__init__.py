@@ -11,7 +11,7 @@ from ridge_explorer.data.guessing.arrangement import Known, arrange, unnamed_blo
 from ridge_explorer.data.guessing.bookkeeping import set_aside
 from ridge_explorer.data.guessing.categories import text_roles
 from ridge_explorer.data.guessing.gradient_columns import Family, lone_inputs, values_confirm
-from ridge_explorer.data.guessing.splitting import Split
+from ridge_explorer.data.guessing.splitting import Partition
 from ridge_explorer.data.names import Lookup, listing
 from ridge_explorer.data.roles import Role, assign, having, select_columns, select_output
 from ridge_explorer.data.table import Table
@@ -23,7 +23,7 @@ class Guess:
     """`output` is the one asked for, or else the last, preferring one with gradients."""
 
     roles: dict[str, Role]
-    doubts: tuple[str, ...]
+    warnings: tuple[str, ...]
     output: str | None
 
 
@@ -43,21 +43,21 @@ def guess_roles(
     levels = [name for name in dict.fromkeys([*known.inputs, *bounded]) if table[name].text]
     known = replace(known, inputs=[name for name in known.inputs if name not in levels])
     stated = {*known.inputs, *known.outputs, *known.gradients, *bounded} - {*levels}
-    aside, doubts, texts = set_aside(table, stated)
-    guess = _of_numbers(table, known, aside, doubts, bounds, bounded)
+    aside, warnings, texts = set_aside(table, stated)
+    guess = _of_numbers(table, known, aside, warnings, bounds, bounded)
     if guess.output is None:
         return guess
     open_ones = [] if inputs else [name for name in texts if name not in levels]
     found, raised = text_roles(table, open_ones, guess.roles)
     roles = guess.roles | found | dict.fromkeys(levels, Role("input"))
-    return Guess(roles, (*guess.doubts, *raised), guess.output)
+    return Guess(roles, (*guess.warnings, *raised), guess.output)
 
 
 def _of_numbers(
     table: Table,
     known: Known,
     aside: dict[str, Role],
-    doubts: list[str],
+    warnings: list[str],
     bounds: Table | None,
     bounded: Collection[str],
 ) -> Guess:
@@ -67,8 +67,8 @@ def _of_numbers(
         raise InputError(f"None of the columns ({listing(table.names)}) holds inputs or outputs.")
     if alone := _alone(table, names, known):
         if not known.gradients:
-            doubts.append("The names suggest gradients with no inputs or outputs. Is that right?")
-        return Guess(roles | alone, tuple(doubts), None)
+            warnings.append("The names suggest gradients with no inputs or outputs. Is that right?")
+        return Guess(roles | alone, tuple(warnings), None)
     if bounds is not None and not known.inputs:
         free = [name for name in names if name not in known.outputs]
         by_name = [name for name in free if name in bounded]
@@ -80,11 +80,11 @@ def _of_numbers(
     ):
         roles |= dict.fromkeys(others, Role("ignored"))
         if not known.closed:
-            doubts.append(f"Ignored, as outputs that were not asked for: {listing(others)}.")
-    doubts += split.doubts
+            warnings.append(f"Ignored, as outputs that were not asked for: {listing(others)}.")
+    warnings += split.warnings
     for family in families:
-        roles = _pair(table, roles, family, known, doubts)
-    return Guess(roles, tuple(doubts), _chosen(roles, known))
+        roles = _pair(table, roles, family, known, warnings)
+    return Guess(roles, tuple(warnings), _chosen(roles, known))
 
 
 def _stated(
@@ -122,7 +122,7 @@ def _alone(table: Table, names: list[str], known: Known) -> dict[str, Role] | No
     return {name: Role("gradient", None, by) for name, by in zip(columns, inputs, strict=True)}
 
 
-def _split_roles(table: Table, split: Split, known: Known) -> dict[str, Role]:
+def _split_roles(table: Table, split: Partition, known: Known) -> dict[str, Role]:
     """A constant column is an output only if it was asked for or there is no other."""
     outputs = [
         name
@@ -141,19 +141,21 @@ def _chosen(roles: dict[str, Role], known: Known) -> str | None:
 
 
 def _pair(
-    table: Table, roles: dict[str, Role], family: Family, known: Known, doubts: list[str]
+    table: Table, roles: dict[str, Role], family: Family, known: Known, warnings: list[str]
 ) -> dict[str, Role]:
     """The roles with this family's columns tied to an output and to the inputs."""
     inputs = known.inputs if known.closed else having(roles, "input")
     columns, by, outputs = family.columns, family.inputs or inputs, having(roles, "output")
-    if len(columns) == len(by) and (output := _output_of(table, roles, family, by, known, doubts)):
+    if len(columns) == len(by) and (
+        output := _output_of(table, roles, family, by, known, warnings)
+    ):
         return roles | {n: Role("gradient", output, x) for n, x in zip(columns, by, strict=True)}
     if known.gradients or (len(outputs) > 1 and len(columns) == len(inputs) * len(outputs)):
-        doubts.append(
+        warnings.append(
             f"{listing(columns)} were taken as a block of gradients per output, in order."
         )
         return roles | assign({name: roles[name] for name in inputs} | roles, columns, "gradient")
-    doubts.append(
+    warnings.append(
         f"{listing(columns)} look like gradients but do not fit {len(inputs)} inputs and "
         f"{len(outputs)} outputs, so they are ignored."
     )
@@ -166,7 +168,7 @@ def _output_of(
     family: Family,
     inputs: list[str],
     known: Known,
-    doubts: list[str],
+    warnings: list[str],
 ) -> str | None:
     """The output that the family is named after, that the user chose, or whose values it fits."""
     outputs, graded = having(roles, "output"), {role.output for role in roles.values()}
@@ -181,5 +183,5 @@ def _output_of(
         if values_confirm(table, inputs, output, family.columns):
             return output
     output = next((name for name in known.outputs if name in candidates), candidates[-1])
-    doubts.append(f"Are {listing(family.columns)} the gradients of {output}? Nothing says so.")
+    warnings.append(f"Are {listing(family.columns)} the gradients of {output}? Nothing says so.")
     return output

@@ -11,7 +11,7 @@ from ridge_explorer.data.guessing.gradient_columns import (
     numbered_families,
     values_confirm,
 )
-from ridge_explorer.data.guessing.splitting import Split, split_columns
+from ridge_explorer.data.guessing.splitting import Partition, split_columns
 from ridge_explorer.data.names import listing
 from ridge_explorer.data.table import Table
 
@@ -30,7 +30,7 @@ class Known:
     all_outputs: bool = False
 
 
-def arrange(table: Table, names: list[str], known: Known) -> tuple[Split, list[Family]]:
+def arrange(table: Table, names: list[str], known: Known) -> tuple[Partition, list[Family]]:
     """Gradient columns by their names, or else by their values, and the split of the rest."""
     if known.gradients:
         families = _stated_families(names, known.gradients)
@@ -68,14 +68,14 @@ def _unclaimed(names: list[str], families: Sequence[Family]) -> list[str]:
     return [name for name in names if name not in taken]
 
 
-def _respects(split: Split, known: Known) -> bool:
+def _respects(split: Partition, known: Known) -> bool:
     same_inputs = not known.inputs or set(known.inputs) == set(split.inputs)
     return same_inputs and set(known.outputs) <= set(split.outputs)
 
 
-def _split(table: Table, names: list[str], known: Known, families: Sequence[Family]) -> Split:
+def _split(table: Table, names: list[str], known: Known, families: Sequence[Family]) -> Partition:
     if known.closed:
-        return Split(known.inputs, [name for name in names if name not in known.inputs])
+        return Partition(known.inputs, [name for name in names if name not in known.inputs])
     present = set(names)
     named = [name for family in families for name in family.inputs or () if name in present]
     outputs = known.outputs + [f.output for f in families if f.output in present and f.output]
@@ -91,23 +91,23 @@ def _split(table: Table, names: list[str], known: Known, families: Sequence[Fami
 
 
 def _fitting_gradients(
-    split: Split, names: list[str], outputs: list[str], families: Sequence[Family]
-) -> Split:
+    split: Partition, names: list[str], outputs: list[str], families: Sequence[Family]
+) -> Partition:
     """Numbered gradient columns say how many inputs there are."""
     sizes = {len(family.columns) for family in families if family.inputs is None}
     if len(sizes) == 1:
         size = sizes.pop()
         if len(split.inputs) in (size, size / max(len(split.outputs), 1)):
-            return Split(split.inputs, split.outputs)
+            return Partition(split.inputs, split.outputs)
         first = [name for name in names if name not in outputs][:size]
         if len(first) == size < len(names) and all(family.certain for family in families):
-            return Split(first, [name for name in names if name not in first], split.doubts)
+            return Partition(first, [name for name in names if name not in first], split.warnings)
     return split
 
 
-def _with_derived(split: Split, names: list[str], derived: Sequence[Derived]) -> Split:
+def _with_derived(split: Partition, names: list[str], derived: Sequence[Derived]) -> Partition:
     """A tied column among the outputs is one more. Other derived columns are pointed out."""
-    outputs, inputs, doubts = set(split.outputs), set(split.inputs), list(split.doubts)
+    outputs, inputs, warnings = set(split.outputs), set(split.inputs), list(split.warnings)
     place = {name: k for k, name in enumerate(names)}
     last_input = max(map(place.__getitem__, inputs), default=0)
     start = min((place[name] for name in outputs if place[name] > last_input), default=len(names))
@@ -115,11 +115,11 @@ def _with_derived(split: Split, names: list[str], derived: Sequence[Derived]) ->
         if column.kind == "tie" and (column.origin in outputs or place[column.name] > start):
             outputs.add(column.name)
         elif column.name not in outputs:
-            doubts.append(column.doubt)
-    return Split(split.inputs, [name for name in names if name in outputs], tuple(doubts))
+            warnings.append(column.warning)
+    return Partition(split.inputs, [name for name in names if name in outputs], tuple(warnings))
 
 
-def _plausible(table: Table, family: Family, split: Split) -> bool:
+def _plausible(table: Table, family: Family, split: Partition) -> bool:
     """Names like d1 or dT could be anything, so they must fit the inputs too."""
     if len(family.columns) != len(split.inputs):
         return False
@@ -129,7 +129,7 @@ def _plausible(table: Table, family: Family, split: Split) -> bool:
     return any(values_confirm(table, inputs, of, family.columns) for of in split.outputs[-10:])
 
 
-def unnamed_blocks(table: Table, names: list[str]) -> tuple[Split, list[Family]] | None:
+def unnamed_blocks(table: Table, names: list[str]) -> tuple[Partition, list[Family]] | None:
     """Inputs, outputs, then a block of gradients per output, where the values bear that out."""
     for n_outputs in range(1, 11):
         for n_blocks in {n_outputs, 1}:
@@ -146,7 +146,7 @@ def unnamed_blocks(table: Table, names: list[str]) -> tuple[Split, list[Family]]
                 (n_inputs > 1 or n_outputs == 1)
                 and any(values_confirm(table, inputs, of, columns[:n_inputs]) for of in outputs)
             ):
-                doubt = f"Only their values suggest that {listing(columns)} are gradients."
-                doubts = (doubt,) if table[columns[0]].named else ()
-                return Split(inputs, outputs, doubts), [Family(columns, None, None, False)]
+                warning = f"Only their values suggest that {listing(columns)} are gradients."
+                warnings = (warning,) if table[columns[0]].named else ()
+                return Partition(inputs, outputs, warnings), [Family(columns, None, None, False)]
     return None

@@ -44,11 +44,11 @@ def set_aside(
         elif np.isnan(column.values).all():
             roles[column.name] = Role("ignored")
             empty.append(column.name)
-    doubts = {
+    warnings = {
         f"Ignored as a counter: {listing(counters)}. Is it an input after all?": counters,
         f"There are no numbers in {listing(empty)}. Are results still to come?": empty,
     }
-    raised = (doubt for doubt, columns in doubts.items() if columns)
+    raised = (warning for warning, columns in warnings.items() if columns)
     return roles, [*_sideways(table), *_mismatches(labels), *raised], categories
 
 

@@ -24,17 +24,17 @@ def text_roles(
     """A text column is an input if it has a few repeated levels and stands among the inputs."""
     possible = [name for name in texts if _is_category(table[name])]
     inputs = [name for name in possible if _among_inputs(table, name, roles)]
-    doubts = [
+    warnings = [
         f"{name} is taken as an input, but its levels sort the runs by {output}. Is it a result?"
         for name in inputs
         for output in having(roles, "output")[:20]
         if _sorts(table[name], table[output]) and _beside(table, name, roles) != {"input"}
     ]
     if unsure := [name for name in possible if name not in inputs]:
-        doubts.append(f"Ignored, as text among the results: {listing(unsure)}. Is it an input?")
+        warnings.append(f"Ignored, as text among the results: {listing(unsure)}. Is it an input?")
     if others := [name for name in texts if name not in possible]:
-        doubts.append(f"Ignored, as text that does not look like an input: {listing(others)}.")
-    return dict.fromkeys(inputs, Role("input")), doubts
+        warnings.append(f"Ignored, as text that does not look like an input: {listing(others)}.")
+    return dict.fromkeys(inputs, Role("input")), warnings
 
 
 def _is_category(column: Column) -> bool:

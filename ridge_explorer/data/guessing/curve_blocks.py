@@ -75,8 +75,8 @@ def guess_beside(
         if not again or len(having(found.roles, "input")) < 2:
             return found
         found = guess_beside(table, [*stated, *again], kept, guess)
-        doubts = (f"Are {listing(list(block))} one curve, and an output?" for block in again)
-        return replace(found, doubts=(*found.doubts, *doubts))
+        warnings = (f"Are {listing(list(block))} one curve, and an output?" for block in again)
+        return replace(found, warnings=(*found.warnings, *warnings))
     if blocks and not any(r.kind == "input" and n not in names for n, r in found.roles.items()):
         if likely:
             return guess_beside(table, stated, (), guess)

@@ -25,7 +25,7 @@ class Derived:
 
     name: str
     origin: str
-    doubt: str
+    warning: str
     kind: Literal["tie", "flag", "switch"]
 
 
@@ -49,8 +49,8 @@ def flags(table: Table, names: Sequence[str]) -> Iterator[Derived]:
             # other columns little to explain.
             later = names.index(name) > names.index(others[k])
             likely = gaps[k] < 0.25 and (later or explained(values, k) > 0.5)
-            doubt = _flag_doubt(name, others[k], likely)
-            yield Derived(name, others[k], doubt, "flag" if likely else "switch")
+            warning = _flag_warning(name, others[k], likely)
+            yield Derived(name, others[k], warning, "flag" if likely else "switch")
 
 
 def ties(table: Table, names: Sequence[str]) -> Iterator[Derived]:
@@ -70,8 +70,8 @@ def ties(table: Table, names: Sequence[str]) -> Iterator[Derived]:
     for first, *later in map(sorted, groups):
         for k in later:
             verb = "equals" if np.array_equal(values[:, k], values[:, first]) else "follows from"
-            doubt = f"{shortened(names[k])} {verb} {shortened(names[first])}, so it is ignored."
-            yield Derived(names[k], names[first], doubt, "tie")
+            warning = f"{shortened(names[k])} {verb} {shortened(names[first])}, so it is ignored."
+            yield Derived(names[k], names[first], warning, "tie")
 
 
 def _is_binary(values: Array) -> bool:
@@ -86,7 +86,7 @@ def _gaps(values: Array, on: Mask) -> Array:
     return gaps / np.where(gaps > 0, np.ptp(values, axis=0), 1)
 
 
-def _flag_doubt(name: str, origin: str, likely: bool) -> str:
+def _flag_warning(name: str, origin: str, likely: bool) -> str:
     name, origin = shortened(name), shortened(origin)
     fact = f"{name} is 1 on one side of a value of {origin} and 0 on the other"
     if likely:

@@ -25,10 +25,10 @@ _CLEAR = 3
 
 
 @dataclass(frozen=True)
-class Split:
+class Partition:
     inputs: list[str]
     outputs: list[str]
-    doubts: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,18 @@ class _Cut:
 
 def split_columns(
     table: Table, names: Sequence[str], inputs: Collection[str], outputs: Collection[str]
-) -> Split:
+) -> Partition:
     """Divide `names`, which include the columns already known to be `inputs` and `outputs`."""
     fixed_inputs, fixed_outputs = set(inputs), set(outputs)
     free = [name for name in names if name not in fixed_inputs and name not in fixed_outputs]
-    found, doubt = _by_block(table, names, free), None
+    found, warning = _by_block(table, names, free), None
     if found is None or (len(found) == len(free) and not inputs) or not (found or outputs):
-        found, doubt = _by_values(table, names, free, fixed_inputs, fixed_outputs)
+        found, warning = _by_values(table, names, free, fixed_inputs, fixed_outputs)
     chosen = fixed_outputs | set(found)
-    doubts = (doubt,) if doubt else ()
-    return Split([n for n in names if n not in chosen], [n for n in names if n in chosen], doubts)
+    warnings = (warning,) if warning else ()
+    return Partition(
+        [n for n in names if n not in chosen], [n for n in names if n in chosen], warnings
+    )
 
 
 def _by_block(table: Table, names: Sequence[str], free: list[str]) -> list[str] | None:
@@ -111,12 +113,12 @@ def _by_values(
         if not designed and len(chosen) > max(3, len(free) / 2):
             chosen, unsure = set(range(len(free) - counts[0], len(free))), chosen
     found = [free[k] for k in sorted(chosen)]
-    doubt = (
+    warning = (
         "Nothing marks which columns are outputs. Their values suggest "
         f"{listing([name for name in names if name in outputs] + found)}. "
         f"Check {listing([free[k] for k in sorted(unsure)])}."
     )
-    return found, doubt if unsure else None
+    return found, warning if unsure else None
 
 
 def _marked(columns: Sequence[Column], outputs: set[int], even: Array) -> bool:

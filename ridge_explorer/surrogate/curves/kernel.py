@@ -36,16 +36,17 @@ def refined(points: Array, coefficients: Array, shares: Array, start: Prior, ste
     first = np.r_[np.log([start.noise, start.shape]), np.zeros(2 + m + m * turned)]
     precision = np.r_[_COMMON_SPREAD**-2, np.ones(m + m * turned)]
 
-    def unpacked(settings: Array) -> tuple[Kernel, Array]:
-        noise, shape, trend, size = np.exp(settings[:4])
+    def unpacked(settings: Array) -> tuple[Kernel, Array, float]:
+        logs, bends, turns = np.split(settings, [len(_COMMON_LIMITS), len(_COMMON_LIMITS) + m])
+        noise, shape, trend, size = np.exp(logs)
         mixing = size * np.eye(m)
-        mixing[:, -turned:] += _TURN_SPREAD * settings[4 + m :].reshape(m, turned)
+        mixing[:, -turned:] += _TURN_SPREAD * turns.reshape(m, turned)
         factor = root @ mixing
         prior = Prior(factor @ factor.T, trend * start.linear, noise + _LEAST_NOISE, shape, 0.0)
-        return Kernel(prior, (_BEND_SPREAD * settings[4 : 4 + m]).clip(-2, 2)), factor
+        return Kernel(prior, (_BEND_SPREAD * bends).clip(-2, 2)), factor, size
 
     def cost(settings: Array) -> tuple[float, Array]:
-        kernel, factor = unpacked(settings)
+        kernel, factor, size = unpacked(settings)
         prior, (places, _, by_bend) = kernel.prior, bent(points, kernel.bends)
         # As further inputs that the kernel ignores, the derivatives by the bends get theirs too.
         metric, linear = (block_diag(part, 0 * part) for part in (prior.metric, prior.linear))
@@ -56,7 +57,7 @@ def refined(points: Array, coefficients: Array, shares: Array, start: Prior, ste
             by.noise * (prior.noise - _LEAST_NOISE),
             by.shape * prior.shape,
             np.vdot(by.linear, linear),
-            by_mixing.trace() * np.exp(settings[3]),
+            by_mixing.trace() * size,
         ]
         bends = 2 * np.sum(by.metric[m:, :m] * prior.metric + by.linear[m:, :m] * prior.linear, 1)
         gradient = np.r_[
@@ -65,6 +66,6 @@ def refined(points: Array, coefficients: Array, shares: Array, start: Prior, ste
         pull = precision * (settings - first)
         return value + pull @ (settings - first) / 2, gradient + pull
 
-    bounds = [*_COMMON_LIMITS, *[(None, None)] * (len(first) - 4)]
+    bounds = [*_COMMON_LIMITS, *[(None, None)] * (m + m * turned)]
     options = {"maxfun": steps, "maxiter": steps}
     return unpacked(minimize(cost, first, jac=True, bounds=bounds, options=options).x)[0]

@@ -29,6 +29,8 @@ _START, _SPREAD, _STEPS = np.array(
     ]
 )
 _EIGENVALUE_SPREAD = 0.5
+# Their places among the hyperparameters, after the common three and before the eigenvalues' own.
+_SIZE, _ALONG, _ACROSS, _NOISE, _BIAS, _METRIC_POWER, _NOISE_POWER, _EACH = range(3, 11)
 
 
 def learn_from_gradients(sample: Sample, common: Common) -> Array:
@@ -83,10 +85,10 @@ class _Family:
         return Observations(runs.points, runs.values, directions, slopes)
 
     def prior(self, settings: Array, k: int) -> Prior:
-        along, across, noise, bias = np.exp(settings[4:8])
+        along, across, noise, bias = np.exp(settings[[_ALONG, _ACROSS, _NOISE, _BIAS]])
         metric = (self.vectors * self._eigenvalues(settings)) @ self.vectors.T
         linear = along * self._trend + across * np.eye(len(metric))
-        slope_noise = noise * np.exp(settings[9].clip(0, 2) * self._logs[:k]) + 1e-13
+        slope_noise = noise * np.exp(settings[_NOISE_POWER].clip(0, 2) * self._logs[:k]) + 1e-13
         prior = self._common.prior(settings, metric, linear)
         return replace(prior, slope_noise=slope_noise, slope_bias=bias)
 
@@ -98,8 +100,8 @@ class _Family:
         noises = by.slope_noise * prior.slope_noise
         own = [
             each.sum(),
-            np.exp(settings[4]) * np.vdot(by.linear, self._trend),
-            np.exp(settings[5]) * by.linear.trace(),
+            np.exp(settings[_ALONG]) * np.vdot(by.linear, self._trend),
+            np.exp(settings[_ACROSS]) * by.linear.trace(),
             noises.sum(),
             by.slope_bias * prior.slope_bias,
             each @ self._logs,
@@ -108,10 +110,12 @@ class _Family:
         return np.concatenate(
             [
                 self._common.gradient(settings, prior, by),
-                own + (settings[3:10] - _START) / _SPREAD**2,
-                each + settings[10:] / _EIGENVALUE_SPREAD**2,
+                own + (settings[_SIZE:_EACH] - _START) / _SPREAD**2,
+                each + settings[_EACH:] / _EIGENVALUE_SPREAD**2,
             ]
         )
 
     def _eigenvalues(self, settings: Array) -> Array:
-        return np.exp(np.minimum(settings[3] + settings[8] * self._logs + settings[10:], 3))
+        return np.exp(
+            np.minimum(settings[_SIZE] + settings[_METRIC_POWER] * self._logs + settings[_EACH:], 3)
+        )

@@ -150,6 +150,6 @@ class _Chain:
             np.vdot(by.metric, expected - drawn) * plain * (1 - plain),
         ]
         likelihood = [tuned, _RELEVANCE_SPREAD * by_sizes, (root.T @ by_factor).ravel()]
-        belief = [(settings[3:_TUNED] - self._tuned[3:]) / _VARIANCES, settings[_TUNED:]]
+        belief = [(settings[_TREND:_TUNED] - self._tuned[_TREND:]) / _VARIANCES, settings[_TUNED:]]
         gradient = weight * np.concatenate(likelihood) + np.concatenate(belief)
         return prior, np.concatenate([self._common.gradient(settings, prior, by), gradient])

@@ -9,6 +9,8 @@ from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.surrogate.process.covariance import Observations, Prior
 from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
 
+# The noise, the shape and the warp come first. An axis-aligned prior's trend and lengths follow.
+N_COMMON, _WARP, _TREND, _LENGTHS = 3, 2, 3, slice(4, None)
 COMMON_START = np.array([-5.0, 0.5, 0.0])
 COMMON_STEPS = np.array([1.0, 0.4, 0.4])
 _COMMON_SPREAD = np.array([10.0, 3.0, 1.5])
@@ -30,15 +32,15 @@ class Common:
         return cls(-1 / values.max(), -1 / values.min())
 
     def prior(self, settings: Array, metric: Array, linear: Array) -> Prior:
-        noise, shape = np.exp(settings[:2].clip([-40, -3], [10, 7]))
-        return Prior(metric, linear, noise + _LEAST_NOISE, shape, self._warp(settings[2]))
+        noise, shape = np.exp(settings[:_WARP].clip([-40, -3], [10, 7]))
+        return Prior(metric, linear, noise + _LEAST_NOISE, shape, self._warp(settings[_WARP]))
 
     def gradient(self, settings: Array, prior: Prior, by: Prior) -> Array:
         """Of the negative log posterior, given the likelihood's gradient `by` at `prior`."""
         width = self.highest - self.lowest
         rate = (prior.warp - self.lowest) * (self.highest - prior.warp) / (width or 1.0)
         chained = [by.noise * (prior.noise - _LEAST_NOISE), by.shape * prior.shape, by.warp * rate]
-        return chained + (settings[:3] - COMMON_START) / _COMMON_SPREAD**2
+        return chained + (settings[:N_COMMON] - COMMON_START) / _COMMON_SPREAD**2
 
     def _warp(self, setting: float) -> float:
         if not self.highest:
@@ -64,14 +66,17 @@ def retuned(seen: Observations, prior: Prior, count: int = 14) -> Prior:
     common = Common()
 
     def build(settings: Array) -> Prior:
-        metric, linear = np.exp(settings[3]) * prior.metric, np.exp(settings[4]) * prior.linear
+        size, trend = np.exp(settings[N_COMMON:])
+        metric, linear = size * prior.metric, trend * prior.linear
         return replace(common.prior(settings, metric, linear), warp=prior.warp)
 
     def gradient(settings: Array) -> Array:
         trial = build(settings)
         by = likelihood_gradient(seen, trial)
         sizes = [np.vdot(by.metric, trial.metric), np.vdot(by.linear, trial.linear)]
-        return np.concatenate([common.gradient(settings, trial, by), sizes + settings[3:] / 4])
+        return np.concatenate(
+            [common.gradient(settings, trial, by), sizes + settings[N_COMMON:] / 4]
+        )
 
     start = np.array([np.log(prior.noise), np.log(prior.shape), 0, 0, 0])
     return build(descend(gradient, start, np.array([0.7, 0.3, 0, 0.2, 0.5]), count))
@@ -81,13 +86,13 @@ def axis_aligned(seen: Observations, start: Prior, common: Common, count: int = 
     """The likeliest prior with one length scale per input, which suits formulas of a few inputs."""
 
     def build(settings: Array) -> Prior:
-        metric = np.diag(np.exp(np.minimum(settings[4:], 2)))
-        return common.prior(settings, metric, np.exp(settings[3]) * metric)
+        metric = np.diag(np.exp(np.minimum(settings[_LENGTHS], 2)))
+        return common.prior(settings, metric, np.exp(settings[_TREND]) * metric)
 
     def gradient(settings: Array) -> Array:
         trial = build(settings)
         by = likelihood_gradient(seen, trial)
-        trend, each = np.vdot(by.linear, trial.linear), _by_axes(by, trial, settings[4:])
+        trend, each = np.vdot(by.linear, trial.linear), _by_axes(by, trial, settings[_LENGTHS])
         return np.array([*common.gradient(settings, trial, by), trend, *each])
 
     logs = np.log(start.metric.diagonal())

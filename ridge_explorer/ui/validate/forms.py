@@ -9,7 +9,7 @@ from ridge_explorer.state.result import Result
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import diagnostics, edits
 from ridge_explorer.surrogate.diagnostics import (
-    Cell,
+    OrderError,
     CurvePoint,
     more_runs_advice,
     simplest_adequate,
@@ -94,7 +94,7 @@ class FormCards:
         self.flag.say(f"⚠ {self._starts.value}")
         self.flag.pane.visible = bool(self._starts.value)
 
-    def _show_errors(self, cells: tuple[Cell, ...]) -> str:
+    def _show_errors(self, cells: tuple[OrderError, ...]) -> str:
         if not cells:
             self.errors.show(None)
             return "There are too few runs to compare any polynomials."

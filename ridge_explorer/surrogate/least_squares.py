@@ -41,7 +41,7 @@ def active_directions(sample: Sample, count: int) -> Array | None:
     return leading_directions(gradients, count)
 
 
-def plain_ridge(
+def least_squares_ridge(
     sample: Sample, dimension: int, degree: int, seed: int, *, quick: bool = False
 ) -> PolynomialRidge:
     """The least residual over the active start and those that `fit_ridge` tries.
