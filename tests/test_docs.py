@@ -67,4 +67,5 @@ def test_links_lead_somewhere():
     for page, name, anchor in links:
         assert (target := page.parent / name).exists(), f"{page.name} links to {name}"
         if anchor:
-            assert f"#-{anchor}\n" in target.read_text("utf-8").lower().replace(" ", "-")
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]

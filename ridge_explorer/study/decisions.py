@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ridge_explorer import limits
+from ridge_explorer.data.digits import significant
 from ridge_explorer.data.domain import Value
 from ridge_explorer.data.names import shortened
 from ridge_explorer.errors import InputError
@@ -46,7 +47,7 @@ class Condition:
 
     def describe(self) -> str:
         sign = {">=": "≥", "<=": "≤"}.get(self.sign, self.sign)
-        return f"{self.output} {sign} {self.value:.6g}"
+        return f"{self.output} {sign} {significant(self.value, 12)}"
 
 
 def describe_conditions(conditions: Iterable[Condition]) -> str:

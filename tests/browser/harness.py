@@ -35,7 +35,8 @@ FRAME = f"""([name, x, y]) => {{
 _LAID_OUT = f"""(name) => {{
   const view = Bokeh.index.find_one({_MODEL}), box = view?.el.getBoundingClientRect()
   const drawn = view?.canvas_view.bbox
-  return box?.width && Math.hypot(box.width - drawn.width, box.height - drawn.height) < 3
+  if (!box?.width || view.frame.bbox.width < 5) return false
+  return Math.hypot(box.width - drawn.width, box.height - drawn.height) < 3
 }}"""
 _DATA = f"""(name) => {{
   const plain = (v) => v != null && typeof v == "object" ? Array.from(v, plain) : v

@@ -73,7 +73,7 @@ def _welcome(session: Session) -> pn.Row:
         partial(opening.upload, session),
         variant="text",
         margin=(0, 8, 0, 0),
-        size="small",
+        sx={"fontSize": "13px", "paddingTop": 0, "paddingBottom": 0},
         align="center",
     )
     line = pn.Row(hint.pane, upload, sizing_mode="stretch_width", height=30)

@@ -9,8 +9,8 @@ from ridge_explorer.state.result import Result
 from ridge_explorer.state.session import Session
 from ridge_explorer.study import diagnostics, edits
 from ridge_explorer.surrogate.diagnostics import (
-    OrderError,
     CurvePoint,
+    OrderError,
     more_runs_advice,
     simplest_adequate,
 )
