@@ -65,7 +65,8 @@ def test_links_lead_somewhere():
     ]
     assert links
     for page, name, anchor in links:
-        assert (target := page.parent / name).exists(), f"{page.name} links to {name}"
+        target = page.parent / name
+        assert target.exists(), f"{page.name} links to {name}"
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
