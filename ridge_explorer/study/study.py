@@ -354,7 +354,10 @@ class Study:
         write_atomically(Path(path), self.report_bytes())
 
     def export(self, path: str | Path, output: str | None = None) -> None:
-        """Write an output's model as Python (.py) or as a spreadsheet (.xlsx)."""
+        """Write an output's model as Python (.py) or as a spreadsheet (.xlsx).
+
+        A curve is written as Python. It is the default in a study that has only it and its mean.
+        """
         write_atomically(Path(path), self.export_bytes(Path(path).suffix, output))
 
     def analysis(self, output: str | None = None) -> Analysis:
@@ -495,6 +498,9 @@ class Study:
     def export_bytes(self, suffix: str, output: str | None = None) -> bytes:
         from ridge_explorer.report.exports import exported
 
+        if not output and suffix.lower() == ".py" and len(self.outputs) == 1:
+            mean = self.dataset.roles[self.outputs[0]].along
+            output = mean.curve if mean and mean.statistic == "mean" else None
         is_curve = arguments.curve_named(self.dataset, output)
         return exported(self.curve(output) if is_curve else self._named(output), suffix)
 

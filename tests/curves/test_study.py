@@ -56,7 +56,7 @@ def test_the_saved_and_the_exported_model_predict_the_same_curves(study, tmp_pat
     study.save(tmp_path / "a.ridge")
     again = rx.open_study(tmp_path / "a.ridge")
     assert again.curve().fitted and again.predict(FRESH).equals(predicted)
-    study.export(tmp_path / "model.py", "y")
+    study.export(tmp_path / "model.py")
     module, x = runpy.run_path(tmp_path / "model.py"), FRESH[INPUTS].to_numpy()
     np.testing.assert_allclose(module["predict"](x), predicted[columns], atol=1e-6)
     np.testing.assert_allclose(
