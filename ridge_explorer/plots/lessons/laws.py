@@ -28,5 +28,6 @@ class LawPlots:
         plot.y_range.update(start=-top, end=top)
         self._found.set(list(names), runs.weights)
         self._expected.set(*((list(names), runs.exponents) if logarithms else ()))
+        plot.legend[0].items[1].visible = logarithms
         label_axes(self.shadow, y_label=runs.law.output)
         self._runs.set(runs.along, runs.values)
