@@ -22,10 +22,34 @@ _FARTHEST = 30
 
 @one_blas_thread
 def ridge_error(f: Bivariate, angles: ArrayLike) -> Array:
-    """R(α) = ½·E(f − μ)², with μ the mean of f given x₁·cos α + x₂·sin α.
+    """The error of the best ridge along each direction, for a function of two inputs.
 
-    `f(x1, x2)` is smooth and takes arrays. The result has the shape of `angles`, in radians.
-    At each angle the quadrature is refined until two rules agree to 1e-10 of f's variance.
+    It is R(α) = ½·E(f − μ)², equation (11) of the paper, for independent standard Gaussian inputs.
+    μ is the mean of f given x₁·cos α + x₂·sin α. At each angle the quadrature is refined until two
+    rules agree to 1e-10 of f's variance.
+
+    Parameters
+    ----------
+    f : callable
+        A smooth function `f(x1, x2)` of two arrays of one shape, which returns an array of it.
+    angles : array_like
+        The angles α, in radians, in any shape.
+
+    Returns
+    -------
+    ndarray
+        R at each angle, in the shape of `angles` and in the square of f's unit.
+
+    Raises
+    ------
+    InputError
+        If f is not finite, grows too fast to be averaged, or is too rough for the rules to agree.
+
+    Examples
+    --------
+    >>> import numpy as np, ridge_explorer as rx
+    >>> rx.ridge_error(lambda x1, x2: 3 * x1 + x2, [0, np.pi / 2]).round(6).tolist()
+    [0.5, 4.5]
     """
     flat = np.ravel(angles)
     if flat.size:
