@@ -70,11 +70,14 @@ def test_degenerate_tables_on_every_page(app, caplog):
     assert not caplog.records
 
 
-def test_every_question_is_answered_on_degenerate_tables(app, caplog):
+@pytest.mark.parametrize(
+    "titles", [list(TABLES)[:-2], pytest.param(list(TABLES)[-2:], marks=pytest.mark.thorough)]
+)
+def test_every_question_is_answered_on_degenerate_tables(app, caplog, titles):
     session = app.open(data="planted", page="design")
     page = DesignPage(session)
     page.layout.get_root(Document())
-    for shape in TABLES.values():
+    for shape in map(TABLES.get, titles):
         opening.load(
             session,
             lambda s=shape: opening.begin(session, study_of(table(*s), inputs="x*", output="f")),

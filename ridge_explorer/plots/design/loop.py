@@ -7,7 +7,7 @@ import numpy as np
 from bokeh.models import CDSView, GlyphRenderer, GroupFilter, Range1d, Slope
 
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
-from ridge_explorer.plots.canvas import BLUE, GREEN, GREY, INK, Figure, label_axes
+from ridge_explorer.plots.canvas import BLUE, GREEN, GREY, INK, Figure, label_axes, short_ticks
 from ridge_explorer.plots.design.maps import PROPOSED
 from ridge_explorer.plots.runs import SELECTED, RunSource, hover_runs, runs_figure
 from ridge_explorer.plots.sources import clear, empty_source, write_rows
@@ -137,6 +137,8 @@ class OutcomePlot(_RunsPlot):
     def __init__(self, name: str = "outcome") -> None:
         super().__init__(name, "actual", "predicted")
         plot = self.figure
+        short_ticks(*plot.axis, digits=12)
+        plot.xaxis.ticker.desired_num_ticks = 3  # Close results have long labels.
         self._intervals = empty_source("actual", "lower", "upper", name=f"{name}-intervals")
         plot.segment("actual", "lower", "actual", "upper", source=self._intervals, color=BLUE)
         on_line = [
