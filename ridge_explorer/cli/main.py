@@ -122,7 +122,7 @@ def _parser() -> argparse.ArgumentParser:
     for command in (sample, optimize):
         _add_solver_options(command, saving=command is optimize)
     for command in (optimize, propose):
-        _add_aim_options(command)
+        _add_objective_options(command)
     optimize.add_argument(
         "--batch", type=int, metavar="N", help="runs proposed at a time; 5, or --workers if more"
     )
@@ -156,7 +156,7 @@ def _add_solver_options(command: argparse.ArgumentParser, saving: bool) -> None:
     add("--gradients", action="store_true", help="add finite differences of module:function")
 
 
-def _add_aim_options(command: argparse.ArgumentParser) -> None:
+def _add_objective_options(command: argparse.ArgumentParser) -> None:
     add = partial(command.add_argument, action="append", default=[])
     add("--minimize", metavar="OUT", help="an output to make least")
     add("--maximize", metavar="OUT", help="or most; two objectives give a Pareto front")

@@ -11,36 +11,36 @@ from ridge_explorer.models.inputs import Inputs
 from ridge_explorer.models.outputs import Result
 from ridge_explorer.solvers.function import BuiltIn
 from ridge_explorer.solvers.standing import standing
-from ridge_explorer.study.aim import Aim
+from ridge_explorer.study.named_objective import NamedObjective
 from ridge_explorer.study.results import begun
 from ridge_explorer.study.study import Study
 
 
 def run(args: argparse.Namespace) -> None:
-    if not (aim := Aim(args.minimize, args.maximize, args.limit)).objectives:
+    if not (wanted := NamedObjective(args.minimize, args.maximize, args.limit)).objectives:
         raise InputError("Name the output to --minimize or to --maximize.")
     inputs, solver = problem(args)
     if solver is None:
         raise InputError("Name a solver: a built-in model, module:function or a --command.")
     if isinstance(solver, BuiltIn):
-        _check_names(aim, inputs, solver)
-    if named := [name for name in aim.subjects if name in inputs.names]:
+        _check_names(wanted, inputs, solver)
+    if named := [name for name in wanted.subjects if name in inputs.names]:
         raise InputError(f"{named[0]} is an input. Objectives and limits are about outputs.")
     batch = min(max(5, worker_count(args)), limits.DESIGNS) if args.batch is None else args.batch
     limits.whole_number(batch, 1, limits.DESIGNS, "The batch")
     initial = _initial(inputs.domain.size, args.runs) if args.initial is None else args.initial
     limits.whole_number(initial, 1, limits.ROWS, "The number of initial runs")
-    with campaign(args, inputs, solver, aim) as work:
-        work.optimize(aim, args.runs, initial, batch)
+    with campaign(args, inputs, solver, wanted) as work:
+        work.optimize(wanted, args.runs, initial, batch)
     assert work.ledger.study
     say(standing(work.ledger.study, whole=True))
 
 
-def _check_names(aim: Aim, inputs: Inputs, model: BuiltIn) -> None:
+def _check_names(wanted: NamedObjective, inputs: Inputs, model: BuiltIn) -> None:
     """A built-in model's outputs are known beforehand, so try the objective on a blank run."""
     blank = Result(1, dict.fromkeys(inputs.names, 0.0), dict.fromkeys(model.results, 0.0))
     document = begun("", inputs, [], blank)
-    aim.stored_in(Study(document, document.dataset.outputs[0]))
+    wanted.stored_in(Study(document, document.dataset.outputs[0]))
 
 
 def _initial(n_inputs: int, n_runs: int) -> int:

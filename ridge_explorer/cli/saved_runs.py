@@ -16,9 +16,9 @@ from ridge_explorer.solvers.campaign import Campaign
 from ridge_explorer.solvers.function import BuiltIn
 from ridge_explorer.solvers.ledger import Ledger
 from ridge_explorer.solvers.run import Solver
-from ridge_explorer.study.aim import Aim
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.study.disk import locked
+from ridge_explorer.study.named_objective import NamedObjective
 from ridge_explorer.study.results import reasons_in
 
 _SAVED_VALUES = 1_000_000
@@ -27,7 +27,7 @@ _SAVED_VALUES = 1_000_000
 
 @contextmanager
 def campaign(
-    args: argparse.Namespace, inputs: Inputs, solver: Solver, aim: Aim | None = None
+    args: argparse.Namespace, inputs: Inputs, solver: Solver, wanted: NamedObjective | None = None
 ) -> Iterator[Campaign]:
     """However the block ends, every finished run is saved and printed.
 
@@ -35,7 +35,7 @@ def campaign(
     """
     limits.at_most(args.runs * len(inputs.names), _SAVED_VALUES, "runs × inputs for --save")
     model = solver.name if isinstance(solver, BuiltIn) else None
-    ledger = Ledger(args.save, inputs, aim, model, args.seed)
+    ledger = Ledger(args.save, inputs, wanted, model, args.seed)
     busy = f"Another command is making runs for {args.save}. Waiting for it to end."
     with locked(args.save, "running", lambda: say(busy)), _file_errors():
         ledger.resume(say)

@@ -13,7 +13,7 @@ from ridge_explorer.data.runs import Runs
 from ridge_explorer.data.shapes import looks_log_uniform, wild
 from ridge_explorer.data.table import Table
 from ridge_explorer.data.writing import number_text
-from ridge_explorer.numerics.arrays import Array, Indices, spread
+from ridge_explorer.numerics.arrays import Array, Indices, standard_deviation
 
 _MOST_RUNS = 5_000
 _SLACK = 0.01  # Of the bounds' width. Rounded values may fall just outside.
@@ -72,7 +72,7 @@ def _about(
 
 def _failed(table: Table, runs: Runs) -> Iterator[Finding]:
     lacking = f"an input or {runs.output}" if runs.output else "a gradient"
-    message = f"failed, with no usable value for {lacking}, and left out."
+    message = f"failed, with no usable value for {lacking}, and not used."
     if runs.output and len(runs.failed_rows):
         x = runs.domain.read(table[name] for name in runs.domain.names)
         message += f" {where_runs_fail(runs.domain, x[runs.failed_rows], x[runs.rows])}".rstrip()
@@ -171,7 +171,7 @@ def _outliers(table: Table, runs: Runs, points: Array) -> Iterator[Finding]:
 
 
 def _correlated(runs: Runs, points: Array) -> Iterator[Finding]:
-    z = (points - points.mean(axis=0)) / spread(points)
+    z = (points - points.mean(axis=0)) / standard_deviation(points)
     owners = runs.domain.owners
     correlation = z.T @ z / len(z) * (owners[:, None] < owners)
     by_chance = np.tanh(np.sqrt((4 * np.log(z.shape[1]) + 8) / (len(z) - 3)))

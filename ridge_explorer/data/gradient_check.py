@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Indices, spread
+from ridge_explorer.numerics.arrays import Array, Indices, standard_deviation
 from ridge_explorer.numerics.least_squares import least_squares
 
 Units = Literal["physical", "normalised", "inconsistent"]
@@ -108,7 +108,7 @@ def _sample(gradients: Array) -> Indices:
 def _read(points: Array, values: Array, gradients: Array) -> _Reading:
     if len(values) < _FEWEST:
         return _Reading(())
-    width, height = spread(points), spread(values)
+    width, height = standard_deviation(points), standard_deviation(values)
     z, f = (points - points.mean(axis=0)) / width, (values - values[0]) / height
     with np.errstate(over="ignore"):
         g = (gradients * width / height).clip(-1e50, 1e50)

@@ -4,7 +4,7 @@ import numpy as np
 from pandas import DataFrame
 from scipy.linalg import cholesky
 
-from ridge_explorer.numerics.arrays import Array, Mask, spread
+from ridge_explorer.numerics.arrays import Array, Mask, standard_deviation
 
 _WILD = 8
 
@@ -87,12 +87,12 @@ def explained(columns: Array, k: int) -> float:
 def wild(columns: Array) -> Mask:
     """The entries that lie many times the width of the bulk away from the rest of their column."""
     lower, upper = np.quantile(columns, [0.15, 0.85], axis=0)
-    reach = np.where(upper > lower, _WILD * (upper - lower), np.inf)
-    return (columns < lower - reach) | (columns > upper + reach)
+    half_width = np.where(upper > lower, _WILD * (upper - lower), np.inf)
+    return (columns < lower - half_width) | (columns > upper + half_width)
 
 
 def standardised(columns: Array) -> Array:
-    return (columns - columns.mean(axis=0)) / spread(columns)
+    return (columns - columns.mean(axis=0)) / standard_deviation(columns)
 
 
 def _scales(values: Array) -> tuple[bool, ...]:
@@ -111,5 +111,5 @@ def likelihoods(values: Array, log: bool) -> tuple[float, float]:
     n, scaled = len(values), np.log(values) if log else values
     stretch = scaled.sum() + 1 if log else 0.0
     flat = -n * np.log(np.ptp(scaled)) - 2
-    bell = -n * (np.log(spread(scaled)) + np.log(2 * np.pi * np.e) / 2)
+    bell = -n * (np.log(standard_deviation(scaled)) + np.log(2 * np.pi * np.e) / 2)
     return float(flat - stretch), float(bell - stretch)

@@ -23,13 +23,13 @@ from ridge_explorer.progress import track
 class _Style:
     """How one design of a batch is chosen.
 
-    `reach` multiplies the trust region. `hope` standard deviations are taken off each objective,
+    `length` multiplies the trust region. `hope` standard deviations are taken off each objective,
     and `caution` of them are added to each constraint. The design stays `apart` from the others
     of the batch by this share of the batch's first step. While the trust region's radius is below
     `leaps_below`, it tries another level of a categorical input, in a wide box of its own.
     """
 
-    reach: float
+    length: float
     hope: float
     caution: float
     apart: float
@@ -37,11 +37,11 @@ class _Style:
 
 
 _STYLES = (
-    _Style(reach=1.0, hope=0.0, caution=0.8, apart=0.25),
-    _Style(reach=0.5, hope=0.0, caution=2.2, apart=0.25),
-    _Style(reach=LONGEST_STEP, hope=0.5, caution=0.2, apart=0.4, leaps_below=0.01),
-    _Style(reach=1.5, hope=1.0, caution=-1.0, apart=0.55, leaps_below=0.05),
-    _Style(reach=1.0, hope=2.0, caution=1.3, apart=0.55, leaps_below=1.0),
+    _Style(length=1.0, hope=0.0, caution=0.8, apart=0.25),
+    _Style(length=0.5, hope=0.0, caution=2.2, apart=0.25),
+    _Style(length=LONGEST_STEP, hope=0.5, caution=0.2, apart=0.4, leaps_below=0.01),
+    _Style(length=1.5, hope=1.0, caution=-1.0, apart=0.55, leaps_below=0.05),
+    _Style(length=1.0, hope=2.0, caution=1.3, apart=0.55, leaps_below=1.0),
 )
 _UNEVENNESS, _SHORTEST_STEP, _APART_ON_A_FRONT, _END_OF_FRONT = 0.4, 0.3, 0.1, 0.2
 _GIVEN_UP, _CAUTION_WITH_GRADIENTS = 5.0, 1.0
@@ -134,8 +134,10 @@ class _Batch:
         for _ in range(3):
             step = self._step(style, self._radius)
             yield (design := step.best())
-            reach = min(2 * style.reach, LONGEST_STEP)
-            style = replace(style, reach=reach, hope=3 * style.hope + 2, caution=style.caution / 2)
+            length = min(2 * style.length, LONGEST_STEP)
+            style = replace(
+                style, length=length, hope=3 * style.hope + 2, caution=style.caution / 2
+            )
         yield from step.ranked(np.vstack([step.nearby, self._space.neighbours(design)]))
         yield from step.ranked(self._space.sample(_ANYWHERE, int(self._rng.integers(2**32))))
 
@@ -168,7 +170,7 @@ class _Batch:
         gap = style.apart * np.clip(steps[:1].sum(), _SHORTEST_STEP * corner, corner)
         gap *= _APART_ON_A_FRONT if len(self._history.objectives) > 1 else 1
         others = self.planned[-_MOST_NEIGHBOURS:]
-        return Region(centre, size * style.reach * uneven, others, float(gap))
+        return Region(centre, size * style.length * uneven, others, float(gap))
 
     def _direction(self) -> tuple[Array, Array, Array]:
         """The run to start from, the costs to improve on, and the weight of each, in levels.

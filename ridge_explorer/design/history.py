@@ -8,7 +8,7 @@ import numpy as np
 from ridge_explorer.design.space import Space
 from ridge_explorer.design.trade_off import pareto_front
 from ridge_explorer.lazy import cached_property
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, standard_deviation
 
 _AS_LOCKED, _SAME = 0.02, 1e-4
 
@@ -57,7 +57,7 @@ class History:
         total = np.where(self.done, 0.0, np.inf)
         for limit in self.limits if self.done.any() else ():
             values = self.values[limit.output][self.done]
-            misses = limit.sign * (values - limit.limit) / spread(values)
+            misses = limit.sign * (values - limit.limit) / standard_deviation(values)
             total[self.done] += misses.clip(0) + 1e-300 * (limit.strict & (misses == 0))
         return total
 

@@ -10,7 +10,7 @@ from ridge_explorer.design.region import zonotope
 from ridge_explorer.design.space import Locked, Space
 from ridge_explorer.design.support import Support, linear_directions
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.surrogate.model import Surrogate
@@ -43,7 +43,7 @@ def designs_for_target(
     values = model.predict(starts)
     ends = np.array([_climb(model, starts, sign * values, space, sign) for sign in (-1, 1)])
     least, most = model.predict(ends)
-    scale = float(spread(np.array([least, most])))
+    scale = float(standard_deviation(np.array([least, most])))
     tolerance = _HIT * (most - least) + 1e-14 * abs(most)
     if not least - tolerance <= target <= most + tolerance:
         target, least, most = in_units(np.array([target, least, most]))

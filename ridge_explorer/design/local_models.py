@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from ridge_explorer.design.history import History
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, standard_deviation
 from ridge_explorer.progress import track
 from ridge_explorer.surrogate.process.classifier import fit_failures
 from ridge_explorer.surrogate.process.local import LocalProcess
@@ -89,7 +89,7 @@ def _columns(history: History, gradients: Mapping[str, Array], runs: Indices) ->
     for name, values in history.values.items():
         slopes = np.nan_to_num(gradients[name][runs]) if name in gradients else 0 * points
         if not slopes.any():
-            changes = (values[runs] - values[runs].mean()) / spread(values[runs])
+            changes = (values[runs] - values[runs].mean()) / standard_deviation(values[runs])
             slopes = np.linalg.lstsq(points - points.mean(axis=0), changes, 1e-2)[0][None]
         energy = np.sum((slopes / (np.abs(slopes).max() or 1.0)) ** 2, axis=0)
         importance += energy / (energy.sum() or 1.0)

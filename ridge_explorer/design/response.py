@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ridge_explorer.design.support import Support, linear_directions
 from ridge_explorer.lazy import cached_property
-from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
+from ridge_explorer.numerics.arrays import Array, Indices, rms, standard_deviation
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.verdict import Validation
 
@@ -31,12 +31,14 @@ class Response:
     @cached_property
     def support(self) -> Support:
         """A model that is all but exact on held-out runs is believed up to twice as far out."""
-        reach = min(_EXACT * self.scale / (self.typical_error or _EXACT * self.scale / 2), 2.0)
-        return Support(self.points, self.directions, self.model, max(reach, 1.0))
+        radius_factor = min(
+            _EXACT * self.scale / (self.typical_error or _EXACT * self.scale / 2), 2.0
+        )
+        return Support(self.points, self.directions, self.model, max(radius_factor, 1.0))
 
     @cached_property
     def scale(self) -> float:
-        return float(spread(self.values))
+        return float(standard_deviation(self.values))
 
     @cached_property
     def typical_error(self) -> float:

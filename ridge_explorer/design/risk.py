@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri
 from ridge_explorer.data.domain import Domain, normal_scores
 from ridge_explorer.design.goal import Limit
 from ridge_explorer.design.tolerances import Scatter
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.numerics.rare_events import LEAST, RANGE_DEVIATE, event_probability
 from ridge_explorer.progress import track
@@ -106,7 +106,7 @@ def _margin(limit: Limit) -> Callable[[Array, Array, float], Array]:
     else:
         positive = limit.value > 0 or not transform.logged_output
         level = float(transform.levels(np.array(limit.value))) if positive else -np.inf
-    scale, noise = spread(transform.levels(response.values)), response.noise_share
+    scale, noise = standard_deviation(transform.levels(response.values)), response.noise_share
 
     def margin(points: Array, errors: Array, shift: float) -> Array:
         levels, deviations = response.model.levels_and_deviations(points)

@@ -35,12 +35,14 @@ def optimum_for_yield(
         raise InputError("A yield is the share of parts that meet the constraints. Add one.")
     scatter, target = Scatter(domain, domain.centre, sd), float(ndtri(wanted))
 
-    def guarded(reach: float) -> Goal:
-        parts: dict[str, Any] = {"scatter": scatter, "reach": reach, "wanted": wanted}
+    def guarded(deviations: float) -> Goal:
+        parts: dict[str, Any] = {"scatter": scatter, "reach": deviations, "wanted": wanted}
         return replace(goal, limits=tuple(_Guarded(**vars(limit) | parts) for limit in goal.limits))
 
-    reach, enough, best = target, list[Array](), 0.0
-    design, region = optimum_in_trust_region(guarded(reach), domain, candidates(goal, domain, seed))
+    deviations, enough, best = target, list[Array](), 0.0
+    design, region = optimum_in_trust_region(
+        guarded(deviations), domain, candidates(goal, domain, seed)
+    )
     with suppress(Infeasible):
         for _ in track(range(_ROUNDS), "Optimising for yield"):
             found = probability(goal.limits, Scatter(domain, design, sd), seed).lower
@@ -48,8 +50,11 @@ def optimum_for_yield(
             enough += [design] * (gap <= 0)
             if -_CLOSE < gap <= 0:
                 break
-            reach += float(np.clip(gap + _CLOSE / 2, -_LONGEST_STEP, _LONGEST_STEP))
-            previous, design = design, Search(guarded(reach), domain, region).best(design[None])
+            deviations += float(np.clip(gap + _CLOSE / 2, -_LONGEST_STEP, _LONGEST_STEP))
+            previous, design = (
+                design,
+                Search(guarded(deviations), domain, region).best(design[None]),
+            )
             if gap <= 0 and np.allclose(design, previous, atol=1e-5):
                 break
     if not enough:
@@ -63,10 +68,10 @@ def optimum_for_yield(
 
 @dataclass(frozen=True, eq=False)
 class _Guarded(Limit):
-    """A limit at the worst point `reach` standard deviations away, with the model erring badly."""
+    """A limit at the worst point so many standard `deviations` away, with a large model error."""
 
     scatter: Scatter = field(kw_only=True)
-    reach: float = field(kw_only=True)
+    deviations: float = field(kw_only=True)
     wanted: float = field(kw_only=True)
 
     def predict(self, designs: Array) -> Array:
@@ -74,9 +79,9 @@ class _Guarded(Limit):
         sd = self.scatter.sd[domain.owners] / domain.jacobian(domain.physical(designs))
         slopes = sd * domain.pull_back(model.gradient(designs), designs) / self.response.scale
         lengths = np.linalg.norm(slopes, axis=1, keepdims=True).clip(1e-12)
-        worst = domain.complete(designs - self.sign * self.reach * sd * slopes / lengths)
+        worst = domain.complete(designs - self.sign * self.deviations * sd * slopes / lengths)
         levels, deviations = model.levels_and_deviations(worst)
-        deviate = RANGE_DEVIATE * np.sqrt(1 - noise**2) + self.reach * noise
+        deviate = RANGE_DEVIATE * np.sqrt(1 - noise**2) + self.deviations * noise
         return model.transform.values(levels - self.sign * deviate * deviations)
 
     def gradient(self, designs: Array) -> Array:

@@ -4,7 +4,7 @@ from math import ceil
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Mask, spread
+from ridge_explorer.numerics.arrays import Array, Mask, standard_deviation
 from ridge_explorer.numerics.subspaces import leading_directions
 from ridge_explorer.surrogate.transform import Transform, TransformedRidge
 
@@ -18,8 +18,8 @@ class Coverage:
 
     Distance is measured after `transform`, along `directions` (m, k) or all inputs, in the runs'
     standard deviations. The support radius is the 99th percentile of the distance from a run to
-    its nearest neighbour. Of very many runs, an even sample stands for all. `reach` multiplies
-    the radius.
+    its nearest neighbour. Of very many runs, an even sample stands for all. `radius_factor`
+    multiplies the radius.
     """
 
     def __init__(
@@ -27,16 +27,18 @@ class Coverage:
         points: Array,
         directions: Array | None = None,
         transform: Transform | None = None,
-        reach: float = 1.0,
+        radius_factor: float = 1.0,
     ) -> None:
         self._directions, self._transform = directions, transform or Transform()
         sites = self._project(points)
         sites = sites[:: ceil(max(sites.size / _MOST_CELLS, len(sites) / _MOST_SITES))]
-        self._scale = np.maximum(spread(sites), 1e-6)
+        self._scale = np.maximum(standard_deviation(sites), 1e-6)
         self._sites = sites / self._scale
         self._halves = np.vecdot(self._sites, self._sites) / 2
         gaps = [self._gap(site) for site in self._sites[:: -(-len(sites) // _PROBES)]]
-        self._radius = reach * max(float(np.quantile(gaps, 0.99, method="lower")), _SHORTEST_RADIUS)
+        self._radius = radius_factor * max(
+            float(np.quantile(gaps, 0.99, method="lower")), _SHORTEST_RADIUS
+        )
 
     @property
     def radii(self) -> Array:
@@ -89,12 +91,12 @@ class Support:
         points: Array,
         directions: Array,
         model: TransformedRidge | None = None,
-        reach: float = 1.0,
+        radius_factor: float = 1.0,
     ) -> None:
-        self.shadow = Coverage(points, directions[:, :2], reach=reach)
-        self.overall = Coverage(points, reach=reach)
+        self.shadow = Coverage(points, directions[:, :2], radius_factor=radius_factor)
+        self.overall = Coverage(points, radius_factor=radius_factor)
         basis, transform = (model.basis, model.transform) if model else (directions, None)
-        self.along = Coverage(points, basis, transform, reach)
+        self.along = Coverage(points, basis, transform, radius_factor)
 
     def covers(self, points: Array) -> Mask:
         return self.shadow.covers(points) & self.along.covers(points) & self.overall.covers(points)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ridge_explorer.data.domain import Domain, normal_scores
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 from ridge_explorer.surrogate.model import Surrogate
@@ -60,7 +60,7 @@ def spread_of(model: Surrogate, scatter: Scatter, seed: int = 0) -> Spread:
     scores = normal_scores(_DRAWS, 2 * count, np.random.default_rng(seed), "sobol")
     values = model.predict(scatter.at_scores(scores[:, :count]))
     first, second = np.hsplit(scores[: max(256, _EVALUATIONS // count)], 2)
-    scale, totals = float(spread(values)), []
+    scale, totals = float(standard_deviation(values)), []
     for k in track(range(count), "Varying each input"):
         changed = model.predict(scatter.at_scores(np.where(np.arange(count) == k, second, first)))
         totals.append(np.mean(((changed - values[: len(first)]) / scale) ** 2) / 2)

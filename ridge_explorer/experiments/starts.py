@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.numerics.parallel import run_tasks
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.ridge.fit import RidgeFit, ridge_steps
@@ -75,7 +75,10 @@ def start_grid(
     if not tasks:
         raise TooFewRuns("The grid needs at least 2 inputs and 4 training runs.")
     return run_tasks(
-        partial(_cell, Problem(points, values), float(spread(values))), tasks, "Fitting", executor
+        partial(_cell, Problem(points, values), float(standard_deviation(values))),
+        tasks,
+        "Fitting",
+        executor,
     )
 
 
@@ -145,6 +148,6 @@ def _error_cell(
     errors: dict[StartKind, list[float]] = {start.kind: [] for start in starts}
     for start, fit in zip(starts, _fits(Problem(points, values), starts, degree), strict=True):
         errors[start.kind].append(np.abs(fit.predict(test_points) / test_values - 1).mean())
-    floor = _EXACT * spread(test_values) / np.abs(test_values).mean()
+    floor = _EXACT * standard_deviation(test_values) / np.abs(test_values).mean()
     means = {kind: float(np.maximum(each, floor).mean()) for kind, each in errors.items()}
     return ErrorCell(starts[0].basis.shape[1], degree, len(points), means)

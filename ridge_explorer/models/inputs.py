@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ridge_explorer import limits
-from ridge_explorer.data.domain import Density, Design, Domain, Value
+from ridge_explorer.data.domain import Density, Domain, PlanKind, Value
 from ridge_explorer.data.domain.bounds import (
     bounded_names,
     bounds_columns,
@@ -40,7 +40,9 @@ class Inputs:
         constants = {names[name]: value for name, value in self.constants.items()}
         return Inputs(tuple(names[name] for name in self.names), domain, constants)
 
-    def plan(self, n_runs: int, seed: int, design: Design, after: int = 0) -> dict[str, np.ndarray]:
+    def plan(
+        self, n_runs: int, seed: int, design: PlanKind, after: int = 0
+    ) -> dict[str, np.ndarray]:
         """A column of `n_runs` values for each input, to follow `after` earlier runs.
 
         A random or Sobol plan carries on its sequence. A Latin hypercube starts afresh.
@@ -57,7 +59,7 @@ class Inputs:
             columns[name] = np.array(density.levels)[x.astype(int)] if density.levels else x
         return {name: columns[name] for name in self.names}
 
-    def designs(self, n_runs: int, seed: int, design: Design, after: int = 0) -> list[dict]:
+    def designs(self, n_runs: int, seed: int, design: PlanKind, after: int = 0) -> list[dict]:
         """The same plan with a dict for each run."""
         columns = (column.tolist() for column in self.plan(n_runs, seed, design, after).values())
         return [dict(zip(self.names, row, strict=True)) for row in zip(*columns, strict=True)]

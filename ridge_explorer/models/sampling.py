@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ridge_explorer.data.domain import Design, Domain, Value
+from ridge_explorer.data.domain import Domain, PlanKind, Value
 from ridge_explorer.errors import Cancelled, InputError
 from ridge_explorer.models.black_box import BlackBox
 from ridge_explorer.models.catalogue import MODELS, Model
@@ -30,7 +30,7 @@ def sample_model(
     n_runs: int,
     *,
     seed: int = 0,
-    design: Design = "latin",
+    design: PlanKind = "latin",
     domain: Domain | None = None,
     executor: Executor | None = None,
 ) -> pd.DataFrame:
@@ -59,7 +59,7 @@ def sample_function(
     n_runs: int,
     *,
     seed: int = 0,
-    design: Design = "latin",
+    design: PlanKind = "latin",
     gradients: bool = False,
     output: str = "f",
     executor: Executor | None = None,
@@ -77,7 +77,7 @@ def sample_function(
     return results_frame((run for task in tasks for run in task), domain.names, names)
 
 
-def plan_frame(inputs: Inputs, n_runs: int, seed: int, design: Design) -> pd.DataFrame:
+def plan_frame(inputs: Inputs, n_runs: int, seed: int, design: PlanKind) -> pd.DataFrame:
     """`Run` and the inputs."""
     return pd.DataFrame({RUN: np.arange(1, n_runs + 1), **inputs.plan(n_runs, seed, design)})
 

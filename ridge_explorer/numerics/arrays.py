@@ -38,7 +38,7 @@ def as_values(data: ArrayLike, n_runs: int) -> Array:
     return values.reshape(n_runs)
 
 
-def spread(data: Array) -> Array:
+def standard_deviation(data: Array) -> Array:
     """Each column's standard deviation, or 1 for a constant one so that it can be divided by."""
     shifted = data - data[0]
     size = np.maximum(shifted.max(axis=0), -shifted.min(axis=0))
@@ -55,7 +55,7 @@ def r_squared(values: Array, predicted: Array) -> float:
     """1 − SSE/SST. A constant output has nothing to explain, and scores 0."""
     if not np.ptp(values):
         return 0.0
-    return float(1 - np.mean(((values - predicted) / spread(values)) ** 2))
+    return float(1 - np.mean(((values - predicted) / standard_deviation(values)) ** 2))
 
 
 def _as_finite(data: ArrayLike, what: str) -> Array:

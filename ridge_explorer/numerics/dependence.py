@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Indices, spread
+from ridge_explorer.numerics.arrays import Array, Indices, standard_deviation
 from ridge_explorer.progress import checkpoint
 
 _MOST_RUNS, _MOST_FOR_PRODUCTS, _MOST_FOR_IDENTITIES = 1_000, 30, 500
@@ -96,4 +96,4 @@ def _standard(columns: Array) -> Array:
     """Centred columns of unit length, or zero for those that are constant up to rounding."""
     centred = columns - columns.mean(axis=0)
     varies = np.ptp(columns, axis=0) > 1e-12 * np.abs(columns).max(axis=0)
-    return centred * varies / (spread(columns) * np.sqrt(len(columns)))
+    return centred * varies / (standard_deviation(columns) * np.sqrt(len(columns)))

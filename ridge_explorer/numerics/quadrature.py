@@ -25,9 +25,9 @@ def gauss_hermite(n_nodes: int) -> Rule:
 
 
 @lru_cache(maxsize=64)
-def gaussian_trapezoid(spacing: float, reach: float) -> Rule:
+def gaussian_trapezoid(spacing: float, half_width: float) -> Rule:
     """Equally spaced nodes covering [−reach, reach]. It converges geometrically for analytic f."""
-    count = int(np.ceil(reach / spacing))
+    count = int(np.ceil(half_width / spacing))
     nodes = spacing * np.arange(-count, count + 1.0)
     weights = np.exp(-(nodes**2) / 2)
     return Rule(nodes, weights / weights.sum())

@@ -57,8 +57,8 @@ class WeightsPlot:
             "colour": list(SERIES[: len(directions)]) * len(inputs),
             "marker": list(MARKERS[: len(directions)]) * len(inputs),
         }
-        reach = 0.25 * np.ceil(np.abs(ranges).max() / 0.25) + 0.05
-        self.figure.y_range.update(start=-reach, end=reach)
+        half_width = 0.25 * np.ceil(np.abs(ranges).max() / 0.25) + 0.05
+        self.figure.y_range.update(start=-half_width, end=half_width)
         sizes = np.abs(vectors[:, directions.start])
         top = [names[i] for i in np.argsort(-sizes)[:3] if sizes[i] > sizes.max() / 5]
         key = ", ".join(

@@ -52,7 +52,7 @@ def levels(u):
     squares = np.maximum(squares + np.sum(sites @ metric * sites, axis=1), 0)
     kernel = np.exp(-shape * np.log1p(squares / (2 * shape)))
     covariances = kernel + u @ FIELDS["linear"] @ sites.T + 1
-    return FIELDS["mean"] + covariances @ FIELDS["heights"] @ FIELDS["shapes"]
+    return FIELDS["mean"] + covariances @ FIELDS["dual_weights"] @ FIELDS["shapes"]
 
 
 def in_units(levels, x):

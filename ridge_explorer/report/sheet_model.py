@@ -52,9 +52,9 @@ def gaussian_ridge(sheet: Sheet, inputs: Coordinates, ridge: GaussianRidge) -> F
         checkpoint()
         squares = size + sheet.put(4, ridge.sizes[k])
         squares -= call("SUMPRODUCT", y, sheet.numbers(5, site)) * 2
-        base, weight = sheet.put(2, _base(squares, shape)), sheet.put(3, ridge.heights[k])
+        base, weight = sheet.put(2, _base(squares, shape)), sheet.put(3, ridge.dual_weights[k])
         if k < with_gradient:
-            slope = call("SUMPRODUCT", y, sheet.numbers(n + 6, ridge.tilts[k]))
+            slope = call("SUMPRODUCT", y, sheet.numbers(n + 6, ridge.slope_weights[k]))
             weight += (slope - sheet.put(n + 5, ridge.anchors[k])) / base
         terms.append(sheet.named(str(k + 1), weight * _kernel(base, shape)))
     sheet.heading("Result", "Value")

@@ -6,7 +6,7 @@ import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.errors import TooFewRuns
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.numerics.least_squares import least_squares
 from ridge_explorer.numerics.polynomials import HermiteBasis, count_terms, hermite_basis
 from ridge_explorer.numerics.subspaces import orthonormalise
@@ -66,7 +66,7 @@ class Problem:
         scale = np.sqrt(np.vecdot(self.points, self.points) / len(points))
         self._scale = np.where(scale > 0, scale, scale.max() or 1.0)[:, None]
         self.points /= self._scale
-        self._mean, self._spread = values.mean(), float(spread(values))
+        self._mean, self._spread = values.mean(), float(standard_deviation(values))
         self.values = (values - self._mean) / self._spread
 
     def standardise(self, basis: Array) -> Array:

@@ -23,7 +23,7 @@ class Shadow:
     """The model, if any, on that grid: (grid,), or (second direction, first direction)."""
 
 
-def cast(points: Array, basis: Array, predict: Callable[[Array], Array] | None = None) -> Shadow:
+def project(points: Array, basis: Array, predict: Callable[[Array], Array] | None = None) -> Shadow:
     """Project onto an orthonormal `basis`. `predict` should vary along those directions only."""
     coordinates = points @ basis
     size = 121 if basis.shape[1] == 1 else 41

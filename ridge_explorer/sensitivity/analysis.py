@@ -3,7 +3,7 @@
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.numerics.arrays import Array, rms, spread
+from ridge_explorer.numerics.arrays import Array, rms, standard_deviation
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.numerics.slices import chance_variance, variance_along_inputs
 from ridge_explorer.sensitivity.anova import allot, decompose
@@ -38,7 +38,7 @@ def sensitivity(
     `validation` replaces the model's own. With neither, ranges rest on the model's errors alone.
     Activity comes from the runs' `gradients` if any run has one, and otherwise from the model's.
     """
-    validation, scale = validation or model.validation, float(spread(values))
+    validation, scale = validation or model.validation, float(standard_deviation(values))
     draws = draw(model.gradient, domain, points, seed)
     own = probe([model] * BLOCKS, draws, scale)
     # A prediction costs about as much as there are runs, so small tables can afford more.
@@ -77,7 +77,7 @@ def _of_inputs(pair: Pair, domain: Domain) -> Pair:
 def _misfit(
     model: Surrogate, validation: Validation | None, points: Array, values: Array
 ) -> Misfit:
-    (n_runs, m), scale = points.shape, float(spread(values))
+    (n_runs, m), scale = points.shape, float(standard_deviation(values))
     if validation is None:
         return Misfit((rms(model.errors) / scale) ** 2, 0.0, n_runs, n_runs, np.zeros(m))
     error, noise = (validation.rmse / scale) ** 2, ((validation.noise or 0.0) / scale) ** 2

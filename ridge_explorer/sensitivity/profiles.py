@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import qr, solve_triangular
 
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.numerics.polynomials import count_terms, hermite_basis
 from ridge_explorer.progress import checkpoint
 
@@ -34,12 +34,16 @@ def profiles(coordinates: Array, values: Array) -> Profiles:
     count, n = coordinates.shape
     most = min(_MOST_TERMS, count // _POINTS_PER_TERM)
     degree = max([1, *(d for d in range(1, _HIGHEST_DEGREE + 1) if count_terms(n, d) <= most)])
-    centre, scale, basis = coordinates.mean(axis=0), spread(coordinates), hermite_basis(n, degree)
+    centre, scale, basis = (
+        coordinates.mean(axis=0),
+        standard_deviation(coordinates),
+        hermite_basis(n, degree),
+    )
     order = np.argsort(basis.powers.sum(axis=1), kind="stable")
     terms = basis(((coordinates - centre) / scale).T)[order].T
     # The rows below keep terms that coincide, as on a few levels, from being fitted to noise.
     left, right = qr(np.vstack([terms, 1e-5 * np.eye(len(order))]), mode="economic")
-    sizes, means = spread(values), values.mean(axis=0)
+    sizes, means = standard_deviation(values), values.mean(axis=0)
     targets, left = (values - means) / sizes, left[:count]
     weights, leverages = left.T @ targets, np.cumsum(left**2, axis=1)
     ends = np.array([count_terms(n, d) for d in range(degree + 1)])

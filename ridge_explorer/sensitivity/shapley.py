@@ -7,7 +7,7 @@ which the inputs might become known (Owen 2014; Song, Nelson and Staum 2016).
 import numpy as np
 
 from ridge_explorer.data.domain import Domain, normal_scores
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.progress import track
 from ridge_explorer.surrogate.transform import TransformedRidge
 
@@ -33,7 +33,7 @@ def shapley_effects(model: TransformedRidge, domain: Domain, totals: Array, seed
         mixed = mixed @ np.linalg.cholesky(matrix[np.ix_(order, order)]).T
         points = domain.at_correlated(mixed[..., np.argsort(order)].reshape(-1, n_inputs))
         values = model.predict(points).reshape(count + 1, size)
-        scale = scale or float(spread(values.ravel()))
+        scale = scale or float(standard_deviation(values.ravel()))
         unexplained = np.mean(((values - values[-1]) / scale) ** 2, axis=1)
         effects[players] -= np.diff(unexplained)
     effects = effects.clip(0)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridge_explorer.data.domain import Domain
-from ridge_explorer.numerics.arrays import Array, Indices, spread
+from ridge_explorer.numerics.arrays import Array, Indices, standard_deviation
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 from ridge_explorer.sensitivity.along import spaced
@@ -41,7 +41,7 @@ def shared_subspace(
     outputs: Sequence[Modelled], domain: Domain, points: Array, n_boot: int, seed: int
 ) -> SubspaceEstimate:
     """Each output is divided by its standard deviation over its runs. `points` are all the runs."""
-    scales = [float(spread(output.values)) for output in outputs]
+    scales = [float(standard_deviation(output.values)) for output in outputs]
 
     def slopes(x: Array) -> Array:
         return np.vstack([o.model.gradient(x) / s for o, s in zip(outputs, scales, strict=True)])

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from ridge_explorer.data.domain import Design as PlanKind
+from ridge_explorer.data.domain import PlanKind
 from ridge_explorer.errors import InputError
 from ridge_explorer.solvers.ledger import PLANNED, PROPOSED, Ledger
 from ridge_explorer.solvers.pool import Pool
 from ridge_explorer.solvers.run import Run
 from ridge_explorer.solvers.standing import standing
-from ridge_explorer.study.aim import Aim, stored_search
 from ridge_explorer.study.decisions import Design
+from ridge_explorer.study.named_objective import NamedObjective, stored_search
 from ridge_explorer.study.results import design_key, designs_in
 from ridge_explorer.study.study import Study
 
@@ -36,7 +36,7 @@ class Campaign:
             self.ledger.expect(PLANNED, partial(self._plan, count))
             self._run_waiting(total)
 
-    def optimize(self, aim: Aim, total: int, initial: int, batch: int) -> None:
+    def optimize(self, wanted: NamedObjective, total: int, initial: int, batch: int) -> None:
         ledger = self.ledger
         planned = [run for run in ledger.waiting if run.label == PLANNED]
         ledger.withdraw(planned[max(initial - ledger.n_runs, 0) :])
@@ -45,13 +45,13 @@ class Campaign:
             ledger.expect(PLANNED, partial(self._new_in_plan, count))
             self._run_waiting(total)
         while (count := min(batch, total - ledger.n_runs)) > 0:
-            self._check(aim, bool(self.pool.finished) and ledger.n_runs >= _HOPELESS)
+            self._check(wanted, bool(self.pool.finished) and ledger.n_runs >= _HOPELESS)
             ledger.expect(PROPOSED, partial(self._proposals, count))
             if not ledger.waiting:
                 self.say("There is no design left to try.")
                 break
             self._run_waiting(total)
-        self._check(aim, True)
+        self._check(wanted, True)
 
     def save(self) -> None:
         """Put every finished run in the study file."""
@@ -94,13 +94,13 @@ class Campaign:
                 self.say(f"The next runs follow a plan, as none could be proposed: {error}")
         return self._new_in_plan(count, study)
 
-    def _check(self, aim: Aim, give_up: bool) -> None:
+    def _check(self, wanted: NamedObjective, give_up: bool) -> None:
         """Refuse to spend runs on an objective that the solver does not give."""
         study = self.ledger.study
         assert study
-        table, lacking = study.dataset.table, aim.subjects
+        table, lacking = study.dataset.table, wanted.subjects
         if any(np.isfinite(table[name].values).any() for name in study.outputs):
-            study = aim.stored_in(study)
+            study = wanted.stored_in(study)
             table, names = study.dataset.table, stored_search(study).analyses
             lacking = [name for name in names if np.isnan(table[name].values).all()]
         if give_up and lacking:

@@ -13,9 +13,9 @@ from ridge_explorer.models.inputs import Inputs
 from ridge_explorer.models.outputs import Result
 from ridge_explorer.solvers.run import forget, recorded, set_aside
 from ridge_explorer.study import batches, built_in, edits
-from ridge_explorer.study.aim import Aim
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.disk import locked, remove_drafts, write_atomically
+from ridge_explorer.study.named_objective import NamedObjective
 from ridge_explorer.study.results import begun, designs_in, with_results
 from ridge_explorer.study.shared_file import SharedFile
 from ridge_explorer.study.study import Study
@@ -36,9 +36,20 @@ class Ledger:
     """
 
     def __init__(
-        self, path: Path, inputs: Inputs, aim: Aim | None, model: str | None, seed: int
+        self,
+        path: Path,
+        inputs: Inputs,
+        wanted: NamedObjective | None,
+        model: str | None,
+        seed: int,
     ) -> None:
-        self.path, self.inputs, self._aim, self._model, self._seed = path, inputs, aim, model, seed
+        self.path, self.inputs, self._wanted, self._model, self._seed = (
+            path,
+            inputs,
+            wanted,
+            model,
+            seed,
+        )
         self.home = path.absolute().with_name(f"{path.name}.runs")
         self.study: Study | None = None
         self._file, self._plan, self._owner = SharedFile(path), tuple[Design, ...](), ""
@@ -99,7 +110,7 @@ class Ledger:
 
     def change(self, edit: Callable[[Study], Study]) -> None:
         with self._held() as study:
-            self.study = study = self._aimed(edit(self._aimed(study)))
+            self.study = study = self._with_objective(edit(self._with_objective(study)))
             self._file.write(study)
         if self._owner != study.document.id:
             write_atomically(self.home / "study-id", study.document.id.encode())
@@ -120,11 +131,11 @@ class Ledger:
         document = built_in.mark(document, self._model) if self._model else document
         return Study(document, next(iter(document.dataset.outputs), None))
 
-    def _aimed(self, study: Study) -> Study:
+    def _with_objective(self, study: Study) -> Study:
         """About the objective, or else about an output that has numbers, so that it can open."""
-        if self._aim:
+        if self._wanted:
             with suppress(InputError):  # Later runs may have the outputs that it names.
-                return self._aim.stored_in(study)
+                return self._wanted.stored_in(study)
         table = study.dataset.table
         names = filter(None, [study.output, *study.outputs])
         usable = (name for name in names if np.isfinite(table[name].values).sum() > 1)

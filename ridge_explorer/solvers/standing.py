@@ -1,8 +1,8 @@
 """The best real runs of a study, in words."""
 
 from ridge_explorer.errors import InputError
-from ridge_explorer.study.aim import stored_search
 from ridge_explorer.study.decisions import describe_conditions
+from ridge_explorer.study.named_objective import stored_search
 from ridge_explorer.study.study import Study
 
 

@@ -46,7 +46,7 @@ class RoleWarning:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Rows and columns are only ever appended, so a position means the same in every revision.
+    """Columns are only ever appended, and so are rows but for the order within the last batch.
 
     `left_out` holds run ids. `confirmed` names the columns whose roles the user has set, and
     `former_names` gives the present name of a column that was renamed. `demo` is the name of the

@@ -3,7 +3,7 @@
 from concurrent.futures import Executor
 
 from ridge_explorer.design.freezing import FreezingTest, freezable, freezing_test
-from ridge_explorer.numerics.arrays import Array, Indices, spread
+from ridge_explorer.numerics.arrays import Array, Indices, standard_deviation
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.surrogate import diagnostics
 from ridge_explorer.surrogate.diagnostics import CurvePoint, OrderError
@@ -27,7 +27,7 @@ def learning_curve(analysis: Analysis, executor: Executor | None = None) -> tupl
             points, values, gradients, **analysis.fit_options, whole=fixed, executor=executor
         )
         validation = analysis.validation()
-        error = validation.rmse / float(spread(values[validation.rows]))
+        error = validation.rmse / float(standard_deviation(values[validation.rows]))
         own = CurvePoint(len(values) - len(validation.folds[0].held), error)
         return tuple(curve) if fixed else (*curve, own)
 

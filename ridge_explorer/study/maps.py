@@ -5,7 +5,7 @@ import numpy as np
 from ridge_explorer.design.region import empty_cells, plane_of, zonotope
 from ridge_explorer.design.what_if import extrapolation
 from ridge_explorer.numerics.arrays import Array
-from ridge_explorer.ridge.shadow import cast, thin
+from ridge_explorer.ridge.shadow import project, thin
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.statements import caution
 
@@ -26,7 +26,7 @@ class DesignMap:
         self.residuals = self.values - self._predict(points)
         self.shown = thin(self.values, self.residuals, *(points @ self.plane).T)
         self.shadows = [
-            cast(points[self.shown], self.plane[:, :k], self._predict if k >= n else None)
+            project(points[self.shown], self.plane[:, :k], self._predict if k >= n else None)
             for k in (1, 2)
         ]
         corners = [zonotope(self.plane[:, :k], *self.domain.box) for k in (1, 2)]

@@ -11,7 +11,7 @@ from ridge_explorer.data.names import listing
 from ridge_explorer.design import risk
 from ridge_explorer.design.risk import Probability
 from ridge_explorer.design.tolerances import Scatter, Spread, spread_of
-from ridge_explorer.numerics.arrays import spread
+from ridge_explorer.numerics.arrays import standard_deviation
 from ridge_explorer.progress import track
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Condition
@@ -73,7 +73,7 @@ def tolerances(scatter: Scatter, analyses: Sequence[Analysis], limits: Condition
         found[name] = spread_of(analysis.surrogate(), scatter, analysis.seed)
         values = samples[name] = analysis.in_units(found[name].values)
         nominal = analysis.predictions(scatter.design[None])[0, 0]
-        deviation = float(spread(values)) if np.ptp(values) else 0.0
+        deviation = float(standard_deviation(values)) if np.ptp(values) else 0.0
         rows[name] = nominal, values.mean(), deviation, *np.quantile(values, [0.05, 0.95])
     return Tolerances(
         pd.DataFrame.from_dict(rows, "index", columns=["nominal", "mean", "sd", "5%", "95%"]),

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, r_squared, spread
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, r_squared, standard_deviation
 from ridge_explorer.ridge.multistart import Multistart
 from ridge_explorer.ridge.polynomial import PolynomialRidge
-from ridge_explorer.ridge.shadow import Shadow, cast, thin
+from ridge_explorer.ridge.shadow import Shadow, project, thin
 from ridge_explorer.study.fits import Fits, signed_like
 
 _Panel = tuple[Array, PolynomialRidge | None, str]
@@ -81,7 +81,7 @@ def _drawn(
     misfit = values - ridge.predict(points) if ridge else values
     shown = thin(values, misfit, *(points @ np.hstack(bases)).T)
     shadows = [
-        cast(points[shown], basis, drawn.predict if drawn else None)
+        project(points[shown], basis, drawn.predict if drawn else None)
         for basis, (_, drawn, _) in zip(bases, panels, strict=True)
     ]
     note = ""
@@ -119,6 +119,6 @@ def _error(fits: Fits, ridge: PolynomialRidge) -> str:
     if len(held_out) < 2:
         return "too few runs are held out to judge it"
     actual, predicted = values[held_out], ridge.predict(points[held_out])
-    scale = float(spread(values))
+    scale = float(standard_deviation(values))
     rmse = scale * np.sqrt(np.mean(((actual - predicted) / scale) ** 2))
     return f"held-out error {rmse:.3g} (R² {r_squared(actual, predicted):.3f})"

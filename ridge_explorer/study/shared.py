@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, standard_deviation
 from ridge_explorer.progress import track
 from ridge_explorer.ridge.shadow import thin
 from ridge_explorer.sensitivity.profiles import Profiles, profiles
@@ -113,7 +113,7 @@ class Shared:
             for condition, analysis in conditions:
                 k, side = analyses.index(analysis), 1 if condition.above else -1
                 gap = levels[:, k] - analysis.modelled(condition.value)
-                each.append(side * gap / spread(values[:, k]))
+                each.append(side * gap / standard_deviation(values[:, k]))
             return np.min(each, axis=0)
 
         table, meets = self.first.dataset.table, np.ones(len(rows), dtype=bool)
@@ -181,7 +181,7 @@ class Shared:
 def _within(places: Array, grid: Array) -> Mask:
     """Which points of the grid are inside a tight convex polygon around the runs' places."""
     angles = np.linspace(0, 2 * np.pi, 48, endpoint=False)
-    normals = np.array([np.cos(angles), np.sin(angles)]) / spread(places)[:, None]
+    normals = np.array([np.cos(angles), np.sin(angles)]) / standard_deviation(places)[:, None]
     return (grid @ normals <= (places @ normals).max(axis=0) + 0.05).all(axis=1)
 
 
@@ -202,7 +202,9 @@ def _rows_with_gradients(analyses: Sequence[Analysis]) -> Indices:
 def _scaled_gradients(analysis: Analysis, rows: Indices) -> Array:
     runs = analysis.runs
     assert runs.gradients is not None
-    return runs.gradients[np.searchsorted(runs.rows, rows)] / spread(analysis.samples[1])
+    return runs.gradients[np.searchsorted(runs.rows, rows)] / standard_deviation(
+        analysis.samples[1]
+    )
 
 
 def _common_runs(analyses: Sequence[Analysis]) -> tuple[Indices, Array, Array]:

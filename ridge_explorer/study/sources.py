@@ -11,7 +11,7 @@ import pandas as pd
 
 from ridge_explorer.data.curves import numbered_blocks
 from ridge_explorer.data.demos import demo_path
-from ridge_explorer.data.domain import Design
+from ridge_explorer.data.domain import PlanKind
 from ridge_explorer.data.domain.bounds import is_bounds
 from ridge_explorer.data.domain.correlation import is_correlation
 from ridge_explorer.data.reading import read_table
@@ -223,7 +223,7 @@ def demo(name: str) -> Study:
 
 
 def from_model(
-    name: str, n_runs: int, seed: int, design: Design, executor: Executor | None = None
+    name: str, n_runs: int, seed: int, design: PlanKind, executor: Executor | None = None
 ) -> Study:
     """A fresh sample of a built-in model."""
     table = from_frame(sample_model(name, n_runs, seed=seed, design=design, executor=executor))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack
 
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.subspace.fitted import ScaledRuns
 
 NEGLIGIBLE = 1e-11
@@ -35,7 +35,7 @@ class Linear:
 
     def __init__(self, sample: ScaledRuns) -> None:
         n_runs, m = sample.points.shape
-        self.scale = spread(sample.points)
+        self.scale = standard_deviation(sample.points)
         self.centre = sample.points.mean(axis=0)
         self.standard, self._values = (sample.points - self.centre) / self.scale, sample.values
         self._level, self.slope = fit_plane(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Indices, r_squared, rms, spread
+from ridge_explorer.numerics.arrays import Array, Indices, r_squared, rms, standard_deviation
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.surrogate.between_levels import bend
 from ridge_explorer.surrogate.intervals import ErrorModel, fit_error_model
@@ -25,7 +25,7 @@ def validation(trial: Trial, mean: Trial, linear: Trial, curve: Array, rows: Ind
     actual, order = sample.values[folds.checked], np.argsort(rows[folds.checked])
     noise, error = _noise(sample), rms(trial.errors)
     # No model beats the noise, so a larger estimate than the model's error is chance.
-    share = None if noise is None else min(noise, error) / float(spread(actual))
+    share = None if noise is None else min(noise, error) / float(standard_deviation(actual))
     return Validation(
         rows=rows[folds.checked][order],
         predicted=trial.predicted[order],
@@ -111,7 +111,7 @@ def _leverage(trial: Trial) -> PolynomialVariance:
     assert isinstance(function, PolynomialRidge)
     points, (m, n), degree = trial.setting.sample.points, function.weights.shape, function.degree
     n_runs = max(trial.setting.folds.n_groups, 1)
-    along = function.weights / spread(points @ function.weights)
+    along = function.weights / standard_deviation(points @ function.weights)
     growth = np.mean(np.sum((points @ along) ** 2, axis=1) ** degree) or 1.0
     along *= (len(function.coefficients) / n_runs / growth) ** (0.5 / degree)
     across = standard.weights(np.full((m, 1), np.sqrt(n * (m - n) / m / n_runs)))[:, 0]

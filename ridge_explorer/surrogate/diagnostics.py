@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array, Mask, as_matrix, rms, spread
+from ridge_explorer.numerics.arrays import Array, Mask, as_matrix, rms, standard_deviation
 from ridge_explorer.numerics.parallel import one_blas_thread, run_tasks
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.numerics.subspaces import subspace_distance
@@ -179,4 +179,4 @@ def _held_out_error(
 
 
 def _relative_error(values: Array, errors: Array) -> float:
-    return rms(errors) / float(spread(values))
+    return rms(errors) / float(standard_deviation(values))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array, as_matrix, as_values, rms, spread
+from ridge_explorer.numerics.arrays import Array, as_matrix, as_values, rms, standard_deviation
 from ridge_explorer.progress import track
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.subspace.fitted import Fitted, ScaledRuns, fitted_subspace, in_units
@@ -74,7 +74,7 @@ def estimate_subspace(
         sample = ScaledRuns(points, _standardised(values, values), variances)
         fitted = _MODELS[estimator](sample)
         for estimate in fitted_subspace(fitted, sample, estimator, n_boot, seed, max_dimension):
-            yield in_units(estimate, float(spread(values)))
+            yield in_units(estimate, float(standard_deviation(values)))
         return
     model = fit_surrogate(points, values, gradients, seed=seed)
     folds = model.validation.folds if model.validation else ()
@@ -93,7 +93,7 @@ def surrogate_stages(
     max_dimension: int,
 ) -> Iterator[SubspaceEstimate]:
     """From the gradients `at` some points of a model of these runs. Ranges need its `folds`."""
-    scale, refits = float(spread(values)), track(folds if n_boot else (), "Bootstrap")
+    scale, refits = float(standard_deviation(values)), track(folds if n_boot else (), "Bootstrap")
     fitted = ModelGradients(
         lambda x: _standardised(model.predict(x), values),
         model.gradient(at) / scale,
@@ -112,4 +112,6 @@ def surrogate_stages(
 
 def _standardised(values: Array, reference: Array) -> Array:
     """In the units in which `reference` has zero mean and unit spread."""
-    return (values - reference[0] - np.mean(reference - reference[0])) / spread(reference)
+    return (values - reference[0] - np.mean(reference - reference[0])) / standard_deviation(
+        reference
+    )

@@ -19,7 +19,7 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
     f = {name: np.asarray(value, dtype=float) for name, value in fields.items()}
     points = np.atleast_2d(np.asarray(points, dtype=float))
     shape, warp, tilted = f["shape"], f["warp"], len(f["anchors"])
-    tilts = f["tilts"].reshape(tilted, len(f["trend"]))
+    slope_weights = f["slope_weights"].reshape(tilted, len(f["trend"]))
     step, pieces = max(1, 32768 // len(f["sites"])), []
     for start in range(0, len(points), step):
         y = (points[start : start + step] - f["centre"]) @ f["weights"]
@@ -29,15 +29,15 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
         ratio = np.maximum(squares, 0) / (2 * shape)
         kernel = np.exp(-shape * np.log1p(ratio))
         damping = 1 / (1 + ratio[:, :tilted])
-        leaning = (y @ tilts.T - f["anchors"]) * damping * kernel[:, :tilted]
-        level = f["offset"] + y @ f["trend"] + kernel @ f["heights"] + leaning.sum(axis=1)
+        leaning = (y @ slope_weights.T - f["anchors"]) * damping * kernel[:, :tilted]
+        level = f["offset"] + y @ f["trend"] + kernel @ f["dual_weights"] + leaning.sum(axis=1)
         bent = np.minimum(warp * level, 20.0)
         if gradient:
-            pull = kernel * f["heights"]
+            pull = kernel * f["dual_weights"]
             pull[:, :tilted] += (1 + 1 / shape) * leaning
             pull /= 1 + ratio
             slope = f["trend"] + pull @ f["sites"] - pull.sum(axis=1)[:, None] * z
-            slope += (kernel[:, :tilted] * damping) @ tilts
+            slope += (kernel[:, :tilted] * damping) @ slope_weights
             factor = f["spread"] * np.exp(bent) * (bent < 20.0)
             pieces.append(factor[:, None] * (slope @ f["weights"].T))
         else:
@@ -49,11 +49,12 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
 class GaussianRidge:
     """f(x) ≈ mean + spread·(exp(warp·t) − 1)/warp, where y = (x − centre) @ weights and
 
-        t  = offset + trend·y + Σⱼ heightsⱼ·qⱼ^−shape + Σⱼ (tiltsⱼ·y − anchorsⱼ)·qⱼ^−(shape + 1),
+        t  = offset + trend·y + Σⱼ aⱼ·qⱼ^−shape + Σⱼ (bⱼ·y − anchorsⱼ)·qⱼ^−(shape + 1),
         qⱼ = 1 + (y·metric·y − 2 sitesⱼ·y + sizesⱼ)/(2·shape).
 
-    The first sum is over the runs, the second over those whose gradients were used, which come
-    first. `energy` (n, n) is proportional to the mean outer product of the gradient in y.
+    The first sum is over the runs, with the `dual_weights` a. The second is over those whose
+    gradients were used, which come first, with the `slope_weights` b.
+    `energy` (n, n) is proportional to the mean outer product of the gradient in y.
     """
 
     centre: Array
@@ -61,8 +62,8 @@ class GaussianRidge:
     metric: Array
     sites: Array
     sizes: Array
-    heights: Array
-    tilts: Array
+    dual_weights: Array
+    slope_weights: Array
     anchors: Array
     trend: Array
     offset: float
@@ -92,7 +93,7 @@ class GaussianRidge:
             weights=self.weights @ directions,
             metric=directions.T @ self.metric @ directions,
             sites=self.sites @ directions,
-            tilts=self.tilts @ directions,
+            slope_weights=self.slope_weights @ directions,
             trend=self.trend @ directions,
             energy=directions.T @ self.energy @ directions,
         )

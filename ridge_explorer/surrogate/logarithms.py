@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, spread
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, standard_deviation
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.surrogate.candidate import loss
 from ridge_explorer.surrogate.linear import shrunk_linear
@@ -66,7 +66,7 @@ class _Judge:
         self._runs = sample.take(
             np.random.default_rng(options.seed).permutation(len(sample))[:_MOST_RUNS]
         )
-        self.exact = _EXACT * float(spread(sample.values))
+        self.exact = _EXACT * float(standard_deviation(sample.values))
         self._known: dict[tuple[bytes, bool], float] = {}
 
     def transform(self, inputs: Mask, output: bool) -> Transform:
@@ -124,7 +124,9 @@ class _Judge:
 
     def _loss_in_units(self, errors: Array, transform: Transform) -> float:
         levels = transform.levels(self._runs.values)
-        return loss(self._runs.values - transform.values(levels - spread(levels) * errors))
+        return loss(
+            self._runs.values - transform.values(levels - standard_deviation(levels) * errors)
+        )
 
     def _loss(self, transform: Transform) -> float:
         checkpoint()
@@ -146,4 +148,4 @@ class _Judge:
 
 
 def _standardised(data: Array) -> Array:
-    return (data - data.mean(axis=0)) / spread(data)
+    return (data - data.mean(axis=0)) / standard_deviation(data)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer.lazy import cached_property
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, rms, spread
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, rms, standard_deviation
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 from ridge_explorer.surrogate.assessment import error_model, validation
@@ -194,7 +194,7 @@ class _Selection:
         return with_swing(trial.errors if self.folds.related else trial.estimated_errors, trial)
 
     def _is_exact(self, errors: Array) -> bool:
-        return rms(errors) < _NEGLIGIBLE * float(spread(self._sample.values))
+        return rms(errors) < _NEGLIGIBLE * float(standard_deviation(self._sample.values))
 
     @cached_property
     def _limits(self) -> Transform:

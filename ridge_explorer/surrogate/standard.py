@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ridge_explorer.data.gradient_check import gradients_agree
-from ridge_explorer.numerics.arrays import Array, spread
+from ridge_explorer.numerics.arrays import Array, standard_deviation
 from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.surrogate.sample import Sample
 from ridge_explorer.surrogate.transform import Ridge
@@ -24,8 +24,11 @@ class Standardised:
     def __init__(self, given: Sample, at_least: int, seed: int) -> None:
         varies = np.ptp(given.points, axis=0) > 0
         self._used = np.flatnonzero(varies | (varies.sum() < at_least))
-        self.centre, self._scale = mean_of(given.points), spread(given.points)
-        self._mean, self.spread = float(mean_of(given.values)), float(spread(given.values))
+        self.centre, self._scale = mean_of(given.points), standard_deviation(given.points)
+        self._mean, self.spread = (
+            float(mean_of(given.values)),
+            float(standard_deviation(given.values)),
+        )
         runs = self.apply(given)
         runs = replace(runs, gradients=_usable_gradients(runs))
 

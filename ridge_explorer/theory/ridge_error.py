@@ -54,8 +54,8 @@ def ridge_error(f: Bivariate, angles: ArrayLike) -> Array:
     flat = np.ravel(angles)
     if flat.size:
         flat = as_matrix(flat[:, None], "angles")[:, 0]
-    reach, tolerance = _survey(f)
-    errors = [_converged(f, angle, reach, tolerance) for angle in track(flat, "Ridge error")]
+    half_width, tolerance = _survey(f)
+    errors = [_converged(f, angle, half_width, tolerance) for angle in track(flat, "Ridge error")]
     return np.reshape(errors, np.shape(angles))
 
 
@@ -72,11 +72,11 @@ def conditional_mean(f: Bivariate, angle: float, along: Array, rule: Rule) -> Ar
     return _turned(f, angle, along, rule.nodes) @ rule.weights
 
 
-def _converged(f: Bivariate, angle: float, reach: float, tolerance: float) -> float:
+def _converged(f: Bivariate, angle: float, half_width: float, tolerance: float) -> float:
     previous = np.inf
     for spacing in _SPACINGS:
         checkpoint()
-        error = error_by_rule(f, angle, gaussian_trapezoid(spacing, reach))
+        error = error_by_rule(f, angle, gaussian_trapezoid(spacing, half_width))
         if abs(error - previous) <= tolerance:
             return error
         previous = error
@@ -88,15 +88,18 @@ def _converged(f: Bivariate, angle: float, reach: float, tolerance: float) -> fl
 
 def _survey(f: Bivariate) -> tuple[float, float]:
     """How far out f² still counts against the density, and how closely two rules should agree."""
-    for reach in range(8, _FARTHEST + 1, 2):
-        rule = gaussian_trapezoid(_SPACINGS[2], reach)
+    for half_width in range(8, _FARTHEST + 1, 2):
+        rule = gaussian_trapezoid(_SPACINGS[2], half_width)
         values = _turned(f, 1.0, rule.nodes, rule.nodes)
         mean = rule.weights @ values @ rule.weights
         shares = np.outer(rule.weights, rule.weights) * (values - mean) ** 2
         variance = shares.sum()
-        if shares[np.hypot.outer(rule.nodes, rule.nodes) > reach - 0.5].sum() <= 1e-10 * variance:
+        if (
+            shares[np.hypot.outer(rule.nodes, rule.nodes) > half_width - 0.5].sum()
+            <= 1e-10 * variance
+        ):
             rounding = 1e-15 * abs(mean) * np.sqrt(variance)
-            return reach, _AGREEMENT * variance + rounding
+            return half_width, _AGREEMENT * variance + rounding
     raise InputError("f grows too fast for its square to be averaged over Gaussian inputs.")
 
 

@@ -35,7 +35,7 @@ td input[name=name], td input[name=levels] { width: 140px; text-align: left; }
 .bars i { flex: 1; background: #2487c4; }
 """
 
-Cell = dict[str, Any]
+TableCell = dict[str, Any]
 """A control or a histogram in a `RowTable`."""
 
 
@@ -49,7 +49,7 @@ class _Filling(Talking):
 class RowTable(_Filling):
     """Calls `pick(row, extend)` on a click or Enter, and `sort(column)`, if it was given them.
 
-    If given `span(row)`, it calls that for a pick with Shift held. A cell may be a `Cell` or a
+    If given `span(row)`, it calls that for a pick with Shift held. A cell may be a `TableCell` or a
     list of them, whose changes go to `edit(row, key, text)`.
     """
 
@@ -212,7 +212,7 @@ class Sliders(_Filling):
 
 def text_field(
     key: str, label: str, value: str | float | None, hint: str = "", faint: bool = False
-) -> Cell:
+) -> TableCell:
     """Numbers that the user gave keep all their digits."""
     text = (
         value
@@ -224,11 +224,11 @@ def text_field(
     return {"key": key, "label": label, "text": text, "hint": hint, "faint": faint}
 
 
-def select_field(key: str, label: str, value: str, options: Sequence[str]) -> Cell:
+def select_field(key: str, label: str, value: str, options: Sequence[str]) -> TableCell:
     return {"key": key, "label": label, "text": value, "options": list(options)}
 
 
-def bars(counts: Sequence[int], label: str) -> Cell:
+def bars(counts: Sequence[int], label: str) -> TableCell:
     return {"label": label, "heights": [-(-100 * count // max(counts)) for count in counts]}
 
 

@@ -127,6 +127,7 @@ def test_sheets_demos_and_built_in_models(tab, tmp_path):
     tab.sees("77 runs used")
 
 
+@pytest.mark.thorough
 def test_wild_runs_go_with_a_click_and_validate_is_linked_to_explore(tab):
     load(tab.open("page=data"), Path(__file__).parents[1] / "cases/answers/diverged_runs.csv")
     tab.go("Validate")

@@ -97,6 +97,7 @@ def test_a_whole_review_of_the_airfoil(tab, new_tab, tmp_path):
     assert np.abs(design[:18]).max() <= 0.01
 
 
+@pytest.mark.thorough
 def test_a_whole_review_of_the_solar_cell(tab, new_tab, shared, tmp_path):
     def state_objective():
         tab.choose("Objective", "Most Pmax")

@@ -103,6 +103,7 @@ def test_stop_restart_pick_and_scrub(tab):
     assert tab.data("shadow")["first"] != before
 
 
+@pytest.mark.thorough
 def test_hover_selection_and_saving_a_plot(tab, tmp_path):
     tab.open("data=planted").sees("polynomial on the active subspace")
     tab.settle()

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 FILES = Path(__file__).parents[1] / "cases" / "files"
 
 
+@pytest.mark.thorough
 def test_the_lightest_bracket_that_holds_with_99_percent_yield(tab, tmp_path):
     tab.open("page=data&data=planted").upload("Upload tables", FILES / "bracket.xlsx")
     tab.sees("Runs BRK-007, BRK-033, BRK-058, BRK-091, BRK-104: failed")
@@ -53,6 +54,7 @@ def test_the_lightest_bracket_that_holds_with_99_percent_yield(tab, tmp_path):
     tab.until("what-if-current", f"data.value[0] > {2.8 * before}")
 
 
+@pytest.mark.thorough
 def test_unsure_roles_are_asked_about_before_the_verdict(tab):
     tab.open("page=data&data=planted").upload("Upload tables", FILES / "correlated.csv")
     tab.sees("by a Gaussian copula: clay with sand")

@@ -28,6 +28,7 @@ def forgive_lost_connection(tab):
     tab.errors[:] = [error for error in tab.errors if not lost.search(error)]
 
 
+@pytest.mark.thorough
 def test_a_killed_server_comes_back_with_the_study_its_undo_and_the_typed_notes(
     new_tab, table, tmp_path
 ):
@@ -107,6 +108,7 @@ def test_a_cut_connection_shows_comes_back_and_keeps_what_was_typed(new_tab, tmp
     forgive_lost_connection(tab)
 
 
+@pytest.mark.thorough
 def test_the_list_opens_renames_copies_downloads_and_deletes(tab, new_tab, table, tmp_path):
     write_notes(upload(tab, table), "First study")
     address = tab.page.url.split("?")[1]

@@ -65,8 +65,8 @@ def test_an_interruption_changes_no_run(run):
 
 @pytest.mark.thorough
 def test_two_objectives_end_with_the_pareto_front(run):
-    aim = "--minimize", "y", "--maximize", "z"
-    _, out, err = run("optimize", *solver(BOWL), *aim, "--runs", 16, *SAVE)
+    wanted = "--minimize", "y", "--maximize", "z"
+    _, out, err = run("optimize", *solver(BOWL), *wanted, "--runs", 16, *SAVE)
     runs = table(out)
     front = [r.Run for r in runs.itertuples() if not ((runs.y < r.y) & (runs.z > r.z)).any()]
     assert sorted(map(int, re.findall(r"^  run (\d+)", err, re.MULTILINE))) == front
@@ -88,9 +88,9 @@ def test_a_list_is_a_curve_whose_summaries_can_be_optimised(run):
     cp = [(x["a"] - k / 19) ** 2 + x["b"] for k in range(20)]
     return {"cp": cp if os.path.exists(here + "/calls") else [*cp[:9], *[None] * 11]}
     """
-    aim = "--minimize", "max(cp)", "--limit", "cp(5) >= 0.3"
+    wanted = "--minimize", "max(cp)", "--limit", "cp(5) >= 0.3"
     for count in 8, 28:
-        status, out, err = run("optimize", *solver(body, "module"), *aim, "--runs", count, *SAVE)
+        status, out, err = run("optimize", *solver(body, "module"), *wanted, "--runs", count, *SAVE)
     runs, study = table(out), rx.open_study("s.ridge")
     curves = runs.filter(regex="^cp_")
     assert (status, len(calls()), len(study.dataset.curves["cp"].columns)) == (0, 28, 20)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import subspace_angles
 
-from ridge_explorer.numerics.arrays import r_squared, spread
+from ridge_explorer.numerics.arrays import r_squared, standard_deviation
 from ridge_explorer.numerics.least_squares import least_squares
 from ridge_explorer.numerics.polynomials import count_terms, hermite_basis
 from ridge_explorer.numerics.splits import duplicate_groups, folds, hold_out
@@ -79,7 +79,7 @@ def test_repeats_never_straddle_a_split(seed):
 @pytest.mark.parametrize("scale", [1e-170, 1, 1e150])
 def test_spread_and_r_squared_hold_at_any_scale(scale):
     values = scale * np.array([1.0, 2, 3, 4])
-    assert spread(values) == pytest.approx(scale * np.sqrt(1.25), rel=1e-12, abs=0)
+    assert standard_deviation(values) == pytest.approx(scale * np.sqrt(1.25), rel=1e-12, abs=0)
     assert r_squared(values, values + scale * 0.5) == pytest.approx(0.8)
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import ridge_explorer as rx
 from ridge_explorer.numerics.subspaces import orthonormalise, random_basis, subspace_distance
-from ridge_explorer.ridge.shadow import MOST_SHOWN, cast, thin
+from ridge_explorer.ridge.shadow import MOST_SHOWN, project, thin
 
 LEAST_RESIDUALS = {
     (1, 2): 0.02708751,
@@ -127,7 +127,7 @@ def test_bad_options_are_named(options, cause):
 
 def test_a_shadows_surface_is_the_model_along_its_axes():
     points, _, basis = planted(0)
-    shadow = cast(points, basis, lambda x: (x @ basis) @ [1, 10])
+    shadow = project(points, basis, lambda x: (x @ basis) @ [1, 10])
     assert shadow.surface == pytest.approx(shadow.axes[0] + 10 * shadow.axes[1][:, None])
 
 

@@ -77,8 +77,8 @@ def test_every_kind_of_proposal_is_valid_and_keeps_its_locks(study):
 
 
 def test_the_lightest_bracket_at_a_yield_is_confirmed_by_brute_force(study):
-    aim = {"minimize": "Mass", "limits": "Stress <= 55", "locked": LOCKED}
-    nominal, safe = study.optimum(**aim), study.optimum(**aim, min_yield=0.99, sd=SCATTER)
+    wanted = {"minimize": "Mass", "limits": "Stress <= 55", "locked": LOCKED}
+    nominal, safe = study.optimum(**wanted), study.optimum(**wanted, min_yield=0.99, sd=SCATTER)
     assert brackets.true_yield(nominal[study.inputs], 55) < 0.8
     assert 0.988 < brackets.true_yield(safe[study.inputs], 55) < 0.998
     assert study.probability("Stress <= 55", around=safe, sd=SCATTER).lower >= 0.99

@@ -19,8 +19,8 @@ from ridge_explorer.numerics.arrays import Array, Indices, Mask
 
 __all__ = ["DENSITY_KINDS", "DESIGNS", "Density", "DensityKind", "Design", "Domain", "Value"]
 
-Design = Literal["random", "latin", "sobol"]
-DESIGNS: tuple[Design, ...] = get_args(Design)
+PlanKind = Literal["random", "latin", "sobol"]
+DESIGNS: tuple[PlanKind, ...] = get_args(PlanKind)
 Value = float | str
 """An input's value as the user writes it: a number, or the name of a level."""
 
@@ -158,7 +158,7 @@ class Domain:
     @property
     def box(self) -> tuple[Array, Array]:
         """The lower and upper corner in normalised units."""
-        lower, upper = self._reach.copy()
+        lower, upper = self._usual_ranges.copy()
         return lower, upper
 
     def outside(self, z: Array, slack: Array | float = 0.0) -> Mask:
@@ -221,7 +221,7 @@ class Domain:
             z[:, [self.firsts[k]]] = self.part(k).normalise(x)
         return self.complete(z)
 
-    def sample(self, n_runs: int, seed: int, design: Design = "random") -> Array:
+    def sample(self, n_runs: int, seed: int, design: PlanKind = "random") -> Array:
         """Normalised points drawn from the joint distribution."""
         n_runs = limits.whole_number(n_runs, 1, limits.ROWS, "The number of runs")
         limits.at_most(n_runs * self.size, limits.CELLS, "cells")
@@ -254,8 +254,8 @@ class Domain:
         return np.reshape([d.centre_and_scale for d in self.densities], (-1, 2))[self.owners].T
 
     @cached_property
-    def _reach(self) -> Array:
-        return np.reshape([d.reach for d in self.densities], (-1, 2))[self.owners].T
+    def _usual_ranges(self) -> Array:
+        return np.reshape([d.usual_range for d in self.densities], (-1, 2))[self.owners].T
 
     @cached_property
     def _indicators(self) -> Indices:
@@ -266,7 +266,7 @@ class Domain:
         return np.fromiter(flags, bool)[self.owners]
 
 
-def normal_scores(n_runs: int, n_inputs: int, rng: np.random.Generator, design: Design) -> Array:
+def normal_scores(n_runs: int, n_inputs: int, rng: np.random.Generator, design: PlanKind) -> Array:
     """Independent standard normal values, spread as the design says."""
     return ndtri(_unit_cube(n_runs, n_inputs, rng, design).clip(2**-53, 1 - 2**-53))
 
@@ -275,7 +275,7 @@ def _positions(density: Density) -> dict[str, float]:
     return {level_key(level): float(k) for k, level in enumerate(density.levels)}
 
 
-def _unit_cube(n_runs: int, n_inputs: int, rng: np.random.Generator, design: Design) -> Array:
+def _unit_cube(n_runs: int, n_inputs: int, rng: np.random.Generator, design: PlanKind) -> Array:
     if design not in DESIGNS:
         raise InputError(f"The design must be one of {', '.join(DESIGNS)}, not '{design}'.")
     if design == "random":

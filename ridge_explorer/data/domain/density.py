@@ -75,7 +75,7 @@ class Density:
             raise InputError(f"mode ({self.mode:g}) must be between lower and upper.")
         if self.kind == "integer" and (lower % 1 or upper % 1):
             raise InputError(f"An integer's bounds must be whole, not {lower:g} and {upper:g}.")
-        if not np.isfinite([*self.centre_and_scale, *self.reach]).all():
+        if not np.isfinite([*self.centre_and_scale, *self.usual_range]).all():
             raise InputError(f"The density {self.describe()} is too extreme to work with.")
 
     @property
@@ -117,7 +117,7 @@ class Density:
         return (lower + upper) / 2, (upper - lower) / 2
 
     @cached_property
-    def reach(self) -> tuple[float, float]:
+    def usual_range(self) -> tuple[float, float]:
         """The least and greatest z of a design. A tail is cut where a normal's is, at 3 sd."""
         if not self.tailed:
             return -1.0, 1.0

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
+from ridge_explorer.numerics.arrays import Array, Indices, rms, standard_deviation
 from ridge_explorer.progress import checkpoint
 
 Form = Literal["linear", "power", "quadratic"]
@@ -49,7 +49,9 @@ def find_ties(x: Array, groups: Sequence[Indices], usable: Indices) -> tuple[Tie
         if not 1 < len(group) <= _MOST_PARENTS:
             continue
         runs = x[np.unique(x[:, group], axis=0, return_index=True)[1]]
-        standard = (runs[:, group] - runs[:, group].mean(axis=0)) / spread(runs[:, group])
+        standard = (runs[:, group] - runs[:, group].mean(axis=0)) / standard_deviation(
+            runs[:, group]
+        )
         strength = np.sum((standard.T @ standard / len(runs)) ** 2, axis=0).round(6)
         for derived in group[np.argsort(strength, kind="stable")[::-1]].tolist():
             taken = [derived, *(k for k in ties if _rests_on(ties, k, derived))]
@@ -98,13 +100,15 @@ def _fitted(runs: Array, derived: int, parents: list[int], form: Form) -> tuple[
     if not parents:
         return Tie(derived, (), form, (), ()), np.inf
     scaled, target = _on_scale(runs[:, parents], form), _on_scale(runs[:, derived], form)
-    tie = Tie(derived, tuple(parents), form, tuple(scaled.mean(axis=0)), tuple(spread(scaled)))
+    tie = Tie(
+        derived, tuple(parents), form, tuple(scaled.mean(axis=0)), tuple(standard_deviation(scaled))
+    )
     terms = tie.terms(runs)
     if (spare := len(runs) - terms.shape[1]) < _SPARE_RUNS:
         return tie, np.inf
     tie = replace(tie, coefficients=tuple(np.linalg.lstsq(terms, target)[0]))
     error = rms(tie.value(runs) - runs[:, derived]) * np.sqrt(len(runs) / spare)
-    return tie, max(float(error / spread(runs[:, derived])), _EXACT)
+    return tie, max(float(error / standard_deviation(runs[:, derived])), _EXACT)
 
 
 def _on_scale(x: Array, form: Form) -> Array:

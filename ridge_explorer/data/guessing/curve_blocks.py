@@ -16,7 +16,7 @@ from ridge_explorer.data.summaries import summary_column, summary_name, summary_
 from ridge_explorer.data.sweeps import FEWEST_POSITIONS
 from ridge_explorer.data.table import Column, Table
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import spread
+from ridge_explorer.numerics.arrays import standard_deviation
 
 _FEWEST_RUNS, _MOST_RUNS, _SMOOTH, _SLOW = 4, 200, 1.2, 0.4
 # y1, y2, … and output_1, output_2, … are more often separate outputs than a curve.
@@ -105,7 +105,7 @@ def _is_smooth(table: Table, block: Sequence[str]) -> bool:
     values = values[(np.abs(values) <= limits.MAGNITUDE).all(axis=1)]
     if len(values) < _FEWEST_RUNS or values.shape[1] < FEWEST_POSITIONS:
         return False
-    values = (values - np.median(values, axis=0)) / spread(values.ravel())
+    values = (values - np.median(values, axis=0)) / standard_deviation(values.ravel())
     lags = (1, *(values.shape[1] // parts for parts in (2, 3, 5)))
     near, *far = (np.abs(values[:, lag:] - values[:, :-lag]).mean() for lag in lags)
     return bool(np.abs(np.diff(values, 2)).mean() < _SMOOTH * near or near < _SLOW * max(far))

@@ -58,7 +58,7 @@ class DesignMaps(ShadowPlots):
             star(plot, "first", y, self._current)
         line.y_range.renderers = [*line.y_range.renderers, interval]
 
-    def show_reach(self, ends: Array, gaps: Mask, corners: Array, holes: Mask) -> None:
+    def show_attainable(self, ends: Array, gaps: Mask, corners: Array, holes: Mask) -> None:
         """The zonotopes of one and two directions, each with its `empty_cells`."""
         self._ends.data = {"first": ends[:, 0]}
         _, left, right = _stretches(gaps[None], ends[:, 0])

@@ -38,7 +38,7 @@ class PredictedCurve:
         plot.varea("x", "lower", "upper", alpha=0.3, **look)
         plot.line("x", "predicted", line_width=2.5, **look)
         short_ticks(*plot.axis)
-        self._places, self._reach, self._inverted = np.arange(0), np.zeros(2), False
+        self._places, self._extent, self._inverted = np.arange(0), np.zeros(2), False
 
     def frame(self, positions: Array, curves: Array, axis: str, label: str, inverted: bool) -> None:
         """The runs' range and mean. An `inverted` axis has its least value at the top."""
@@ -49,8 +49,8 @@ class PredictedCurve:
         clear(self._curve)
         margin = 0.02 * (x[-1] - x[0])
         self.figure.x_range.update(start=x[0] - margin, end=x[-1] + margin)
-        self._reach = np.array([least.min(), most.max()])
-        self._hold(self._reach)
+        self._extent = np.array([least.min(), most.max()])
+        self._hold(self._extent)
         label_axes(self.figure, axis, label)
 
     def show(self, predicted: Array, lower: Array, upper: Array) -> None:
@@ -60,16 +60,16 @@ class PredictedCurve:
             self._curve.data.update(shown)
         else:
             self._curve.data = {"x": self._runs.data["x"], **shown}
-        self._hold(np.append(self._reach, shown["predicted"]))
+        self._hold(np.append(self._extent, shown["predicted"]))
 
     def clear(self) -> None:
         clear(self._runs, self._curve)
 
     def _hold(self, values: Array) -> None:
         """The axis grows by quarters of the runs' range, so it seldom has to move."""
-        span = np.ptp(self._reach) or abs(self._reach[0]) or 1.0
-        beyond = np.array([-1, 1]) * ([np.nanmin(values), np.nanmax(values)] - self._reach) / span
-        ends = self._reach + np.array([-1, 1]) * span * (0.08 + np.ceil(4 * (beyond - 0.08)) / 4)
+        span = np.ptp(self._extent) or abs(self._extent[0]) or 1.0
+        beyond = np.array([-1, 1]) * ([np.nanmin(values), np.nanmax(values)] - self._extent) / span
+        ends = self._extent + np.array([-1, 1]) * span * (0.08 + np.ceil(4 * (beyond - 0.08)) / 4)
         start, end = ends[::-1] if self._inverted else ends
         self.figure.y_range.update(start=float(start), end=float(end))
 

@@ -77,14 +77,17 @@ class Polynomial(Struct, tag="polynomial"):
     energy: ndarray
 
 
-class GaussianProcess(Struct, tag="gaussian-process"):
+_SAVED_AS = {"dual_weights": "heights", "slope_weights": "tilts"}
+
+
+class GaussianProcess(Struct, tag="gaussian-process", rename=_SAVED_AS):
     centre: ndarray
     weights: ndarray
     metric: ndarray
     sites: ndarray
     sizes: ndarray
-    heights: ndarray
-    tilts: ndarray
+    dual_weights: ndarray
+    slope_weights: ndarray
     anchors: ndarray
     trend: ndarray
     offset: float
@@ -174,7 +177,7 @@ class CurveFunction(Struct):
     linear: ndarray
     noise: float
     shape: float
-    heights: ndarray
+    dual_weights: ndarray
     shapes: ndarray
     mean: ndarray
     knee: float | None

@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, as_matrix, rms, spread
+from ridge_explorer.numerics.arrays import Array, Indices, Mask, as_matrix, rms, standard_deviation
 from ridge_explorer.numerics.groups import find_groups
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint, track
@@ -86,7 +86,7 @@ class _Runs:
         floor, ceiling = output_limits(y.ravel(), zero_counts=True)
         empty = np.empty(0)
         blank = CurveFunction(
-            *(mean_of(x), spread(x), empty, empty, empty, empty, 0.0, 1.0, empty),
+            *(mean_of(x), standard_deviation(x), empty, empty, empty, empty, 0.0, 1.0, empty),
             shapes=modes.sizes[:, None] * modes.shapes / weights,
             mean=modes.mean / weights,
             knee=knee,
@@ -109,14 +109,14 @@ class _Runs:
         rows = folds.training(0)[:_RUNS_FOR_KERNEL]
         function = self.fit(rows, start, _STEPS_TO_CHOOSE)
         inverse = lapack.dpotri(_factor(function.sites, function.prior), lower=True)[0]
-        left_out = self.coefficients[rows] - function.heights / inverse.diagonal()[:, None]
+        left_out = self.coefficients[rows] - function.dual_weights / inverse.diagonal()[:, None]
         predicted = function.values(function.mean + left_out @ function.shapes)
         return rms((predicted - self.curves[rows]).ravel())
 
     def _conditioned(self, rows: Indices, kernel: Kernel) -> CurveFunction:
         sites, prior = bent(self.points[rows], kernel.bends)[0], kernel.prior
-        heights = lapack.dpotrs(_factor(sites, prior), self.coefficients[rows], lower=True)[0]
-        fields = {"metric": prior.metric, "linear": prior.linear, "heights": heights}
+        dual_weights = lapack.dpotrs(_factor(sites, prior), self.coefficients[rows], lower=True)[0]
+        fields = {"metric": prior.metric, "linear": prior.linear, "heights": dual_weights}
         function = replace(self.blank, noise=float(prior.noise), shape=float(prior.shape), **fields)
         return replace(function, bends=kernel.bends, sites=sites)
 
@@ -128,7 +128,7 @@ def _factor(sites: Array, prior: Prior) -> Array:
 
 def _amplitude(function: CurveFunction) -> float:
     """The process's variance as its runs show it, with each mode counting by its size."""
-    roots = _factor(function.sites, function.prior).T @ function.heights
+    roots = _factor(function.sites, function.prior).T @ function.dual_weights
     sizes = np.linalg.norm(function.shapes / (np.abs(function.shapes).max() or 1.0), axis=1)
     return float(np.mean(roots**2, axis=0) @ sizes**2) or 1.0
 
@@ -142,7 +142,7 @@ def _validated(
 ) -> CurveSurrogate:
     held = np.concatenate([refit.held for refit in refits])
     levels = np.concatenate([refit.function.levels(x[refit.held]) for refit in refits])
-    actual, scale = y[held], float(spread(y.ravel()))
+    actual, scale = y[held], float(standard_deviation(y.ravel()))
     misses = ((actual - function.values(levels)) / scale) ** 2
     variation = ((actual - mean_of(y)) / scale) ** 2
     variances = [_variances(refit.function, x[refit.held]) for refit in refits]

@@ -45,7 +45,7 @@ class CurveFunction:
     linear: Array
     noise: float
     shape: float
-    heights: Array
+    dual_weights: Array
     shapes: Array
     mean: Array
     knee: float | None
@@ -71,7 +71,7 @@ class CurveFunction:
         coefficients = np.empty((len(places), len(self.shapes)))
         for part in _chunks(len(places), len(self.sites)):
             covariances = value_covariance(places[part], self.sites, self.prior)
-            coefficients[part] = covariances @ self.heights
+            coefficients[part] = covariances @ self.dual_weights
         return self.mean + coefficients @ self.shapes
 
     def values(self, levels: Array) -> Array:
@@ -94,11 +94,11 @@ class CurveFunction:
             values = self.values(levels)
             free = (values != self.floor) & (values != self.ceiling)
             mixing = (free * self.steepness(levels))[:, None] * onto @ self.shapes.T
-            heights = mixing @ self.heights.T
+            dual_weights = mixing @ self.dual_weights.T
             decay = (1 + half_distances(here, self.sites, self.prior)) ** (-self.shape - 1)
-            pulls = heights * decay[:, None]
+            pulls = dual_weights * decay[:, None]
             towards = pulls @ self.sites - pulls.sum(axis=2)[..., None] * here[:, None]
-            found[part] = towards @ self.metric + heights @ self.sites @ self.linear
+            found[part] = towards @ self.metric + dual_weights @ self.sites @ self.linear
         return found * (slopes / self.scale)[:, None]
 
     def slopes(self, points: Array) -> Array:

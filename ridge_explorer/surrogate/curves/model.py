@@ -88,6 +88,6 @@ class CurveSurrogate:
 def variance_of(function: CurveFunction) -> ProcessVariance:
     """A few hundred of the sites say well enough how far a point is from the runs."""
     sites, m = function.sites[:_MOST_SITES], len(function.centre)
-    reach = np.sqrt(np.sum(function.sites**2, axis=1).max()) or 1.0
+    radius = np.sqrt(np.sum(function.sites**2, axis=1).max()) or 1.0
     parts = function.metric, function.linear, function.noise, function.shape
-    return ProcessVariance(np.zeros(m), np.full(m, 1 / reach), np.eye(m), sites, *parts)
+    return ProcessVariance(np.zeros(m), np.full(m, 1 / radius), np.eye(m), sites, *parts)

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Mask, rms, spread
+from ridge_explorer.numerics.arrays import Array, Mask, rms, standard_deviation
 from ridge_explorer.surrogate.process.covariance import Covariance, Observations, Prior
 from ridge_explorer.surrogate.process.from_gradients import (
     gradients_first,
@@ -88,7 +88,7 @@ class _Problem:
         centre = places.mean(axis=0)
         scale = rms((places - centre).ravel()) or 1.0
         self._features = Features(transform, centre, scale, squares=True)
-        self._middle, self._unit = float(levels.mean()), float(spread(levels))
+        self._middle, self._unit = float(levels.mean()), float(standard_deviation(levels))
         self._seen = Observations.of_values(
             self._features(sample.points), (levels - self._middle) / self._unit
         )
@@ -115,7 +115,7 @@ class _Problem:
         from scipy.optimize import minimize
 
         more, ridge = (0, len(start) - _COMMON), self._parts(start)[2]
-        middle, reach = np.pad(_MEAN, more), np.pad(4 * _SPREAD, more, constant_values=8)
+        middle, half_width = np.pad(_MEAN, more), np.pad(4 * _SPREAD, more, constant_values=8)
         steps = np.where(np.arange(len(start)) < _COMMON + self._m, 1, _RIDGE_STEP)
 
         def scaled(t: Array) -> tuple[float, Array]:
@@ -127,7 +127,7 @@ class _Problem:
             start / steps,
             jac=True,
             method="L-BFGS-B",
-            bounds=np.column_stack([middle - reach, middle + reach]) / steps[:, None],
+            bounds=np.column_stack([middle - half_width, middle + half_width]) / steps[:, None],
             options={"maxiter": iterations, "maxfun": 2 * iterations, "ftol": 1e-5},
         )
         covariance = Covariance(self._seen, self._prior(found.x * steps))

@@ -40,8 +40,8 @@ def posterior_mean(seen: Observations, prior: Prior) -> GaussianRidge:
 def _exact_mean(covariance: Covariance) -> GaussianRidge:
     checkpoint()
     seen, solution, n = covariance.seen, covariance.solution, len(covariance.seen.values)
-    tilts = solution[n:].reshape(seen.slopes.shape[::-1]).T @ seen.directions.T
-    return _mean(seen.points, solution[:n], tilts, covariance.prior)
+    slope_weights = solution[n:].reshape(seen.slopes.shape[::-1]).T @ seen.directions.T
+    return _mean(seen.points, solution[:n], slope_weights, covariance.prior)
 
 
 def left_out_errors(covariance: Covariance) -> Array:
@@ -85,12 +85,12 @@ def _on_centres(
         leverage = np.sum(blas.dtrsm(1.0, root, terms, lower=True) ** 2, axis=0)
         levels.append(target - (target - coefficients @ terms) / np.maximum(1 - leverage, 1e-6))
     predicted = unwarped(np.concatenate(levels), prior.warp)
-    heights = lapack.dtrtrs(factor, coefficients, lower=True, trans=1)[0]
-    function = _mean(centres, heights, centres[:0], prior)
+    dual_weights = lapack.dtrtrs(factor, coefficients, lower=True, trans=1)[0]
+    function = _mean(centres, dual_weights, centres[:0], prior)
     return function, values[: len(predicted)] - predicted
 
 
-def _mean(points: Array, heights: Array, tilts: Array, prior: Prior) -> GaussianRidge:
+def _mean(points: Array, dual_weights: Array, slope_weights: Array, prior: Prior) -> GaussianRidge:
     """The function with these weights on the values' and the gradients' covariances."""
     m, sites = points.shape[1], points @ prior.metric
     function = GaussianRidge(
@@ -99,11 +99,11 @@ def _mean(points: Array, heights: Array, tilts: Array, prior: Prior) -> Gaussian
         metric=prior.metric,
         sites=sites,
         sizes=np.vecdot(sites, points),
-        heights=heights,
-        tilts=tilts @ prior.metric,
-        anchors=np.vecdot(tilts, sites[: len(tilts)]),
-        trend=prior.linear @ (heights @ points + tilts.sum(axis=0)),
-        offset=float(heights.sum()),
+        dual_weights=dual_weights,
+        slope_weights=slope_weights @ prior.metric,
+        anchors=np.vecdot(slope_weights, sites[: len(slope_weights)]),
+        trend=prior.linear @ (dual_weights @ points + slope_weights.sum(axis=0)),
+        offset=float(dual_weights.sum()),
         shape=float(prior.shape),
         warp=prior.warp,
         mean=0.0,

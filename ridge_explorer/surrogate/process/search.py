@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ridge_explorer.numerics.arrays import Array, Indices, rms, spread
+from ridge_explorer.numerics.arrays import Array, Indices, rms, standard_deviation
 from ridge_explorer.numerics.subspaces import leading_directions
 from ridge_explorer.surrogate.candidate import Candidate, Refit, loss
 from ridge_explorer.surrogate.folds import Folds
@@ -236,7 +236,9 @@ def _optimism(seen: Observations, folds: Folds, prior: Prior, fold_priors: list[
 def _screened(sample: Sample, count: int) -> Indices:
     """The inputs with which, or with whose squares, the output or its size varies most."""
     outputs = np.array([sample.values, np.abs(sample.values)])
-    outputs = (outputs - outputs.mean(axis=1, keepdims=True)) / spread(outputs.T)[:, None]
+    outputs = (outputs - outputs.mean(axis=1, keepdims=True)) / standard_deviation(outputs.T)[
+        :, None
+    ]
     squares = sample.points**2
-    scores = (outputs @ sample.points) ** 2 + (outputs @ squares / spread(squares)) ** 2
+    scores = (outputs @ sample.points) ** 2 + (outputs @ squares / standard_deviation(squares)) ** 2
     return np.sort(np.argsort(-scores.sum(axis=0))[:count])

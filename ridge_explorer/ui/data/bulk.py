@@ -48,7 +48,7 @@ class BulkControls:
         self.roles = self._role, self.gradient_of, act("Set role", self._set_role)
         self.names = self._names, act("Rename", self._rename)
         self.bounds = self._density, *self._fields, act("Set bounds", self._set_bounds)
-        self.long = act("Read as curves along it", self._read_as_curves)
+        self.long = act("Use as the axis of curves", self._read_as_curves)
 
     def _name_fields(self) -> None:
         names = PARAMETERS[self._density.value]

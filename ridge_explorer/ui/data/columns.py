@@ -23,7 +23,7 @@ from ridge_explorer.study import edits
 from ridge_explorer.study.curve_edits import rename_curve, set_roles
 from ridge_explorer.ui.data.bulk import BulkControls, rename, shown_dataset
 from ridge_explorer.ui.data.density_fields import FROM_THE_RUNS, density_cells, typed_density
-from ridge_explorer.ui.lists import Cell, RowTable, bars, select_field, text_field
+from ridge_explorer.ui.lists import RowTable, TableCell, bars, select_field, text_field
 from ridge_explorer.ui.parts import Text, box, heading, toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button, follow
 
@@ -170,7 +170,7 @@ class ColumnsCard:
         return self._whole(self._names[k] for k in self._table.chosen)
 
 
-def _histogram(column: Column, preview: str) -> Cell:
+def _histogram(column: Column, preview: str) -> TableCell:
     some = slice(None, None, 1 + len(column.values) // _MOST_COUNTED)
     if column.text:
         tally = Counter(filter(None, column.text[some]))

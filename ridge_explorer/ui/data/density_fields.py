@@ -13,7 +13,7 @@ from ridge_explorer.data.domain.inferred import fitted_density, levels_in
 from ridge_explorer.data.table import Column
 from ridge_explorer.errors import InputError
 from ridge_explorer.limits import MAGNITUDE
-from ridge_explorer.ui.lists import Cell, select_field, text_field
+from ridge_explorer.ui.lists import TableCell, select_field, text_field
 from ridge_explorer.ui.number_field import parse_number
 
 FROM_THE_RUNS = "from the runs"
@@ -38,7 +38,7 @@ def typed_density(
         raise InputError(f"{column.name}: {error}") from error
 
 
-def density_cells(name: str, density: Density, stated: bool) -> list[Cell]:
+def density_cells(name: str, density: Density, stated: bool) -> list[TableCell]:
     """The kind and its parameters. Those that the runs gave are faint."""
     options = [*DENSITY_KINDS, *[FROM_THE_RUNS] * stated]
     values = asdict(density) | {"levels": "; ".join(density.levels)}

@@ -65,7 +65,7 @@ class MapCards:
             analysis.dataset.colouring(self._colour_by, main.rows[shown.shown]),
         )
         self._pending: Sequence[Design] | None = None
-        self.plots.show_reach(*shown.attainable[0], *shown.attainable[1])
+        self.plots.show_attainable(*shown.attainable[0], *shown.attainable[1])
         self.plane.layout.visible = not flat
         error = f"{main.typical_error:.3g} in {main.label}"
         self.line.say(f"{main.model.describe()}, with a held-out error of {error}.")

@@ -7,7 +7,7 @@ import panel as pn
 
 from ridge_explorer.data.writing import text_like
 from ridge_explorer.design.distribution import distribution
-from ridge_explorer.numerics.arrays import spread
+from ridge_explorer.numerics.arrays import standard_deviation
 from ridge_explorer.plots.design.statistics import HistogramPlot
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.study.decisions import Condition, describe_conditions
@@ -110,7 +110,10 @@ class Probability(Question):
         text = partial(text_like, column=analysis.dataset.table[str(analysis.output)])
         rows = [
             ("Mean", *(text(v.mean()) for v in samples)),
-            ("Standard deviation", *(float(spread(v)) if np.ptp(v) else 0.0 for v in samples)),
+            (
+                "Standard deviation",
+                *(float(standard_deviation(v)) if np.ptp(v) else 0.0 for v in samples),
+            ),
             *(
                 (name, *(text(np.quantile(v, q)) for v in samples))
                 for name, q in _QUANTILES.items()

@@ -67,17 +67,7 @@ class Review:
         return self.search.objective
 
     def set_objective(self, **changes: Any) -> None:
-        """What the objective says of columns that now have other roles is hidden, but kept."""
-        whole, shown = self.asked.objective, self.objective
-        if "constraints" in changes:
-            changes["constraints"] += tuple(
-                c for c in whole.constraints if c not in shown.constraints
-            )
-        if "locked" in changes:
-            changes["locked"] |= {n: x for n, x in whole.locked.items() if n not in shown.locked}
-        self.session.edit(
-            "Change the objective", edits.set_objective, self.session.output, **changes
-        )
+        set_objective(self.session, **changes)
 
     def set_question(self, label: str, **changes: Any) -> None:
         if any(value != getattr(self.asked, name) for name, value in changes.items()):
@@ -102,6 +92,17 @@ class Review:
         if self.map.request not in {None, self.session.analysis}:
             for result in self._results:
                 result.clear()
+
+
+def set_objective(session: Session, **changes: Any) -> None:
+    """What the objective says of columns that now have other roles is hidden, but kept."""
+    whole = session.study.document.asked(session.output).objective
+    shown = session.study.search(whole).objective
+    if "constraints" in changes:
+        changes["constraints"] += tuple(c for c in whole.constraints if c not in shown.constraints)
+    if "locked" in changes:
+        changes["locked"] |= {n: x for n, x in whole.locked.items() if n not in shown.locked}
+    session.edit("Change the objective", edits.set_objective, session.output, **changes)
 
 
 def _fitted(analyses: Sequence[Analysis]) -> Iterator[Others]:

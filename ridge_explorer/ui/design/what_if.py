@@ -172,5 +172,5 @@ class WhatIf(Question):
 
 
 def _slider_range(density: Density) -> dict[str, float]:
-    lower, upper = density.support if density.discrete else density.reach
+    lower, upper = density.support if density.discrete else density.usual_range
     return {"min": lower, "max": upper, "step": 1 if density.discrete else (upper - lower) / 200}

@@ -27,7 +27,7 @@ from ridge_explorer.ui.wiring import SMALL, Control, button, download, follow, l
 _NONE = (
     "This study has no curve. If a block of columns is one output, such as a time series, select "
     "them on the Data page and give them the role “curve”. If each run has a row for each time, "
-    "select that column there and press “Read as curves along it”."
+    "select that column there and press “Use as the axis of curves”."
 )
 _SUMMARIES: dict[str, Statistic] = {"Maximum": "max", "Minimum": "min", "Mean": "mean"}
 _MEANING = (

@@ -8,10 +8,10 @@ from ridge_explorer.plots.outputs.shared import MOST_DRAWN, ExplainedPlot, MapPl
 from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.state.session import Session
 from ridge_explorer.state.subspaces import SharedExploration
-from ridge_explorer.study import edits
 from ridge_explorer.study.decisions import Condition, describe_conditions
 from ridge_explorer.study.shared import SharedMap
 from ridge_explorer.ui.design.conditions import CONSTRAINT_SIDES, ConditionFields
+from ridge_explorer.ui.design.review import set_objective
 from ridge_explorer.ui.explore.subspace import SubspaceCards
 from ridge_explorer.ui.parts import TWO_ROWS, Card, Text, grid, hint, place, toolbar
 from ridge_explorer.ui.wiring import (
@@ -108,12 +108,7 @@ class View:
             )
 
     def _constrain(self, constraints: tuple[Condition, ...]) -> None:
-        session = self._session
-        whole = session.study.document.asked(session.output).objective.constraints
-        constraints += tuple(c for c in whole if c not in self._found.constraints)
-        session.edit(
-            "Change the objective", edits.set_objective, session.output, constraints=constraints
-        )
+        set_objective(self._session, constraints=constraints)
 
     def _draw_shares(self, explained: Array) -> str:
         self._explained.show(explained, self._found.outputs)

@@ -11,8 +11,8 @@ from ridge_explorer.study.statements import model_sentence
 from ridge_explorer.surrogate.held_out import HeldOut
 from ridge_explorer.ui.attention import attention
 from ridge_explorer.ui.parts import SHRINKS, VERDICT_MEANING, Card, Text, grid, toolbar
-from ridge_explorer.ui.validate.forms import FormCards
 from ridge_explorer.ui.validate.inputs import InputCards
+from ridge_explorer.ui.validate.orders import OrderCards
 from ridge_explorer.ui.wiring import follow, link_selection, on_move, output_select
 
 _BOLD = {"font-weight": "600"}
@@ -61,20 +61,20 @@ class ValidatePage:
         self._judged.watch(self._show)
         follow(session, "validate", self._refresh, "analysis")
         follow(session, "validate", self._mark, "view")
-        inputs, forms = InputCards(session), FormCards(session, self._judged)
+        inputs, orders = InputCards(session), OrderCards(session, self._judged)
         cards = (
             *(self._against, self._dimension, inputs.indices),
             *(inputs.shapley, self._residuals, self._along, inputs.effects),
-            *(forms.learning, forms.errors, inputs.pairs),
+            *(orders.learning, orders.errors, inputs.pairs),
         )
         self._answers = pn.Column(
-            *(self._trust.pane, self._ridge.pane, self._model.pane, forms.flag.pane),
+            *(self._trust.pane, self._ridge.pane, self._model.pane, orders.flag.pane),
             grid(*(c.layout for c in cards), columns="1fr 1fr 1fr", rows="minmax(270px, 1fr)"),
             sizing_mode="stretch_both",
             styles=SHRINKS,
         )
         self.layout = pn.Column(
-            toolbar(output_select(session, "validate"), *forms.controls),
+            toolbar(output_select(session, "validate"), *orders.controls),
             attention(session, "validate"),
             self._answers,
             sizing_mode="stretch_both",

@@ -3,7 +3,7 @@
 from functools import partial
 
 from ridge_explorer import limits
-from ridge_explorer.numerics.arrays import spread
+from ridge_explorer.numerics.arrays import standard_deviation
 from ridge_explorer.plots.diagnostics import error_map, learning_plot
 from ridge_explorer.state.result import Result
 from ridge_explorer.state.session import Session
@@ -21,7 +21,7 @@ from ridge_explorer.ui.wiring import button, follow, on_tap
 _AS_GOOD = 1.1
 
 
-class FormCards:
+class OrderCards:
     """These take many fits, so they wait until `judged` holds the model's validation."""
 
     def __init__(self, session: Session, judged: Result) -> None:
@@ -88,7 +88,7 @@ class FormCards:
 
     @property
     def _scale(self) -> float:
-        return float(spread(self._judged.value[0].actual))
+        return float(standard_deviation(self._judged.value[0].actual))
 
     def _show_flag(self) -> None:
         self.flag.say(f"⚠ {self._starts.value}")

@@ -12,7 +12,7 @@ from ridge_explorer.study.study import Study
 
 
 @dataclass(frozen=True)
-class Aim:
+class NamedObjective:
     """Whatever can be refused without knowing the outputs is refused at once."""
 
     minimize: Sequence[str]
