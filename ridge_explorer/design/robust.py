@@ -36,7 +36,7 @@ def optimum_for_yield(
     scatter, target = Scatter(domain, domain.centre, sd), float(ndtri(wanted))
 
     def guarded(deviations: float) -> Goal:
-        parts: dict[str, Any] = {"scatter": scatter, "reach": deviations, "wanted": wanted}
+        parts: dict[str, Any] = {"scatter": scatter, "deviations": deviations, "wanted": wanted}
         return replace(goal, limits=tuple(_Guarded(**vars(limit) | parts) for limit in goal.limits))
 
     deviations, enough, best = target, list[Array](), 0.0

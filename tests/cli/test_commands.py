@@ -12,7 +12,7 @@ import pytest
 import ridge_explorer as rx
 from tests.samples import HOSTILE, degenerate_frames, ridge_frame
 
-KEYS = """runs_used runs_dropped inputs coordinates output outputs estimator gradient_units
+KEYS = """runs_used runs_dropped inputs coordinates output outputs curves estimator gradient_units
 eigenvalues eigenvectors suggested_dimension warnings profile dimension degree basis logged
 power_law r2_train r2_heldout rmse_heldout distribution trust verdict r2_by_dimension sensitivity
 interactions main_effects"""

@@ -69,7 +69,7 @@ def elaborate(process, logged):
     rng, function = np.random.default_rng(0), process.function
     tilts = 0.01 * rng.standard_normal((30, function.dimension))
     anchors = np.vecdot(tilts, function.sites[:30])
-    function = replace(function, tilts=tilts, anchors=anchors, warp=-0.3)
+    function = replace(function, slope_weights=tilts, anchors=anchors, warp=-0.3)
     return replace(process, function=function, transform=replace(logged.transform, ceiling=2.0))
 
 

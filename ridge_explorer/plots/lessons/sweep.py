@@ -66,8 +66,8 @@ class SweepPlots:
     With `trap`, a second error plot looks closely at 90°.
     """
 
-    def __init__(self, name: str, reach: float, trap: bool) -> None:
-        self._reach = reach
+    def __init__(self, name: str, half_width: float, trap: bool) -> None:
+        self._half_width = half_width
         self.errors = [ErrorPlot(f"{name}-error", range(0, 181, 30), basin=trap, legend=True)]
         if trap:
             self.errors += [ErrorPlot(f"{name}-trap", range(81, 100, 3), basin=True, legend=False)]
@@ -80,10 +80,12 @@ class SweepPlots:
 
     def _build_plane(self, name: str) -> None:
         plot = self.plane = new_figure(f"{name}-plane", "x₁", "x₂", match_aspect=True)
-        wide, high = 4 * self._reach, 1.5 * self._reach
+        wide, high = 4 * self._half_width, 1.5 * self._half_width
         self._axes = np.meshgrid(np.linspace(-wide, wide, 240), np.linspace(-high, high, 200))
         self._field = Field(plot, (-wide, wide), (-high, high))
-        dial = plot.circle(0, 0, self._reach, fill_color=None, line_color="white", line_alpha=0.5)
+        dial = plot.circle(
+            0, 0, self._half_width, fill_color=None, line_color="white", line_alpha=0.5
+        )
         plot.x_range.renderers = plot.y_range.renderers = [dial]
         self._active_line = Trace(plot).line(color="white", line_width=5)
         self._active_line.line(color=ACTIVE, line_width=3, line_dash="dashed")
@@ -113,4 +115,4 @@ class SweepPlots:
 
     def _diameter(self, angle: float) -> Array:
         alpha = np.radians(angle)
-        return np.outer([np.cos(alpha), np.sin(alpha)], [-self._reach, self._reach])
+        return np.outer([np.cos(alpha), np.sin(alpha)], [-self._half_width, self._half_width])

@@ -116,7 +116,7 @@ class _Runs:
     def _conditioned(self, rows: Indices, kernel: Kernel) -> CurveFunction:
         sites, prior = bent(self.points[rows], kernel.bends)[0], kernel.prior
         dual_weights = lapack.dpotrs(_factor(sites, prior), self.coefficients[rows], lower=True)[0]
-        fields = {"metric": prior.metric, "linear": prior.linear, "heights": dual_weights}
+        fields = {"metric": prior.metric, "linear": prior.linear, "dual_weights": dual_weights}
         function = replace(self.blank, noise=float(prior.noise), shape=float(prior.shape), **fields)
         return replace(function, bends=kernel.bends, sites=sites)
 

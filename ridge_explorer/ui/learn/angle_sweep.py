@@ -27,8 +27,10 @@ _CARDS = {
 class AngleSweep:
     """Call `show` with a sweep before anything else. With `trap`, it can also descend."""
 
-    def __init__(self, session: Session, name: str, angle: int, reach: float, trap: bool) -> None:
-        self._plots, self._trail = SweepPlots(name, reach, trap), np.empty(0)
+    def __init__(
+        self, session: Session, name: str, angle: int, half_width: float, trap: bool
+    ) -> None:
+        self._plots, self._trail = SweepPlots(name, half_width, trap), np.empty(0)
         self.angle = slider("Angle α in degrees", angle, (0, 180), self._draw)
         self._player = player = Player(self.angle.widget, f"{name}-angle")
         play = button("Play", self._play, variant="contained", width=70, css_classes=[PLAY_BUTTON])

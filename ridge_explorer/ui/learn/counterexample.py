@@ -52,7 +52,7 @@ class CounterexampleLesson(Lesson):
 
     def __init__(self, session: Session, key: str) -> None:
         super().__init__(session, key)
-        view = self._view = AngleSweep(session, key, angle=45, reach=0.5, trap=True)
+        view = self._view = AngleSweep(session, key, angle=45, half_width=0.5, trap=True)
         self._slope = slider("Slope a", 5, (1, 25), self._show)
         self._frequency = stepped("Frequency ω", 10.0, _FREQUENCIES, self._show)
         self._means = choice(

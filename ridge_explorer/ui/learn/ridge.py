@@ -45,7 +45,7 @@ class RidgeLesson(Lesson):
 
     def __init__(self, session: Session, key: str) -> None:
         super().__init__(session, key)
-        view = self._view = AngleSweep(session, key, angle=110, reach=2.5, trap=False)
+        view = self._view = AngleSweep(session, key, angle=110, half_width=2.5, trap=False)
         self._shape = choice({"ridge": "Ridge", "near": "Near ridge", "bowl": "Bowl"}, self._show)
         self.lay_out([self._shape.widget, view.angle.widget, view.buttons], view.rows)
         self._show()
