@@ -12,8 +12,10 @@ import pandas as pd
 
 import ridge_explorer as rx
 from ridge_explorer.data.demos import demo_path
+from ridge_explorer.study.decisions import Condition, Objective
 
 RUNS, ROUNDS, BATCH, LIFT = 200, 4, 5, 0.31
+OBJECTIVE = Objective(constraints=(Condition("Lift", ">=", LIFT),))
 
 
 def simulate(designs):
@@ -33,18 +35,16 @@ def main():
     everything = pd.read_csv(demo_path("airfoil.csv"))
     study = rx.open_frame(everything[:RUNS], output="Drag", bounds=demo_path("airfoil_bounds.csv"))
     print(f"Best of the first {RUNS}: {least_drag(study.runs):.5f}\n")
-    print(
-        "| Round | Lift predicted | Lift actual | Drag predicted | Drag actual | Meets the limit |"
-    )
-    print("|---|---|---|---|---|---|")
+    print("| Round | Meet the limit | Mean miss in lift | Mean miss in drag | Best drag so far |")
+    print("|---|---|---|---|---|")
     for number in range(1, ROUNDS + 1):
-        runs = simulate(study.propose(BATCH, minimize="Drag", limits=f"Lift >= {LIFT}"))
-        for said, run in zip(study.predict(runs).itertuples(), runs.itertuples(), strict=True):
-            cells = f"{said.Lift:.4f} | {run.Lift:.4f} | {said.Drag:.5f} | {run.Drag:.5f}"
-            print(f"| {number} | {cells} | {'yes' if run.Lift >= LIFT else 'no'} |", flush=True)
-        study = study.add_runs(runs)
-    print(f"\nBest after {ROUNDS} rounds: {least_drag(study.runs):.5f}")
-    print(f"Best of all {len(everything):,}: {least_drag(everything):.5f}")
+        designs = study.search(OBJECTIVE).runs_towards(BATCH)
+        runs = simulate(pd.DataFrame(design.inputs for design in designs))
+        said = pd.DataFrame(design.predictions for design in designs).map(lambda ends: ends[0])
+        misses, study = (said - runs[list(said)]).abs().mean(), study.add_runs(runs)
+        cells = f"{misses.Lift:.3f} | {misses.Drag:.5f} | {least_drag(study.runs):.5f}"
+        print(f"| {number} | {(runs.Lift >= LIFT).sum()} of {BATCH} | {cells} |", flush=True)
+    print(f"\nBest of all {len(everything):,}: {least_drag(everything):.5f}")
 
 
 if __name__ == "__main__":
