@@ -21,7 +21,8 @@ def radius(history: History) -> float:
     shrunk away starts afresh.
     """
     space, found = history.space, _FIRST
-    places = (history.points / np.ptp(space.domain.box, axis=0))[:, space.smooth]
+    measured = space.smooth if space.smooth.any() else space.free & ~space.domain.categorical
+    places = (history.points / np.ptp(space.domain.box, axis=0))[:, measured]
     starts = np.flatnonzero(np.diff(history.batches)) + 1
     for start, end in pairwise([*starts, len(places)]):
         if not len(before := history.leaders(start)):
