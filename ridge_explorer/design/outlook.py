@@ -13,6 +13,8 @@ from ridge_explorer.numerics.parallel import one_blas_thread
 # A design is chosen where the models flatter it, so their own deviations are too small. Errors are
 # taken to be Student's t times this factor.
 _WIDENING, _FREEDOM = 1.5, 3
+# In the other batches the models are wrong in kind, and no run pays.
+_SOUND = 0.8
 _DRAWS, _WORTHWHILE, _FEWEST_RUNS = 2000, 1e-3, 10
 
 
@@ -35,8 +37,8 @@ class Outlook:
         if np.isnan(self.chance):
             return "No run has succeeded yet, so the next batch looks for designs that do."
         tenths = round(10 * self.chance)
-        odds = {0: "under 1", 10: "over 9"}.get(tenths, f"about {tenths}")
-        size = f" If it does, expect about {self.gain:.2g}." * bool(tenths and self.gain > 0)
+        odds = f"about {tenths}" if tenths else "under 1"
+        size = f" If it does, expect a gain of about {self.gain:.2g}." * bool(tenths and self.gain > 0)
         return f"The chance that the next batch {self.wanted} is {odds} in 10.{size}"
 
 
@@ -65,6 +67,7 @@ def outlook(proposal: Proposal, seed: int = 0) -> Outlook:
         errors *= _WIDENING / np.sqrt(rng.chisquare(_FREEDOM, (_DRAWS, 1)) / _FREEDOM)
         drawn[name] = process.values(mean + errors)
     feasible = rng.random((_DRAWS, len(designs))) < models.success(designs)
+    feasible &= (np.arange(_DRAWS) < _SOUND * _DRAWS)[:, None]
     for limit in history.limits:
         feasible &= limit.sign * (drawn[limit.output] - limit.limit) <= 0
     if not len(best := history.best()):

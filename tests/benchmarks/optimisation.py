@@ -70,15 +70,24 @@ def optimised(problem, seed, batches=FURTHER // BATCH):
     return study, pd.DataFrame(record)
 
 
+def cell(gaps):
+    """The median, and the number of seeds if some have not been run."""
+    gap = gaps.median()
+    text = f"{100 * gap:.2g}%" if gap < 0.995 else f"{gap:.0%}" if gap < np.inf else "none"
+    return text + f" ({len(gaps)})" * (len(gaps) < len(SEEDS)) if len(gaps) else "not run"
+
+
 def report(record):
     ours = record.groupby(["problem", "seed"]).gap.last().unstack()
-    peers, ratios = pd.Series(cached()).unstack(), {}
+    peers = pd.Series(cached()).unstack().reindex(pd.MultiIndex.from_product([PROBLEMS, PEERS]))
+    ratios = {}
     print(f"| Problem | Inputs | Ridge Explorer | {' | '.join(PEERS)} | Over the best peer |")
     print("|---" * (4 + len(PEERS)) + "|")
     for name, problem in PROBLEMS.items():
-        gaps = [ours.loc[name].median(), *(peers.loc[name, peer].median() for peer in PEERS)]
-        ratios[name] = max(gaps[0], SOLVED) / max(min(gaps[1:]), SOLVED)
-        cells = " | ".join(f"{100 * gap:.2g}%" if gap < 0.995 else f"{gap:.0%}" for gap in gaps)
+        gaps = [ours.loc[name], *(peers.loc[name, peer].dropna() for peer in PEERS)]
+        best = np.nanmin([each.median() for each in gaps[1:]])
+        ratios[name] = max(gaps[0].median(), SOLVED) / max(best, SOLVED)
+        cells = " | ".join(map(cell, gaps))
         print(f"| {name} | {len(problem.lower)} | {cells} | {ratios[name]:.2g} |")
     for label, names in ("all", PROBLEMS), ("held out", HELD_OUT):
         print(f"Geometric mean, {label}: {np.exp(np.log([ratios[n] for n in names]).mean()):.2g}")
@@ -87,7 +96,7 @@ def report(record):
     for held_out, part in record.groupby(record.problem.isin(HELD_OUT)):
         print(f"\n{'Held out' if held_out else 'Tuned on'}")
         print(f"Inside their 90% intervals: {part.inside.sum() / part.results.sum():.0%}")
-        bins = pd.cut(part.chance, [-1, 0.1, 0.5, 0.9, 1])
+        bins = pd.cut(part.chance, [-1, 0.1, 0.5, 1])
         print(part.groupby(bins, observed=True)[["chance", "paid"]].agg(["mean", "size"]).round(2))
         gains = part["gain over foreseen"][part.paid].quantile([0.1, 0.5, 0.9]).round(2)
         print(f"Gain over the one foreseen, 10%, 50% and 90% points: {gains.tolist()}")
