@@ -38,7 +38,9 @@ class Outlook:
             return "No run has succeeded yet, so the next batch looks for designs that do."
         tenths = round(10 * self.chance)
         odds = f"about {tenths}" if tenths else "under 1"
-        size = f" If it does, expect a gain of about {self.gain:.2g}." * bool(tenths and self.gain > 0)
+        size = f" If it does, expect a gain of about {self.gain:.2g}." * bool(
+            tenths and self.gain > 0
+        )
         return f"The chance that the next batch {self.wanted} is {odds} in 10.{size}"
 
 
