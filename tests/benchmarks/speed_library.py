@@ -7,6 +7,7 @@ import sys
 import tempfile
 import venv
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -106,10 +107,11 @@ def bootstrap(seed):
         "synthetic ": synthetic(1000, 100, seed)[2],
         "ONERA M6": shared("onera_m6")[2],
     }.items():
-        ours, _ = best_of(lambda gradients=gradients: rx.active_subspace(gradients))
-        theirs, _ = peer("athena", gradients=gradients)
-        work = "Bootstrap, {} {:,} × {}".format(name.strip(), *gradients.shape)
-        yield work, duration(ours), f"ATHENA {duration(theirs)}", f"{theirs / ours:.1f}×"
+        (theirs, _), m = peer("athena", gradients=gradients), gradients.shape[1]
+        for most in dict.fromkeys([m - 1, min(m - 1, 20)]):
+            ours, _ = best_of(partial(rx.active_subspace, gradients, max_dimension=most), 4)
+            work = f"Bootstrap, {name.strip()} {len(gradients):,} × {m}, {most} distances"
+            yield work, duration(ours), f"ATHENA {duration(theirs)}", f"{theirs / ours:.1f}×"
 
 
 def figure_4(seed):
