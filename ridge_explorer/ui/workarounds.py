@@ -28,6 +28,9 @@ class LocalLayout(JSComponent):
       })
       base.compute_layout = function () {
         if (!is(this, "card") || !this.bbox.height) return compute_layout.call(this)
+        // A card that was built while hidden can be resized before its plot has a layout.
+        if (this.child_views.some((part) => part.model.type == "Figure" && !part.layout))
+          this.update_layout()
         this.measure_layout()
         this.update_bbox()
         this._compute_layout()

@@ -61,7 +61,7 @@ def test_an_uploaded_time_series_gives_the_exact_sensitivity_along_time(tab, tmp
         np.testing.assert_allclose(tab.data(f"along-{k}")["y"], exact, atol=0.05)
 
     tab.drag(tab.pixel("run-curves", 2.9, 0.9), tab.pixel("run-curves", 3.3, 0.6))
-    tab.settle()
+    tab.until("direction-runs", "selected.indices.length > 0")
     heights = wide(60).to_numpy()[:, 6:][:, 29:34].max(axis=1)
     chosen = sorted(selected_rows(tab, "direction-runs"))
     assert heights[chosen].min() > 0.57 and np.delete(heights, chosen).max() < 0.63

@@ -135,6 +135,7 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
     if tab.page.get_by_role("button", name="Resume").is_visible():
         tab.press("Resume")
     tab.settle()
+    tab.go("One output")
     count = re.search(r": ([\d,]+) runs", tab.sees(re.compile(r"runs, \d+ inputs")))[1]
     shadow = tab.data("shadow")
     values = dict(zip(shadow["row"], shadow["value"], strict=True))
