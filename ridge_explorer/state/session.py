@@ -69,7 +69,7 @@ class Session(param.Parameterized):
         super().__init__()
         self.library, self.owner, self.schedule, self.executor = library, owner, schedule, executor
         self.jobs = Jobs(schedule, self.tell)
-        self._results: list[Result] = []
+        self._pages: dict[Result, str | None] = {}  # Each result, and the page that awaits it.
         self._edits, self._showing = EditQueue(self.jobs), self.result("Preparing the runs")
         self.loading = self.result("Loading the data")
         self._mirrored, self._notified = Screen(), False
@@ -87,14 +87,19 @@ class Session(param.Parameterized):
     def result(self, label: str) -> Result:
         """A place for a result that this tab will await."""
         result = Result(self.jobs, label)
+        self._pages[result] = self.page if self.study else None
 
         def changed(_: object) -> None:
             others = [other for other in self.stopped if other is not result]
             self.stopped = others + [result] * (result.status == "stopped")
 
         result.param.watch(changed, "status")
-        self._results.append(result)
         return result
+
+    @property
+    def stopped_here(self) -> list[Result]:
+        """The stopped results that the open page awaits."""
+        return [result for result in self.stopped if self._pages[result] in {None, self.page}]
 
     @property
     def screen(self) -> Screen:
@@ -198,7 +203,7 @@ class Session(param.Parameterized):
 
     def stop_waiting(self) -> None:
         """Stop the work for what is on screen. Edits and uploads still go through."""
-        for result in self._results:
+        for result in self._pages:
             if result is not self.loading and result is not self._showing:
                 result.stop()
 

@@ -50,32 +50,23 @@ def progress(session: Session) -> pn.Row:
         if jobs.progress:
             jobs.stop()
         else:
-            for result in session.stopped:
+            for result in session.stopped_here:
                 result.resume()
 
     act = button("Cancel", cancel_or_resume, color="light")
-    close = button("Close", lambda: stopped_on(None), variant="text", color="light", margin=0)
+    close = button("Close", lambda: show(closed=True), variant="text", color="light", margin=0)
     place = {"bottom": "12px", "right": "12px", "background": "#37474f"}
     layout = pn.Row(width=320, visible=False, styles=_FLOATING | place)
-    page: str | None = None
 
-    def stopped_on(where: str | None) -> None:
-        nonlocal page
-        page = where
-        show()
-
-    def show(*_: object) -> None:
-        offered = session.stopped and page == session.page
+    def show(*_: object, closed: bool = False) -> None:
+        offered = session.stopped_here and not closed
         reveal(layout, bool(jobs.progress or offered), bars, act, close)
         if layout.visible:
             act.label, close.visible = "Cancel" if jobs.progress else "Resume", not jobs.progress
             bars.object = _bar(jobs.progress) if jobs.progress else "Stopped."
 
     jobs.param.watch(show, "progress")
-    session.param.watch(show, "page")
-    session.param.watch(
-        lambda e: stopped_on(session.page if len(e.new) > len(e.old) else page), "stopped"
-    )
+    session.param.watch(show, ["page", "stopped"])
     return layout
 
 

@@ -18,6 +18,8 @@ class LocalLayout(JSComponent):
     export function render({view}) {
       // Each tick label would ask for CSS variables that nobody sets, and so restyle the page.
       Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
+      // A button that is held for 0.3 s before the mouse moves would never start a drag.
+      Bokeh.require("core/ui_gestures").UIGestures.press_threshold = 2 ** 30
       let base = view
       while (!Object.hasOwn(base, "layoutable_views")) base = Object.getPrototypeOf(base)
       const is = ({model}, kind) => model.css_classes.includes(kind)

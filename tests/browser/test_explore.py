@@ -172,7 +172,11 @@ def test_quick_clicks_end_on_the_last_tab(tab):
 @pytest.mark.thorough
 def test_a_corner_can_be_brushed_and_a_zoom_ends_with_its_output(tab):
     tab.open("output=Lift").settle()
-    tab.drag(tab.within("shadow-1d", 0.01, 0.99), tab.within("shadow-1d", 0.9, 0.6))
+    tab.page.mouse.move(*tab.within("shadow-1d", 0.01, 0.99))
+    tab.page.mouse.down()
+    tab.page.wait_for_timeout(450)  # A hand may pause before it drags.
+    tab.page.mouse.move(*tab.within("shadow-1d", 0.9, 0.6), steps=4)
+    tab.page.mouse.up()
     tab.until("shadow", "selected.indices.length > 100")
     tab.page.get_by_label("Drag to select runs").first.focus()
     for key in "ArrowUp", "+":
