@@ -112,7 +112,13 @@ def grid(*cells: Any, columns: str, rows: str = "minmax(0, 1fr)", **options: Any
     }
     defaults = {"sizing_mode": "stretch_both", "margin": (0, 8, 8, 8)}
     no_button = ".scroll-button { display: none; }"  # It would take a cell of its own.
-    return pn.Column(*cells, styles=styles, stylesheets=[no_button], **(defaults | options))
+    layout = pn.Column(*cells, styles=styles, stylesheets=[no_button], **(defaults | options))
+
+    def show(_: object) -> None:  # The grid's own `display` would overrule Bokeh's hiding.
+        layout.styles = layout.styles | {"display": "grid" if layout.visible else "none"}
+
+    layout.param.watch(show, "visible")
+    return layout
 
 
 def place(cell: pn.Column, area: str) -> None:
