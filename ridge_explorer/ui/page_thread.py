@@ -10,7 +10,7 @@ from panel.io.state import set_curdoc
 
 from ridge_explorer.ui.updates import together
 
-_PAUSE = 0.015
+_PAUSE = 0.03
 
 
 class PageThread:
