@@ -21,7 +21,7 @@ _COMMANDS = {
     "predict": "print a table's rows with a saved study's prediction and 90%% interval",
     "designs": "print in-bounds designs that a saved study says hit a target",
     "sample": "run a solver on a plan and print the runs, or print the plan alone",
-    "optimize": "run a solver in batches towards the best design that meets the limits",
+    "optimize": "run a solver in batches towards the best design that meets the constraints",
     "propose": "print the designs to run next, and mark them as pending in a saved study",
     "add": "add the runs of a table to a saved study, all of them or none",
     "studies": "list the studies that the app has stored on this machine, as CSV",

@@ -1,4 +1,4 @@
-"""`optimize`: a plan, then batches of runs towards the best design that meets the limits."""
+"""`optimize`: a plan, then batches of runs towards the best design that meets the constraints."""
 
 import argparse
 
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
     if isinstance(solver, BuiltIn):
         _check_names(wanted, inputs, solver)
     if named := [name for name in wanted.subjects if name in inputs.names]:
-        raise InputError(f"{named[0]} is an input. Objectives and limits are about outputs.")
+        raise InputError(f"{named[0]} is an input. Objectives and constraints are about outputs.")
     batch = min(max(5, worker_count(args)), limits.DESIGNS) if args.batch is None else args.batch
     limits.whole_number(batch, 1, limits.DESIGNS, "The batch")
     initial = _initial(inputs.domain.size, args.runs) if args.initial is None else args.initial

@@ -19,10 +19,10 @@ def where_runs_fail(domain: Domain, failed: Array, done: Array) -> str:
     if len(failed) < 2:
         return ""
     words, others = min(_sides(domain, failed, done), key=lambda side: side[1].sum())
-    # The chance that so many runs, picked at random, would all lie among those on this side.
+    # The probability that so many runs, picked at random, would all lie among those on this side.
     steps = np.arange(len(failed))
-    chance = np.prod((others.sum() + len(failed) - steps) / (len(done) + len(failed) - steps))
-    if 2 * len(domain.names) * chance > _BY_CHANCE:
+    probability = np.prod((others.sum() + len(failed) - steps) / (len(done) + len(failed) - steps))
+    if 2 * len(domain.names) * probability > _BY_CHANCE:
         return ""
     return f"All have {words}, as do {others.sum() or 'none'} of the {len(done):,} other runs."
 

@@ -53,7 +53,7 @@ _LEAP, _LEAP_RADIUS, _LEAPS_COMPARED = _Style(1.0, hope=1.0, caution=0.5, apart=
 class Proposal:
     """Designs with the models that chose them, which there are not if every run has failed.
 
-    `history` has the limits that were aimed at.
+    `history` has the constraints that the batch was made for.
     """
 
     designs: Array
@@ -91,18 +91,18 @@ def runs_towards(
 def _tightened(history: History, models: LocalModels, scatter: Scatter, wanted: float) -> History:
     """With each limit moved in by what the scatter does to its output at the best run.
 
-    That is to first order, and the limits share the parts that may fail equally.
+    That is to first order, and the constraints share the parts that may fail equally.
     """
     domain, centre, found = history.space.domain, history.centres()[0], []
     sd = (scatter.sd[domain.owners] / domain.jacobian(domain.physical(centre)))[models.columns]
-    for limit in history.limits:
-        process, slopes = models.outputs[limit.output], np.zeros(domain.size)
+    for constraint in history.constraints:
+        process, slopes = models.outputs[constraint.output], np.zeros(domain.size)
         slopes[models.columns] = process.expand(centre[models.columns])[1][0]
         change = np.linalg.norm(sd * domain.pull_back(slopes[None], centre)[0, models.columns])
-        margin = -ndtri((1 - wanted) / len(history.limits)) * change
-        level = process.levels(np.array(limit.limit)) - limit.sign * margin
-        found.append(replace(limit, limit=float(process.values(level))))
-    return replace(history, limits=tuple(found))
+        margin = -ndtri((1 - wanted) / len(history.constraints)) * change
+        level = process.levels(np.array(constraint.limit)) - constraint.sign * margin
+        found.append(replace(constraint, limit=float(process.values(level))))
+    return replace(history, constraints=tuple(found))
 
 
 class _Batch:
@@ -145,20 +145,20 @@ class _Batch:
         """Hope counts on the planned runs, so that it looks elsewhere. Caution does not."""
         history, models = self._history, self._models
         centre, start, weights = self._direction()
-        aims = [
+        objectives = [
             Term(self._informed.outputs[c.output], c.sign, c.sign * cost, -style.hope, weight)
             for c, cost, weight in zip(history.objectives, start, weights, strict=True)
         ]
         conditions = []
-        for limit in history.limits:
-            process = models.outputs[limit.output]
-            level = float(process.levels(np.array(limit.limit)))
+        for constraint in history.constraints:
+            process = models.outputs[constraint.output]
+            level = float(process.levels(np.array(constraint.limit)))
             caution = style.caution + _CAUTION_WITH_GRADIENTS * bool(process.seen.slopes.size)
-            conditions.append(Term(process, limit.sign, level, caution))
+            conditions.append(Term(process, constraint.sign, level, caution))
         if models.failures:
             conditions.append(Term(models.failures, 1, 0.0, style.caution + _FEAR_OF_FAILURE))
         region = self._region(centre, style, size)
-        return Step(self._space, models.columns, aims, conditions, region, self._rng)
+        return Step(self._space, models.columns, objectives, conditions, region, self._rng)
 
     def _region(self, centre: Array, style: _Style, size: float) -> Region:
         """Each box has its own uneven sides, so that a batch learns about every direction."""
@@ -181,10 +181,10 @@ class _Batch:
         if len(history.objectives) == 1:
             return self._centres[0], np.zeros(1), np.ones(1)
         real, planned, leaders = [], [], history.leaders()
-        for aim in history.objectives:
-            process = models.outputs[aim.output]
-            real.append(aim.sign * process.levels(history.values[aim.output][leaders]))
-            planned.append(aim.sign * process.predict(self.planned[:, models.columns])[0])
+        for objective in history.objectives:
+            process = models.outputs[objective.output]
+            real.append(objective.sign * process.levels(history.values[objective.output][leaders]))
+            planned.append(objective.sign * process.predict(self.planned[:, models.columns])[0])
         front = np.hstack([real, planned]).T
         front = front[pareto_front(front)]
         sides, ranges = np.abs(np.diff(front, axis=0)), np.ptp(front, axis=0) + 1e-12

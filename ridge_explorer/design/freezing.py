@@ -13,7 +13,7 @@ from ridge_explorer.surrogate.transform import TransformedRidge
 from ridge_explorer.surrogate.verdict import Validation
 
 _MOST_HELD_OUT, _STEPS = 1_000, 30
-_MOST_DOUBT, _MOST_LOSS = 0.03, 0.02
+_MOST_UPPER_END, _MOST_LOSS = 0.03, 0.02
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ def freezable(found: Sensitivity, test: FreezingTest) -> Indices:
     """
     rising, order, counts = found.ranking[::-1], freezing_order(found), _whole_counts(found)
     small = np.cumsum(found.total[rising]) < NEGLIGIBLE
-    sure = np.maximum.accumulate(found.total_range[rising, 1]) < _MOST_DOUBT
+    sure = np.maximum.accumulate(found.total_range[rising, 1]) < _MOST_UPPER_END
     count, least = 0 if found.poor else int(np.sum(small & sure)), test.cost([])[1] - _MOST_LOSS
     while count and test.cost(order[: counts[count]])[1] < least:
         count = count * 9 // 10

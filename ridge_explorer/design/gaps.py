@@ -6,7 +6,7 @@ import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.design.history import History
-from ridge_explorer.design.local_models import chance_of_success, failures_among
+from ridge_explorer.design.local_models import failures_among, success_probability
 from ridge_explorer.design.response import Response
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import one_blas_thread
@@ -42,13 +42,15 @@ def fill_gaps(
 
 
 def _safety(history: History, pool: Array, rng: np.random.Generator) -> Array:
-    """Each design's chance of success, cut off at a level that is good enough."""
+    """Each design's probability of success, cut off at a level that is good enough."""
     runs, failed = rng.permutation(len(history.points)), ~history.done
     runs = np.concatenate([runs[kind[runs]][: _MOST_LABELS // 2] for kind in (failed, ~failed)])
     columns = np.argsort(-history.contrast(), kind="stable")[:_MOST_INPUTS]
     process = failures_among(history.points[runs][:, columns], failed[runs])
-    chances = chance_of_success(process, pool[:, columns])
-    return np.minimum(chances, min(_SAFE, float(np.quantile(chances, 1 - _FEWEST_SAFE))))
+    probabilities = success_probability(process, pool[:, columns])
+    return np.minimum(
+        probabilities, min(_SAFE, float(np.quantile(probabilities, 1 - _FEWEST_SAFE)))
+    )
 
 
 def _along_directions(response: Response, pool: Array) -> Callable[[Array], Array]:

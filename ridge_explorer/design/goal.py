@@ -1,4 +1,4 @@
-"""What is wanted of a design: one output at its best, and limits on others."""
+"""What is wanted of a design: one output at its best, and constraints on others."""
 
 from dataclasses import dataclass, field
 
@@ -71,7 +71,7 @@ class Goal:
         return max(_TRUSTED_ERROR / max(error, _TRUSTED_ERROR), _LEAST_TRUST)
 
     def shortfall(self, designs: Array) -> Array:
-        """By how much each design is predicted to miss the limits; zero where it meets them."""
+        """By how much each design is predicted to miss the constraints; zero if it meets them."""
         total = np.zeros(len(designs))
         for limit in self.limits:
             total -= np.minimum(limit.slack(limit.predict(designs)), 0)

@@ -1,4 +1,4 @@
-"""Every run of a study, failed ones too, and how they stand against an aim."""
+"""Every run of a study, failed ones too, and how they stand against an objective."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class History:
     pending: Array
     left_out: Array
     objectives: tuple[Criterion, ...]
-    limits: tuple[Criterion, ...] = ()
+    constraints: tuple[Criterion, ...] = ()
 
     @cached_property
     def done(self) -> Mask:
@@ -53,12 +53,12 @@ class History:
 
     @cached_property
     def violations(self) -> Array:
-        """The sum of a run's misses of the limits, each over its output's spread."""
+        """A run's total miss of the constraints, in standard deviations of their outputs."""
         total = np.where(self.done, 0.0, np.inf)
-        for limit in self.limits if self.done.any() else ():
-            values = self.values[limit.output][self.done]
-            misses = limit.sign * (values - limit.limit) / standard_deviation(values)
-            total[self.done] += misses.clip(0) + 1e-300 * (limit.strict & (misses == 0))
+        for constraint in self.constraints if self.done.any() else ():
+            values = self.values[constraint.output][self.done]
+            misses = constraint.sign * (values - constraint.limit) / standard_deviation(values)
+            total[self.done] += misses.clip(0) + 1e-300 * (constraint.strict & (misses == 0))
         return total
 
     @cached_property

@@ -36,7 +36,7 @@ def designs_for_target(
     """`count` normalised designs predicted to give `target`, or fewer if no more differ.
 
     `points` are the runs. Designs that they support come first. `in_units` turns the model's
-    values into the user's, for the message that refuses a target out of reach.
+    values into the user's, for the message that refuses an unattainable target.
     """
     space = Space(domain, locked)
     starts = _starts(space, points, count, seed)
@@ -48,7 +48,7 @@ def designs_for_target(
     if not least - tolerance <= target <= most + tolerance:
         target, least, most = in_units(np.array([target, least, most]))
         raise InputError(
-            f"{target:.6g} is out of reach. Inside the bounds{_with_locks(locked)}, "
+            f"{target:.6g} is not attainable. Inside the bounds{_with_locks(locked)}, "
             f"the surrogate gives {least:.6g} to {most:.6g}."
         )
     designs = _project(
@@ -98,7 +98,7 @@ def designs_for_shadow(
         corners = zonotope(directions, *space.box)
         spans = (f"{c.min():.4g} to {c.max():.4g}" for c in corners.T)
         raise InputError(
-            f"That point is out of reach. Inside the bounds{_with_locks(locked)}, "
+            f"That point is not attainable. Inside the bounds{_with_locks(locked)}, "
             f"the outlined region spans {' across and '.join(spans)}{' up' * (len(shadow) > 1)}."
         )
     return _most_different(designs[hit], count, points, Support(points, directions))

@@ -32,8 +32,8 @@ class LocalModels:
         return replace(self, outputs={name: p.after(points) for name, p in self.outputs.items()})
 
     def success(self, designs: Array) -> Array:
-        """The chance that each design's run does not fail."""
-        return chance_of_success(self.failures, designs[:, self.columns])
+        """The probability that each design's run does not fail."""
+        return success_probability(self.failures, designs[:, self.columns])
 
 
 def local_models(history: History, gradients: Mapping[str, Array]) -> LocalModels:
@@ -49,7 +49,9 @@ def local_models(history: History, gradients: Mapping[str, Array]) -> LocalModel
             most = min(_RUNS_WITH_GRADIENTS, _MOST_SLOPES // len(columns))
             runs = runs[np.cumsum(np.isfinite(slopes[runs, 0])) <= most]
             slopes = slopes[runs][:, columns]
-        positive = all(limit.limit > 0 for limit in history.limits if limit.output == name)
+        positive = all(
+            constraint.limit > 0 for constraint in history.constraints if constraint.output == name
+        )
         sample, box = Sample(points[runs], values[runs], slopes), (lower[columns], upper[columns])
         outputs[name] = fit_local(sample, domain.zeros[columns], box, positive)
     runs = order[:_MOST_LABELS]
@@ -62,7 +64,7 @@ def failures_among(points: Array, failed: Mask) -> LocalProcess | None:
     return process if process and process.prior.noise < 1 else None
 
 
-def chance_of_success(failures: LocalProcess | None, points: Array) -> Array:
+def success_probability(failures: LocalProcess | None, points: Array) -> Array:
     if not failures:
         return np.ones(len(points))
     mean, deviation = failures.predict(points)

@@ -1,4 +1,4 @@
-"""The best design for a goal, by sequential quadratic programming from several runs."""
+"""The best design for an objective, by sequential quadratic programming from several runs."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ _INSIDE, _MOST_CHANGES = 1e-6, 30
 
 
 class Infeasible(InputError):
-    """No design was found that meets the limits."""
+    """No design was found that meets the constraints."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def candidates(goal: Goal, domain: Domain, seed: int) -> Array:
 
 
 class Search:
-    """A goal as a smooth problem of about unit scale, with any further `conditions`."""
+    """An objective, its constraints and any further `conditions`, at about unit scale."""
 
     def __init__(self, goal: Goal, domain: Domain, conditions: Sequence[Condition]) -> None:
         self._goal, self._space = goal, Space(domain, goal.locked)

@@ -20,38 +20,38 @@ _DRAWS, _WORTHWHILE, _FEWEST_RUNS = 2000, 1e-3, 10
 
 @dataclass(frozen=True)
 class Outlook:
-    """The `chance` that a batch has a run that is `wanted`.
+    """The `probability` that a batch has a run that is `wanted`.
 
     `gain` is the median improvement of the best run if it does, in the objective's units. It is
     NaN with two objectives, or with no feasible run to improve on. A gain up to `step` does not
     count.
     """
 
-    chance: float
+    probability: float
     gain: float
     wanted: str
     step: float = 0.0
 
     def describe(self) -> str:
-        """Chances are given to the nearest tenth, since they are known no better."""
-        if np.isnan(self.chance):
+        """Probabilities are given to the nearest tenth, since they are known no better."""
+        if np.isnan(self.probability):
             return "No run has succeeded yet, so the next batch looks for designs that do."
-        tenths = round(10 * self.chance)
+        tenths = round(10 * self.probability)
         odds = f"about {tenths}" if tenths else "under 1"
         size = f" If it does, expect a gain of about {self.gain:.2g}." * bool(
             tenths and self.gain > 0
         )
-        return f"The chance that the next batch {self.wanted} is {odds} in 10.{size}"
+        return f"The probability that the next batch {self.wanted} is {odds} in 10.{size}"
 
 
 def predictions(proposal: Proposal) -> dict[str, Array]:
     """By output, a row for each design: its prediction and the ends of a 90% interval."""
-    found, reach = dict[str, Array](), _WIDENING * stdtrit(_FREEDOM, 0.95) * np.array([0, -1, 1])
+    found, offsets = dict[str, Array](), _WIDENING * stdtrit(_FREEDOM, 0.95) * np.array([0, -1, 1])
     if models := proposal.models:
         for name, process in models.outputs.items():
             mean, covariance = process.joint(proposal.designs[:, models.columns])
             deviation = np.sqrt(covariance.diagonal().clip(0))
-            found[name] = process.values(mean[:, None] + deviation[:, None] * reach)
+            found[name] = process.values(mean[:, None] + deviation[:, None] * offsets)
     return found
 
 
@@ -70,11 +70,13 @@ def outlook(proposal: Proposal, seed: int = 0) -> Outlook:
         drawn[name] = process.values(mean + errors)
     feasible = rng.random((_DRAWS, len(designs))) < models.success(designs)
     feasible &= (np.arange(_DRAWS) < _SOUND * _DRAWS)[:, None]
-    for limit in history.limits:
-        feasible &= limit.sign * (drawn[limit.output] - limit.limit) <= 0
+    for constraint in history.constraints:
+        feasible &= constraint.sign * (drawn[constraint.output] - constraint.limit) <= 0
     if not len(best := history.best()):
         return Outlook(float(feasible.any(axis=1).mean()), np.nan, "finds a feasible run")
-    costs = np.stack([aim.sign * drawn[aim.output] for aim in history.objectives], axis=-1)
+    costs = np.stack(
+        [objective.sign * drawn[objective.output] for objective in history.objectives], axis=-1
+    )
     steps = _worthwhile(history)
     for run in history.costs[best]:
         feasible &= (costs < run - steps).any(axis=-1)

@@ -1,4 +1,4 @@
-"""The probability that limits on outputs hold together, with the models' uncertainty."""
+"""The probability that constraints on outputs hold together, with the models' uncertainty."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -92,12 +92,12 @@ def _deviate(probabilities: Array) -> Array:
 
 
 def _margin(limit: Limit) -> Callable[[Array, Array, float], Array]:
-    """How far a limit holds at points, given normal errors and a shift of the whole model.
+    """How far a constraint holds at points, given normal errors and a shift of the whole model.
 
     It is on the scale of the model's own function, which has no flat floor to stall a search.
     """
     response, transform = limit.response, limit.response.model.transform
-    floor, ceiling = transform.limits
+    floor, ceiling = transform.attainable_range
     at_floor_counts = limit.at_least != limit.strict
     if limit.value < floor or (limit.value == floor and at_floor_counts):
         level = -np.inf

@@ -1,4 +1,4 @@
-"""The best design whose limits hold for a given share of the parts made to it."""
+"""The best design whose constraints hold for a given share of the parts made to it."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -28,8 +28,8 @@ def optimum_for_yield(
 ) -> Array:
     """The normalised optimum among designs whose yield is at least `wanted` at its range's low end.
 
-    Each limit must hold at the worst point some standard deviations from the design. That number
-    is adjusted until the sampled yield against all the limits together is just enough.
+    Each constraint must hold at the worst point some standard deviations from the design. That
+    number is adjusted until the sampled yield against all the constraints together is just enough.
     """
     if not goal.limits:
         raise InputError("A yield is the share of parts that meet the constraints. Add one.")
@@ -68,7 +68,7 @@ def optimum_for_yield(
 
 @dataclass(frozen=True, eq=False)
 class _Guarded(Limit):
-    """A limit at the worst point so many standard `deviations` away, with a large model error."""
+    """A constraint at the worst point so many `deviations` away, with a large model error."""
 
     scatter: Scatter = field(kw_only=True)
     deviations: float = field(kw_only=True)

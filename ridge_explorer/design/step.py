@@ -39,9 +39,9 @@ class Region:
 
 
 class Step:
-    """Makes the largest of the `aims` small, while no term of `limits` is positive.
+    """Makes the largest of the `objectives` small, while no term of `constraints` is positive.
 
-    The processes take the coordinates at `columns`. Missing a limit is penalised and not ruled
+    The processes take the coordinates at `columns`. Missing a constraint is penalised and not ruled
     out, so the search need not start from a feasible design.
     """
 
@@ -49,14 +49,14 @@ class Step:
         self,
         space: Space,
         columns: Indices,
-        aims: Sequence[Term],
-        limits: Sequence[Term],
+        objectives: Sequence[Term],
+        constraints: Sequence[Term],
         region: Region,
         rng: np.random.Generator,
     ) -> None:
         self._space, self._columns, self._region = space, columns, region
-        self._terms, self._n_aims = [*aims, *limits], len(aims)
-        self._tie_break = _TIE_BREAK * (len(aims) > 1)
+        self._terms, self._n_objectives = [*objectives, *constraints], len(objectives)
+        self._tie_break = _TIE_BREAK * (len(objectives) > 1)
         domain, centre = space.domain, region.centre
         self.centre, self._widths = centre, np.ptp(domain.box, axis=0)
         self._half = np.maximum(region.radii * self._widths, domain.discrete / domain.affine[1])
@@ -66,8 +66,10 @@ class Step:
         self._scales = np.ones(len(self._terms))
         changes = self._values(space.valid(centre + moves[:20])) - self._values(centre[None])
         self._scales = np.sqrt(np.mean(changes**2, axis=0)) + 1e-9
-        weights = np.array([term.weight for term in aims])
-        self._scales[: len(aims)] = weights * np.max(self._scales[: len(aims)] / weights)
+        weights = np.array([term.weight for term in objectives])
+        self._scales[: len(objectives)] = weights * np.max(
+            self._scales[: len(objectives)] / weights
+        )
         self.nearby = space.valid(centre + moves * rng.random((len(moves), 1)))
 
     def best(self) -> Array:
@@ -105,9 +107,9 @@ class Step:
 
     def _merit(self, designs: Array) -> Array:
         """What is minimised. It is infinite where a derived input is outside its bounds."""
-        aims, limits = np.hsplit(self._values(designs), [self._n_aims])
-        merit = aims.max(axis=1) + self._tie_break * aims.sum(axis=1)
-        merit += _MISSING * limits.max(axis=1, initial=0)
+        objectives, constraints = np.hsplit(self._values(designs), [self._n_objectives])
+        merit = objectives.max(axis=1) + self._tie_break * objectives.sum(axis=1)
+        merit += _MISSING * constraints.max(axis=1, initial=0)
         for other in self._region.others if self._region.gap else ():
             gaps = np.linalg.norm((designs - other) / self._widths, axis=1) / self._region.gap
             merit += _CROWDING * np.maximum(1 - gaps, 0)
@@ -144,7 +146,7 @@ class Step:
     def _descend(self, start: Array, free: Mask) -> tuple[Array, Array]:
         """Where SLSQP leads, and each term's Lagrange multiplier there.
 
-        Its variables are the moves over the box's half side, the largest aim and the worst miss.
+        Its variables are the moves in half-widths, the largest objective and the worst miss.
         """
         from scipy.optimize import minimize
 
@@ -163,13 +165,18 @@ class Step:
             return known[key]
 
         def cost(t: Array) -> tuple[float, Array]:
-            value, slope = (self._tie_break * p[: self._n_aims].sum(axis=0) for p in expanded(t))
+            value, slope = (
+                self._tie_break * p[: self._n_objectives].sum(axis=0) for p in expanded(t)
+            )
             return value + t[-2] + _MISSING * t[-1], np.append(slope[free] * half, [1, _MISSING])
 
         first = np.zeros(free.sum() + 2)
         values = expanded(first)[0]
-        first[-2:] = values[: self._n_aims].max(), values[self._n_aims : n_terms].max(initial=0)
-        kinds = np.searchsorted([self._n_aims, n_terms], np.arange(len(values)), "right")
+        first[-2:] = (
+            values[: self._n_objectives].max(),
+            values[self._n_objectives : n_terms].max(initial=0),
+        )
+        kinds = np.searchsorted([self._n_objectives, n_terms], np.arange(len(values)), "right")
         slacks = np.eye(3, 2)[kinds]
         result = minimize(
             cost,

@@ -46,7 +46,7 @@ class Scatter:
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class Variation:
     """A model's `values` under scatter, and each scattered input's total Sobol index there."""
 
     values: Array
@@ -54,7 +54,7 @@ class Spread:
 
 
 @one_blas_thread
-def spread_of(model: Surrogate, scatter: Scatter, seed: int = 0) -> Spread:
+def variation_of(model: Surrogate, scatter: Scatter, seed: int = 0) -> Variation:
     """The indices are by Jansen's estimator."""
     count = len(scatter.names)
     scores = normal_scores(_DRAWS, 2 * count, np.random.default_rng(seed), "sobol")
@@ -64,4 +64,6 @@ def spread_of(model: Surrogate, scatter: Scatter, seed: int = 0) -> Spread:
     for k in track(range(count), "Varying each input"):
         changed = model.predict(scatter.at_scores(np.where(np.arange(count) == k, second, first)))
         totals.append(np.mean(((changed - values[: len(first)]) / scale) ** 2) / 2)
-    return Spread(values, np.minimum(totals, 1.0) * (np.ptp(values) > 1e-12 * np.abs(values).max()))
+    return Variation(
+        values, np.minimum(totals, 1.0) * (np.ptp(values) > 1e-12 * np.abs(values).max())
+    )

@@ -19,10 +19,10 @@ from ridge_explorer.progress import track
 
 @dataclass(frozen=True, eq=False)
 class TradeOff:
-    """Points are (the first limit's output, the goal's output).
+    """Points are (the first constraint's output, the objective).
 
-    `runs` are those that meet the other limits, numbered by `rows`. `pareto` holds the positions
-    of the runs that no other beats in both, in order along the front.
+    `runs` are those that meet the other constraints, numbered by `rows`. `pareto` holds the
+    positions of the runs that no other beats in both, in order along the front.
     """
 
     curve: Array
@@ -33,7 +33,7 @@ class TradeOff:
 
 @one_blas_thread
 def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) -> TradeOff:
-    """The optimum as the first limit moves over the range that the runs cover."""
+    """The optimum as the first constraint's limit moves over the range that the runs cover."""
     first, *others = goal.limits
     rows, values = _shared_runs(goal)
     runs = np.column_stack([values[first.response], values[goal.response]])
@@ -61,7 +61,7 @@ def pareto_front(costs: Array) -> Indices:
 
 
 def feasible_region(goal: Goal, domain: Domain, count: int, seed: int) -> tuple[Array, Mask]:
-    """Random designs inside the bounds, and which are predicted to meet the limits."""
+    """Random designs inside the bounds, and which are predicted to meet the constraints."""
     designs = Space(domain, goal.locked).sample(count, seed)
     return designs, goal.shortfall(designs) == 0
 
@@ -72,7 +72,7 @@ def principal_angles(first: Array, second: Array) -> Array:
 
 
 def _shared_runs(goal: Goal) -> tuple[Indices, dict[Response, Array]]:
-    """The runs that have every output and meet the limits after the first."""
+    """The runs that have every output and meet the constraints after the first."""
     rows = reduce(np.intersect1d, [response.rows for response in goal.responses])
     values = {r: r.values[np.searchsorted(r.rows, rows)] for r in goal.responses}
     met = np.ones(len(rows), dtype=bool)

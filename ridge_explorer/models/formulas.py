@@ -25,9 +25,11 @@ def sphere(points: Array) -> Array:
 def borehole(points: Array) -> Array:
     """Water flow between two aquifers, in m³ per year."""
     radius, influence, upper_flow, upper_head, lower_flow, lower_head, length, soil = points.T
-    spread = np.log(influence / radius)
-    resistance = 1 + 2 * length * upper_flow / (spread * radius**2 * soil) + upper_flow / lower_flow
-    return 2 * np.pi * upper_flow * (upper_head - lower_head) / (spread * resistance)
+    log_ratio = np.log(influence / radius)
+    resistance = (
+        1 + 2 * length * upper_flow / (log_ratio * radius**2 * soil) + upper_flow / lower_flow
+    )
+    return 2 * np.pi * upper_flow * (upper_head - lower_head) / (log_ratio * resistance)
 
 
 def piston(points: Array) -> Array:

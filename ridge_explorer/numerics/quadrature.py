@@ -26,7 +26,7 @@ def gauss_hermite(n_nodes: int) -> Rule:
 
 @lru_cache(maxsize=64)
 def gaussian_trapezoid(spacing: float, half_width: float) -> Rule:
-    """Equally spaced nodes covering [−reach, reach]. It converges geometrically for analytic f."""
+    """Equally spaced nodes within ±`half_width`. It converges geometrically for analytic f."""
     count = int(np.ceil(half_width / spacing))
     nodes = spacing * np.arange(-count, count + 1.0)
     weights = np.exp(-(nodes**2) / 2)

@@ -1,4 +1,4 @@
-"""Held-out error against the model's form, and against the number of runs."""
+"""Held-out error against the model order, and against the number of runs."""
 
 from collections.abc import Sequence
 

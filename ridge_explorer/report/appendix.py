@@ -17,7 +17,7 @@ _CHOICE = (
     "The best of the shortlisted designs that are predicted to meet every requirement is compared "
     "with the best real run. If none is shortlisted, the models' optimum takes its place. The run "
     "is recommended unless the design is near the runs and its whole 90% interval is better. No "
-    "prediction is recommended if the objective or a limit has a poor model."
+    "prediction is recommended if the objective or a constraint has a poor model."
 )
 _GLOSSARY = {
     "Run": "One simulation or test: a value for each input, and the outputs that it gave.",
@@ -32,7 +32,7 @@ _GLOSSARY = {
     "or alone and together with others (total). Shapley effects do this for related inputs.",
     "Fixed input": "One that is locked at a value, or frozen at the middle of its range.",
     "Pareto front": "The designs that no other beats in both of two objectives.",
-    "Yield": "The share of manufactured parts that meet every limit despite their tolerances.",
+    "Yield": "The share of manufactured parts that meet every constraint despite their tolerances.",
     "Direction": "A weighted mix of the inputs. Its eigenvalue says how strongly the output "
     "changes along it, and the strongest directions make up the active subspace.",
     "Ridge": "An output that depends on only a few directions, however many inputs there are.",
@@ -44,7 +44,7 @@ _GLOSSARY = {
 def methods(scope: Scope) -> Iterator[str]:
     yield heading("Appendix: methods and data", 1, new_page=True)
     yield paragraph("This part is for the engineer who checks the work. A glossary ends it.")
-    yield paragraph(_CHOICE * (len(scope.aims) == 1))
+    yield paragraph(_CHOICE * (len(scope.objectives) == 1))
     yield paragraph(THRESHOLDS * bool(scope.outputs))
     for analysis in scope.analyses.values():
         yield from _model(analysis)

@@ -25,7 +25,7 @@ _ON_THE_LIMIT = 1e-5
 class Candidate:
     """A design with the present models' predictions, or a `real` run with its results in place.
 
-    `missed` lists the requirements that it fails or cannot be judged on, and `doubtful` the
+    `missed` lists the requirements that it fails or cannot be judged on, and `marginal` the
     constraints that lie inside its intervals. `passing` is its yield under the tolerances.
     """
 
@@ -34,7 +34,7 @@ class Candidate:
     real: bool = False
     extrapolation: str = ""
     missed: tuple[str, ...] = ()
-    doubtful: tuple[Condition, ...] = ()
+    marginal: tuple[Condition, ...] = ()
     passing: Probability | None = None
 
     @property
@@ -117,7 +117,7 @@ def _judged(scope: Scope, search: Search, candidate: Candidate) -> Candidate:
     objective, design = search.objective, candidate.design
     if not search.analyses.keys() <= design.predictions.keys():
         return replace(candidate, missed=("it cannot be predicted",))
-    missed, doubtful, passing = [], [], None
+    missed, marginal, passing = [], [], None
     for condition in objective.constraints:
         slack = _ON_THE_LIMIT * float(np.ptp(scope.range_of(condition.output)))
         ends = np.array(design.predictions[condition.output]) + slack * (2 * condition.above - 1)
@@ -125,7 +125,7 @@ def _judged(scope: Scope, search: Search, candidate: Candidate) -> Candidate:
         missed += (
             [] if met else [f"{condition.output} is too {'low' if condition.above else 'high'}"]
         )
-        doubtful += [condition] * bool(any(at_the_ends) and not all(at_the_ends))
+        marginal += [condition] * bool(any(at_the_ends) and not all(at_the_ends))
     for name, value in ({} if candidate.real else objective.locked).items():
         given, digits = design.inputs.get(name, ""), scope.digits(name)
         same = {level_key(x if isinstance(x, str) else digits(x)) for x in (given, value)}
@@ -136,4 +136,4 @@ def _judged(scope: Scope, search: Search, candidate: Candidate) -> Candidate:
             passing = probability(search.conditions, scatter)
     if objective.min_yield and not (passing and passing.estimate >= objective.min_yield):
         missed.append("the yield is too low" if passing else "the yield is not known")
-    return replace(candidate, missed=tuple(missed), doubtful=tuple(doubtful), passing=passing)
+    return replace(candidate, missed=tuple(missed), marginal=tuple(marginal), passing=passing)

@@ -79,11 +79,11 @@ def _standing(scope: Scope, candidate: Candidate, decision: Decision) -> str:
     if not candidate.design.predictions:
         return "It cannot be predicted from these runs."
     said = ["The best choice."] * (candidate is decision.choice and bool(scope.search))
-    close = joined(dict.fromkeys(condition.output for condition in candidate.doubtful))
+    close = joined(dict.fromkeys(condition.output for condition in candidate.marginal))
     if candidate.missed:
         said.append(f"Fails: {joined(candidate.missed)}.")
     elif scope.search and scope.search.conditions:
-        said.append(f"Meets the limits{f', but narrowly for {close}' * bool(close)}.")
+        said.append(f"Meets the constraints{f', but narrowly for {close}' * bool(close)}.")
     if candidate.extrapolation:
         said.append(f"⚠ Far from the runs: {candidate.extrapolation}.")
     return " ".join(said) or "It is close to the runs."

@@ -46,12 +46,12 @@ def first_page(scope: Scope, decision: Decision) -> Iterator[str]:
 def _objective(scope: Scope) -> Iterator[str]:
     if scope.search:
         objective = scope.search.objective
-        best = joined(f"the {word} {name}" for name, word in scope.aims.items())
-        limits = scope.in_words(objective.constraints)
-        yield f"Which design gives {best}{limits and ', with '}{limits}?"
+        best = joined(f"the {word} {name}" for name, word in scope.objectives.items())
+        constraints = scope.in_words(objective.constraints)
+        yield f"Which design gives {best}{constraints and ', with '}{constraints}?"
         if objective.min_yield:
             share = f"{100 * objective.min_yield:.10g}%"
-            yield f"At least {share} of the parts made must meet the limits."
+            yield f"At least {share} of the parts made must meet the constraints."
         held = [f"{name} at {scope.amount(name, x)}" for name, x in objective.locked.items()]
         if held:
             rest = len(held) - _MOST_NAMED

@@ -11,7 +11,7 @@ from ridge_explorer.design.trade_off import pareto_front
 from ridge_explorer.report.decision import Candidate, Decision
 from ridge_explorer.report.designs import output_cells
 from ridge_explorer.report.markup import counted, joined, paragraph, table, warning
-from ridge_explorer.report.risk import chance
+from ridge_explorer.report.risk import probability_with_range
 from ridge_explorer.report.scope import Scope
 from ridge_explorer.report.trust import grades
 from ridge_explorer.study.designs import Search
@@ -31,7 +31,8 @@ def recommendation(scope: Scope, decision: Decision) -> Iterator[str]:
         stated = f"The probability that {scope.in_words(event, 'is')}"
         if isinstance(found, Probability):
             yield paragraph(
-                f"{stated} is {chance(found)}, when the inputs vary over their whole ranges.",
+                f"{stated} is {probability_with_range(found)}, "
+                "when the inputs vary over their whole ranges.",
                 style="" if search else "lead",
             )
             yield warning(scope.caution(condition.output for condition in event))
@@ -46,7 +47,7 @@ def _one_objective(scope: Scope, search: Search, decision: Decision) -> Iterator
     elif choice.passing and _scrapped(search, choice):
         yield paragraph(
             f"The best on paper is {choice.called}, but with the manufacturing tolerances only",
-            f"{probability_text(choice.passing.estimate)} of its parts would meet the limits.",
+            f"{probability_text(choice.passing.estimate)} of its parts would meet the constraints.",
             style="lead",
         )
     else:
@@ -82,13 +83,13 @@ def _evidence(scope: Scope, search: Search, decision: Decision) -> Iterator[str]
     yield decision.obstacle
     if not decision.runs:
         if objective.locked or scope.document.frozen:
-            yield "No run so far both meets the limits and has the fixed inputs at their values."
+            yield "No run so far meets the constraints with the fixed inputs at their values."
         elif stated:
-            yield "No run so far meets the limits."
+            yield "No run so far meets the constraints."
         return
     (run,), which = decision.runs, " that meets the requirements" * stated
     if run.missed:
-        yield f"{run.name} is the best run within the limits, but {joined(run.missed)}."
+        yield f"{run.name} is the best run within the constraints, but {joined(run.missed)}."
     elif choice and choice is not run:
         yield f"The chosen design beats the best run{which} by {_gain(scope, output, choice, run)}."
     else:
@@ -123,8 +124,8 @@ def _next_step(search: Search, choice: Candidate | None) -> Iterator[str]:
         yield "Before making it, ask for a design with enough margin for the tolerances."
     if choice.extrapolation:
         yield f"It is far from the runs ({choice.extrapolation})."
-    if choice.doubtful:
-        names = joined(dict.fromkeys(condition.output for condition in choice.doubtful))
+    if choice.marginal:
+        names = joined(dict.fromkeys(condition.output for condition in choice.marginal))
         yield f"It is so close to the limit on {names} that a real run may miss it."
     if not choice.real:
         yield "Confirm it with a run first, because the best prediction tends to be optimistic."
@@ -195,7 +196,7 @@ def _comparison(scope: Scope, candidates: Sequence[Candidate]) -> str:
     """Each output's requirement beside what the candidates give."""
     wanted: dict[str, list[str]] = {name: [] for name in scope.outputs}
     if search := scope.search:
-        for name, word in scope.aims.items():
+        for name, word in scope.objectives.items():
             wanted[name].append(word)
         for condition in search.objective.constraints:
             wanted[condition.output].append(scope.limit(condition))
@@ -206,10 +207,10 @@ def _comparison(scope: Scope, candidates: Sequence[Candidate]) -> str:
     ]
     if search and any(c.passing for c in candidates):
         least = search.objective.min_yield
-        yields = (chance(c.passing, brief=True) if c.passing else "" for c in candidates)
-        rows.append(
-            ["Parts within limits", f"at least {100 * least:.10g}%" if least else "", *yields]
+        yields = (
+            probability_with_range(c.passing, brief=True) if c.passing else "" for c in candidates
         )
+        rows.append(["Parts that pass", f"at least {100 * least:.10g}%" if least else "", *yields])
     kinds = (f"{c.name}, {'actual' if c.real else 'predicted (90% interval)'}" for c in candidates)
     return table(["Output", "Wanted", *kinds], rows, 22, 16)
 

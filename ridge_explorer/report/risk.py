@@ -15,7 +15,7 @@ from ridge_explorer.study.probability import scatter_around, tolerances
 _RARE, _NEGLIGIBLE = 1e-3, 1e-6
 
 
-def chance(found: Probability, brief: bool = False) -> str:
+def probability_with_range(found: Probability, brief: bool = False) -> str:
     """A probability with its range. A small one is written as "1 in 20,000"."""
     estimate, lower, upper = map(_odds, (found.estimate, found.lower, found.upper))
     if lower == upper:
@@ -35,15 +35,22 @@ def risk(scope: Scope, decision: Decision) -> Iterator[str]:
     yield heading("Risk")
     choice, search = decision.choice, scope.search
     if choice and search and search.conditions:
-        yield paragraph(f"The margins of {choice.called} to its limits, before any tolerances:")
+        yield paragraph(
+            f"The margins of {choice.called} to its constraints, before any tolerances:"
+        )
         yield table(
-            ["Limit", "Value", "Margin", "Could it be missed?"], _margins(scope, choice), 33, 15, 15
+            ["Constraint", "Value", "Margin", "Could it be missed?"],
+            _margins(scope, choice),
+            33,
+            15,
+            15,
         )
         yield warning(scope.caution(c.output for c, _ in search.conditions if not choice.real))
     known = {e: found for e, found in scope.probabilities.items() if isinstance(found, Probability)}
     for event, found in known.items():
         yield paragraph(
-            f"The probability that {scope.in_words(event, 'is')} is {chance(found)}.",
+            f"The probability that {scope.in_words(event, 'is')} "
+            f"is {probability_with_range(found)}.",
             "That is over all the ways in which the inputs vary, and not for one design.",
             "The range in brackets is a 90% range, and allows for the models' errors.",
         )
@@ -59,7 +66,7 @@ def _margins(scope: Scope, choice: Candidate) -> Iterator[list[str]]:
         margin = (value - condition.value) * (1 if condition.above else -1)
         on_it = margin <= 0 or scope.amount(name, value) == scope.amount(name, condition.value)
         answer = "Unlikely: the whole 90% interval meets it"
-        if choice.real or condition in choice.doubtful:
+        if choice.real or condition in choice.marginal:
             answer = "A real run met it" if choice.real else "⚠ Yes: the 90% interval crosses it"
         size = "none" if on_it else significant(margin, 3) + scope.unit(name)
         yield [scope.in_words([condition]), scope.amount(name, value), size, answer]
@@ -78,22 +85,24 @@ def tolerance_effects(scope: Scope, decision: Decision) -> Iterator[str]:
     )
     candidates = [*decision.designs, *decision.runs]
     if subject := decision.choice or next(iter(candidates), None):
-        yield from _spread(scope, subject)
+        yield from _variation(scope, subject)
     else:
         yield paragraph("No design was shortlisted, so there is none to apply them to.")
     if scope.search and (passing := {c.name: c.passing for c in candidates if c.passing}):
-        limits = scope.in_words(scope.search.objective.constraints)
+        constraints = scope.in_words(scope.search.objective.constraints)
         yield heading("Yield", 3)
         yield paragraph(
-            f"The yield is the share of a design's parts with {limits}.",
+            f"The yield is the share of a design's parts with {constraints}.",
             "“The designs” below says what each design is." * (len(passing) > 1),
         )
-        rows = ([name, chance(found, brief=True)] for name, found in passing.items())
+        rows = (
+            [name, probability_with_range(found, brief=True)] for name, found in passing.items()
+        )
         yield table(["Design", "Yield (90% range)"], rows, 21)
         yield warning(scope.caution(c.output for c in scope.search.objective.constraints))
 
 
-def _spread(scope: Scope, subject: Candidate) -> Iterator[str]:
+def _variation(scope: Scope, subject: Candidate) -> Iterator[str]:
     analyses = list(scope.analyses.values())
     try:
         scatter = scatter_around(analyses[0], subject.design.inputs, scope.document.tolerances)
@@ -101,11 +110,11 @@ def _spread(scope: Scope, subject: Candidate) -> Iterator[str]:
         yield warning(f"They cannot be applied to {subject.called}. {error}")
         return
     found, rows = tolerances(scatter, analyses, ()), []
-    for name, spread in found.spread.iterrows():
-        ends, shares = (spread["5%"], spread["95%"]), found.drivers[name].nlargest(3)
+    for name, row in found.statistics.iterrows():
+        ends, shares = (row["5%"], row["95%"]), found.drivers[name].nlargest(3)
         causes = (f"{x} {share(part)}" for x, part in shares.items() if part >= NEGLIGIBLE)
         between = " to ".join(map(scope.digits(name, ends), ends))
-        rows.append([scope.graded(name), between, significant(spread["sd"], 2), ", ".join(causes)])
+        rows.append([scope.graded(name), between, significant(row["sd"], 2), ", ".join(causes)])
     yield paragraph(f"For {subject.called}, the models predict this scatter:")
     header = ["Output", "Nine parts in ten", "Standard deviation", "Tolerances to tighten first"]
     yield table(header, rows, 21, 22, 19)

@@ -63,7 +63,7 @@ class Scope:
         return search if chosen or used else None
 
     @property
-    def aims(self) -> dict[str, str]:
+    def objectives(self) -> dict[str, str]:
         """By the output of each objective, "lowest" or "highest"."""
         criteria = self.search.history.objectives if self.search else ()
         return {c.output: "lowest" if c.sign > 0 else "highest" for c in criteria}

@@ -63,7 +63,7 @@ def gaussian_ridge(sheet: Sheet, inputs: Coordinates, ridge: GaussianRidge) -> F
         bent = sheet.named("Times the warp", call("MIN", level * ridge.warp, 20))
         # This is exp(bent) − 1, without the loss of digits for a slight warp.
         level = call("TANH", bent / 2) * (call("EXP", bent) + 1) / ridge.warp
-    return level * ridge.spread + ridge.mean
+    return level * ridge.sd + ridge.mean
 
 
 def polynomial_variance(sheet: Sheet, inputs: Coordinates, variance: PolynomialVariance) -> Formula:

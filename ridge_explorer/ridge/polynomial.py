@@ -17,7 +17,7 @@ _CHUNK_FLOATS = 1 << 21
 class PolynomialRidge:
     """f(x) ≈ Σ coefficients[t]·ψₜ((x − centre) @ weights), with ψ the Hermite basis.
 
-    `weights` (m, n) gives coordinates of about unit spread, whatever the inputs' units.
+    `weights` (m, n) gives coordinates of about unit variance, whatever the inputs' units.
     `energy` (n, n) is proportional to the mean outer product of the gradient in those coordinates.
     """
 

@@ -66,8 +66,8 @@ class Problem:
         scale = np.sqrt(np.vecdot(self.points, self.points) / len(points))
         self._scale = np.where(scale > 0, scale, scale.max() or 1.0)[:, None]
         self.points /= self._scale
-        self._mean, self._spread = values.mean(), float(standard_deviation(values))
-        self.values = (values - self._mean) / self._spread
+        self._mean, self._sd = values.mean(), float(standard_deviation(values))
+        self.values = (values - self._mean) / self._sd
 
     def standardise(self, basis: Array) -> Array:
         """The same linear combinations as `basis`, in this problem's coordinates."""
@@ -82,8 +82,8 @@ class Problem:
 
     def step(self, profile: Profile, slopes: Array) -> Step:
         """A profile in the caller's units."""
-        coefficients = profile.coefficients * self._spread
+        coefficients = profile.coefficients * self._sd
         coefficients[0] += self._mean
         weights, degree = profile.basis / self._scale, profile.polynomials.degree
         ridge = PolynomialRidge(self._centre, weights, coefficients, degree, slopes @ slopes.T)
-        return Step(ridge, profile.cost * self._spread * self._spread)
+        return Step(ridge, profile.cost * self._sd * self._sd)

@@ -98,8 +98,8 @@ def _along_runs(probes: Probes) -> Array:
         if len(factor.inputs) > 1:
             levels = factor.centred(factor.levels.T) * np.sqrt(factor.weights)
             levels /= np.linalg.norm(levels, axis=1, keepdims=True).clip(1e-300)
-            axes, spreads, _ = np.linalg.svd(levels, full_matrices=False)
-            gradients[:, factor.inputs] = gradients[:, factor.inputs] @ axes * spreads @ axes.T
+            axes, deviations, _ = np.linalg.svd(levels, full_matrices=False)
+            gradients[:, factor.inputs] = gradients[:, factor.inputs] @ axes * deviations @ axes.T
     return gradients
 
 

@@ -79,13 +79,13 @@ def allot(rough: Anova, evaluations: int) -> dict[int, int]:
     variance = max(variance, rough.interactions.var())
     if not variance:
         return {}
-    doubts = rough.parts.mean(axis=0) / variance
+    unresolved = rough.parts.mean(axis=0) / variance
     # Slopes say little about the steps between observed levels.
-    doubts += [factor.observed for factor in factors] * (first / variance + 0.01)
-    doubts = doubts.clip(max=1.0).round(6)
-    chosen = [int(k) for k in np.argsort(-doubts, kind="stable") if doubts[k] > _NEGLIGIBLE]
+    unresolved += [factor.observed for factor in factors] * (first / variance + 0.01)
+    unresolved = unresolved.clip(max=1.0).round(6)
+    chosen = [int(k) for k in np.argsort(-unresolved, kind="stable") if unresolved[k] > _NEGLIGIBLE]
     chosen = chosen[:_MOST_REDRAWN]
-    shares = doubts[chosen] ** (2 / 3)
+    shares = unresolved[chosen] ** (2 / 3)
     fewest = [_DRAWS_PER_LEVEL * max(len(factors[k].weights), 16) for k in chosen]
     counts = np.maximum(shares / shares.sum() * evaluations / BLOCKS, fewest)
     return dict(zip(chosen, counts.clip(max=N_DRAWS // BLOCKS).astype(int).tolist(), strict=True))

@@ -14,8 +14,8 @@ def standing(study: Study, whole: bool = False) -> str:
     except InputError as error:
         return str(error)
     if not rows:
-        limits = describe_conditions(search.objective.constraints)
-        return f"No run is feasible{f': none has {limits}' if limits else ''}."
+        constraints = describe_conditions(search.objective.constraints)
+        return f"No run is feasible{f': none has {constraints}' if constraints else ''}."
 
     def values(names: list[str], row: int) -> str:
         cells = zip(names, data.table.cells(names, row), strict=True)

@@ -13,7 +13,7 @@ from ridge_explorer.study.statements import caution
 class DesignMap:
     """The Design page's shadow plots of one output. It fits the model, so build it in a job.
 
-    `attainable` has, for one direction and for two, the corners of what the bounds can reach and
+    `attainable` has, for one direction and for two, the corners of the attainable range and
     the cells of that which hold no runs.
     """
 

@@ -17,14 +17,14 @@ class NamedObjective:
 
     minimize: Sequence[str]
     maximize: Sequence[str]
-    limits: Sequence[str]
+    constraints: Sequence[str]
 
     def __post_init__(self) -> None:
         if len(self.objectives) > min(2, len({*self.objectives})):
             raise InputError("Name at most two outputs, each to minimize or maximize, not both.")
-        if self.limits and not self.objectives:
-            raise InputError("Limits need an objective. Name one to --minimize or --maximize.")
-        Objective(constraints=tuple(map(Condition.parse, self.limits)))
+        if self.constraints and not self.objectives:
+            raise InputError("Constraints need an objective. Name one to --minimize or --maximize.")
+        Objective(constraints=tuple(map(Condition.parse, self.constraints)))
 
     @property
     def objectives(self) -> list[str]:
@@ -32,13 +32,13 @@ class NamedObjective:
 
     @property
     def subjects(self) -> list[str]:
-        return [*self.objectives, *arguments.subjects(self.limits)]
+        return [*self.objectives, *arguments.subjects(self.constraints)]
 
     def stored_in(self, study: Study) -> Study:
         """The study with this objective, about its output. Inputs that it locks stay locked."""
         study = study.knowing(self.subjects)
         found, output = arguments.objective(
-            study.dataset, self.minimize, self.maximize, self.limits
+            study.dataset, self.minimize, self.maximize, self.constraints
         )
         changes = {name: getattr(found, name) for name in ("maximise", "constraints", "second")}
         return replace(study.apply(set_objective, output, **changes), output=output)

@@ -10,7 +10,7 @@ from ridge_explorer.data.domain import Value
 from ridge_explorer.data.names import listing
 from ridge_explorer.design import risk
 from ridge_explorer.design.risk import Probability
-from ridge_explorer.design.tolerances import Scatter, Spread, spread_of
+from ridge_explorer.design.tolerances import Scatter, Variation, variation_of
 from ridge_explorer.numerics.arrays import standard_deviation
 from ridge_explorer.progress import track
 from ridge_explorer.study.analysis import Analysis
@@ -49,7 +49,7 @@ class Tolerances:
 
     Attributes
     ----------
-    spread : DataFrame
+    statistics : DataFrame
         By output: its `nominal` prediction, and its `mean`, `sd`, `5%` and `95%` points.
     drivers : DataFrame
         The total Sobol index of each scattered input (rows) for each output, at this design.
@@ -57,20 +57,22 @@ class Tolerances:
         The yield: the share of parts that meet all the constraints together.
     """
 
-    spread: pd.DataFrame
+    statistics: pd.DataFrame
     drivers: pd.DataFrame
     passing: Probability | None
     assumption: str
     samples: dict[str, np.ndarray]
 
 
-def tolerances(scatter: Scatter, analyses: Sequence[Analysis], limits: Conditions) -> Tolerances:
+def tolerances(
+    scatter: Scatter, analyses: Sequence[Analysis], constraints: Conditions
+) -> Tolerances:
     """Outputs in whose runs other inputs vary than in the scatter's domain are left out."""
-    found: dict[str, Spread] = {}
+    found: dict[str, Variation] = {}
     rows, samples = {}, {}
     for analysis in track([a for a in analyses if a.domain == scatter.domain], "Scattering"):
         name = str(analysis.output)
-        found[name] = spread_of(analysis.surrogate(), scatter, analysis.seed)
+        found[name] = variation_of(analysis.surrogate(), scatter, analysis.seed)
         values = samples[name] = analysis.in_units(found[name].values)
         nominal = analysis.predictions(scatter.design[None])[0, 0]
         deviation = float(standard_deviation(values)) if np.ptp(values) else 0.0
@@ -78,7 +80,7 @@ def tolerances(scatter: Scatter, analyses: Sequence[Analysis], limits: Condition
     return Tolerances(
         pd.DataFrame.from_dict(rows, "index", columns=["nominal", "mean", "sd", "5%", "95%"]),
         pd.DataFrame({name: s.totals for name, s in found.items()}, index=list(scatter.names)),
-        probability(limits, scatter) if limits else None,
+        probability(constraints, scatter) if constraints else None,
         scatter_sentence(scatter),
         samples,
     )

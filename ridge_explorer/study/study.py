@@ -265,7 +265,7 @@ class Study:
         sd: Mapping[str, float] | None = None,
         limits: str | Sequence[str] = (),
     ) -> Tolerances:
-        """Each output's spread around a design, what drives it, and the yield against `limits`.
+        """Each output's variation around a design, what drives it, and the yield against `limits`.
 
         The scatter is as in `probability`. Nothing is refitted for it.
         """
@@ -297,8 +297,8 @@ class Study:
         locked : dict
             Inputs to hold at these values.
         min_yield : float
-            The share of parts, such as 0.99, that must meet all the limits under the scatter `sd`,
-            even at the low end of the yield's range.
+            The share of parts, such as 0.99, that must meet all the constraints under the scatter
+            `sd`, even at the low end of the yield's range.
         """
         if not (minimize or maximize):
             raise InputError("Name the output to minimize or to maximize.")
@@ -326,11 +326,13 @@ class Study:
         The options are those of `optimum`. With no objective, the designs improve the model. With
         two, as `minimize` and `maximize` or as a list in either, they extend the Pareto front.
         """
-        search, aimed = self._stated(minimize, maximize, limits, locked), minimize or maximize
-        if limits and not aimed:
-            raise InputError("Limits need an objective. Name an output to minimize or maximize.")
-        designs = search.runs_towards(count) if aimed else search.runs_to_improve(count)
-        _warn_if_poor(a for a in search.analyses.values() if aimed and a.fitted)
+        search, optimising = self._stated(minimize, maximize, limits, locked), minimize or maximize
+        if limits and not optimising:
+            raise InputError(
+                "Constraints need an objective. Name an output to minimize or maximize."
+            )
+        designs = search.runs_towards(count) if optimising else search.runs_to_improve(count)
+        _warn_if_poor(a for a in search.analyses.values() if optimising and a.fitted)
         return pd.DataFrame([design.inputs for design in designs], columns=self.inputs)
 
     def add_runs(self, runs: pd.DataFrame) -> "Study":
@@ -542,8 +544,8 @@ class Study:
         min_yield: float | None = None,
         sd: Mapping[str, float] | None = None,
     ) -> Search:
-        aims = *arguments.as_list(minimize), *arguments.as_list(maximize)
-        study = self.knowing([*aims, *arguments.subjects(constraints)])
+        objectives = *arguments.as_list(minimize), *arguments.as_list(maximize)
+        study = self.knowing([*objectives, *arguments.subjects(constraints)])
         asked = arguments.objective(
             study.dataset, minimize, maximize, constraints, locked, min_yield
         )

@@ -22,7 +22,7 @@ _MOST_FOR_CURVATURE = 20_000
 
 @dataclass(frozen=True, eq=False)
 class ScaledRuns:
-    """Normalised points, values of about unit spread, and each input's E z²."""
+    """Normalised points, values of about unit variance, and each input's E z²."""
 
     points: Array
     values: Array

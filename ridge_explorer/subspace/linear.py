@@ -12,7 +12,7 @@ NEGLIGIBLE = 1e-11
 def fit_plane(terms: Array, values: Array, counts: Array, penalty: float) -> tuple[float, Array]:
     """The a and b that minimise the counted mean of (values − a − terms @ b)² plus penalty·‖b‖².
 
-    `terms` is (runs, terms), of about unit spread. There may be fewer runs than terms.
+    `terms` is (runs, terms), of about unit variance. There may be fewer runs than terms.
     """
     drawn = np.flatnonzero(counts)
     shares, rows = counts[drawn] / counts.sum(), terms[drawn]

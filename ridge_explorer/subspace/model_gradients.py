@@ -17,7 +17,7 @@ class ModelGradients:
     positions of some runs, and the gradients at the same points of the model fitted without them.
 
     A replicate is the model to first order: it moves towards a refit as far as that refit's runs
-    are drawn less often than once each, so that the spread is the jackknife's. Blocks of the
+    are drawn less often than once each, so that the variance is the jackknife's. Blocks of the
     points gain or lose weight in the same way, which adds their own sampling error.
     """
 

@@ -52,7 +52,7 @@ def error_model(trial: Trial) -> ErrorModel:
     actual, levels = setting.given.values[folds.checked], setting.standard.values(trial.held_out)
     variance, variances = _variance(trial)
     # A run on the floor that is predicted to be there says nothing about the size of errors.
-    told = ~(np.isin(actual, transform.limits) & (trial.predicted == actual))
+    told = ~(np.isin(actual, transform.attainable_range) & (trial.predicted == actual))
     told |= told.sum() < _FEWEST_SCORES
     warp = 0.0 if isinstance(function, PolynomialRidge) else function.warp
     extent = setting.sample.values.min(), setting.sample.values.max()
@@ -69,7 +69,7 @@ def error_model(trial: Trial) -> ErrorModel:
 def _widened(trial: Trial, errors: Array) -> Array:
     """Held-out errors on the ridge function's scale, with what the folds cannot show.
 
-    A curve's form and a few of its settings are chosen on all the runs, which flatters every fold.
+    The model order and a few settings are chosen on all the runs, which flatters every fold.
     """
     setting = trial.setting
     rounding = _ROUNDING * float(np.ptp(setting.transform.levels(setting.given.values)))

@@ -30,7 +30,7 @@ def bend(trial: Trial) -> float:
     The last term that the levels determine is the only guide to the terms that they do not.
     """
     differences = [own - curve for own, curve in _midway(trial, spare=1)]
-    return _combined(differences) * trial.setting.standard.spread
+    return _combined(differences) * trial.setting.standard.sd
 
 
 def _midway(trial: Trial, spare: int) -> list[tuple[Array, Array]]:

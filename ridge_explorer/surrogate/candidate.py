@@ -1,4 +1,4 @@
-"""One form of model fitted to standardised runs, and how such candidates are compared."""
+"""One model fitted to standardised runs, and how such candidates are compared."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ Refit = Callable[[Indices, int], Ridge]
 
 
 class Remembered:
-    """A `Refit` that fits each fold once, for a form that another candidate builds on."""
+    """A `Refit` that fits each fold once, for a model that another candidate builds on."""
 
     def __init__(self, refit: Refit) -> None:
         self._refit = refit
@@ -32,7 +32,7 @@ class Remembered:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """`errors` estimate the held-out errors of the first runs cheaply, to choose between forms.
+    """`errors` estimate the held-out errors of the first runs cheaply, to choose between models.
 
     A Gaussian process also has its `prior`, which is in the coordinates x @ `frame`.
     """

@@ -1,4 +1,4 @@
-"""Three questions about a fit: which form is enough, would more runs help, did the start matter."""
+"""Which model order is enough, whether more runs would help, and whether the start mattered."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
@@ -28,7 +28,7 @@ _MOST_RUNS = 5_000
 
 @dataclass(frozen=True)
 class OrderError:
-    """The held-out RMSE of one plain polynomial ridge, over the output's standard deviation."""
+    """A least-squares polynomial ridge's held-out RMSE, over the output's standard deviation."""
 
     dimension: int
     degree: int
@@ -55,16 +55,18 @@ def error_grid(
     sample = as_sample(points, values, gradients, seed).at_most(_MOST_RUNS, seed)
     splits = sample.few_splits(seed)
     fewest = min(len(kept) for kept, _ in splits)
-    forms = [(n, p) for n in _DIMENSIONS[: sample.n_inputs] for p in _DEGREES]
-    forms = sorted((f for f in forms if count_terms(*f) <= fewest), key=lambda f: count_terms(*f))
-    return run_tasks(partial(_cell, sample, splits, seed), forms, "Comparing forms", executor)
+    orders = [(n, p) for n in _DIMENSIONS[: sample.n_inputs] for p in _DEGREES]
+    orders = sorted((f for f in orders if count_terms(*f) <= fewest), key=lambda f: count_terms(*f))
+    return run_tasks(
+        partial(_cell, sample, splits, seed), orders, "Comparing model orders", executor
+    )
 
 
 def simplest_adequate(cells: Iterable[OrderError]) -> OrderError:
     """The fewest directions, then the lowest degree, with an error within 10% of the least."""
     cells = list(cells)
     if not cells:
-        raise TooFewRuns("There are too few runs to compare any forms.")
+        raise TooFewRuns("There are too few runs to compare any model orders.")
     enough = max(_ADEQUATE * min(cell.error for cell in cells), _NEGLIGIBLE)
     return min((c for c in cells if c.error <= enough), key=lambda c: (c.dimension, c.degree))
 
@@ -99,7 +101,10 @@ def more_runs_advice(curve: Iterable[CurvePoint]) -> str:
     """Whether more runs would help, from the trend over the curve's last two doublings."""
     last = sorted(curve, key=lambda point: point.n_runs)[-3:]
     if last and last[-1].error < _NEGLIGIBLE:
-        return "More runs are not needed: the error is already below 0.1% of the output's spread."
+        return (
+            "More runs are not needed: the error is already below 0.1% "
+            "of the output's standard deviation."
+        )
     if len(last) < 2:
         return "There are too few runs to see a trend, so more would very likely help."
     if last[-1].error > 0.9:
@@ -158,9 +163,9 @@ def start_warning(
     )
 
 
-def _cell(sample: Sample, splits: list[Split], seed: int, form: tuple[int, int]) -> OrderError:
-    fits = (least_squares_ridge(sample.take(kept), *form, seed, quick=True) for kept, _ in splits)
-    return OrderError(*form, _held_out_error(sample, splits, fits))
+def _cell(sample: Sample, splits: list[Split], seed: int, order: tuple[int, int]) -> OrderError:
+    fits = (least_squares_ridge(sample.take(kept), *order, seed, quick=True) for kept, _ in splits)
+    return OrderError(*order, _held_out_error(sample, splits, fits))
 
 
 def _curve_point(sample: Sample, splits: list[Split], options: Options, n_runs: int) -> CurvePoint:

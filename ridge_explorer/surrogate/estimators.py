@@ -111,7 +111,7 @@ def surrogate_stages(
 
 
 def _standardised(values: Array, reference: Array) -> Array:
-    """In the units in which `reference` has zero mean and unit spread."""
+    """In the units in which `reference` has zero mean and unit variance."""
     return (values - reference[0] - np.mean(reference - reference[0])) / standard_deviation(
         reference
     )

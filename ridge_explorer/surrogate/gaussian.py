@@ -38,16 +38,16 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
             pull /= 1 + ratio
             slope = f["trend"] + pull @ f["sites"] - pull.sum(axis=1)[:, None] * z
             slope += (kernel[:, :tilted] * damping) @ slope_weights
-            factor = f["spread"] * np.exp(bent) * (bent < 20.0)
+            factor = f["sd"] * np.exp(bent) * (bent < 20.0)
             pieces.append(factor[:, None] * (slope @ f["weights"].T))
         else:
-            pieces.append(f["mean"] + f["spread"] * (np.expm1(bent) / warp if warp else level))
+            pieces.append(f["mean"] + f["sd"] * (np.expm1(bent) / warp if warp else level))
     return np.concatenate(pieces)
 
 
 @dataclass(frozen=True, eq=False)
 class GaussianRidge:
-    """f(x) ≈ mean + spread·(exp(warp·t) − 1)/warp, where y = (x − centre) @ weights and
+    """f(x) ≈ mean + sd·(exp(warp·t) − 1)/warp, where y = (x − centre) @ weights and
 
         t  = offset + trend·y + Σⱼ aⱼ·qⱼ^−shape + Σⱼ (bⱼ·y − anchorsⱼ)·qⱼ^−(shape + 1),
         qⱼ = 1 + (y·metric·y − 2 sitesⱼ·y + sizesⱼ)/(2·shape).
@@ -70,7 +70,7 @@ class GaussianRidge:
     shape: float
     warp: float
     mean: float
-    spread: float
+    sd: float
     energy: Array
 
     @property

@@ -84,7 +84,7 @@ def error_quantile(scores: Array, level: float, n_groups: int, trusted_level: fl
 
     The largest of n independent scores only reaches the level n/(n + 1). Past that, and past
     `trusted_level`, it is extended along the tail of Student's t distribution, but only to a tenth
-    of the chance of a miss.
+    of the probability of a miss.
     """
     highest = 1 - 1 / (_FURTHEST * (n_groups + 1))
     if level > highest:

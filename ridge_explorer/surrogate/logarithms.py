@@ -26,29 +26,29 @@ _PROMISING, _DECISIVE, _EXACT = 0.9, 0.5, 1e-9
 _RUNS_FOR_TWO_SEARCHES, _RUNS_FOR_PROCESS = 150, 200
 
 
-def transforms_to_try(sample: Sample, plain: Transform, options: Options) -> list[Transform]:
-    """`plain`, or it with the most promising logarithms, or both with the likelier first."""
+def transforms_to_try(sample: Sample, unlogged: Transform, options: Options) -> list[Transform]:
+    """`unlogged`, or it with the most promising logarithms, or both with the likelier first."""
     inputs = _positive_inputs(sample.points, options.zeros)
     output = bool(options.log_output and sample.values.min() > 0)
     if len(sample) < _FEWEST_RUNS or not np.ptp(sample.values) or not (inputs.any() or output):
-        return [plain]
-    judge = _Judge(sample, plain, options)
+        return [unlogged]
+    judge = _Judge(sample, unlogged, options)
     without = judge.loss(inputs & False, False)
     if without <= judge.exact:
-        return [plain]
+        return [unlogged]
     choices = [(chosen, log) for log in {False, output} for chosen in (inputs & False, inputs)]
     chosen, log = min(choices, key=lambda choice: judge.loss(*choice))
     if not options.quick:
         chosen = judge.one_by_one(chosen, inputs, log)
     ratio, logged = judge.loss(chosen, log) / without, judge.transform(chosen, log)
     if ratio > _PROMISING:
-        return [plain]
+        return [unlogged]
     decisive = ratio < _DECISIVE
     if options.quick:
-        return [logged if decisive else plain]
+        return [logged if decisive else unlogged]
     if len(sample) <= _RUNS_FOR_TWO_SEARCHES:
-        return [logged, plain] if decisive else [plain, logged]
-    return [logged if decisive or judge.process_prefers(logged) else plain]
+        return [logged, unlogged] if decisive else [unlogged, logged]
+    return [logged if decisive or judge.process_prefers(logged) else unlogged]
 
 
 def _positive_inputs(points: Array, zeros: Array) -> Mask:
@@ -60,8 +60,8 @@ def _positive_inputs(points: Array, zeros: Array) -> Mask:
 class _Judge:
     """The least leave-one-out loss of a linear fit, a curve along it, and a quadratic."""
 
-    def __init__(self, sample: Sample, plain: Transform, options: Options) -> None:
-        self._plain, self._zeros, self._seed = plain, options.zeros, options.seed
+    def __init__(self, sample: Sample, unlogged: Transform, options: Options) -> None:
+        self._unlogged, self._zeros, self._seed = unlogged, options.zeros, options.seed
         self._least, self._most = sample.points.min(axis=0), sample.points.max(axis=0)
         self._runs = sample.take(
             np.random.default_rng(options.seed).permutation(len(sample))[:_MOST_RUNS]
@@ -76,7 +76,7 @@ class _Judge:
         low, high = np.log(least - zeros), np.log(most - zeros)
         scales = (most - least) / (high - low)
         return replace(
-            self._plain,
+            self._unlogged,
             logged=logged,
             zeros=zeros,
             smallest=_BELOW_THE_RUNS * (least - zeros),
@@ -101,7 +101,7 @@ class _Judge:
         """Whether briefly trained Gaussian processes do clearly better with these logarithms."""
         if self._runs.n_inputs > MOST_INPUTS:
             return False
-        return self._process_loss(logged) < _PROMISING * self._process_loss(self._plain)
+        return self._process_loss(logged) < _PROMISING * self._process_loss(self._unlogged)
 
     def loss(self, inputs: Mask, output: bool) -> float:
         key = inputs.tobytes(), output

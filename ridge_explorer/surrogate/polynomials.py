@@ -39,7 +39,7 @@ class _Fit:
 
 
 class PolynomialSearch:
-    """Forms are compared by the Bayesian information criterion, on the first standardised runs."""
+    """Compares model orders by the Bayesian information criterion, on the first runs."""
 
     def __init__(
         self, sample: Sample, folds: Folds, dimension: int | None, degree: int | None, seed: int
@@ -62,7 +62,7 @@ class PolynomialSearch:
         return self._on_all_runs(best) if best else None
 
     def _is_unwieldy(self, trial: _Fit) -> bool:
-        """A large form on few runs takes seconds to validate, and then proves to be overfitted."""
+        """A high order on few runs takes seconds to validate, and then proves to be overfitted."""
         large = len(trial.ridge.coefficients) > _MANY_TERMS and trial.ridge.degree > 2
         return large and not trial.exact and not _is_well_determined(trial, self._folds)
 
@@ -138,7 +138,7 @@ class PolynomialSearch:
         return self._problem.standardise(step.ridge.weights)
 
     def _fits(self, n: int, degree: int, free: bool) -> bool:
-        """Whether the runs can determine this form. Directions need independent runs."""
+        """Whether the runs can determine this model order. Directions need independent runs."""
         moved = free * n * (self._some.n_inputs - n)
         independent = moved <= _MOVED_PER_GROUP * self._folds.n_groups
         return independent and count_terms(n, degree) + moved <= self._room
@@ -165,7 +165,7 @@ class PolynomialSearch:
         leverage = np.sum((whitener(terms) @ terms) ** 2, axis=0) * terms.shape[1] / n_runs
         some = self._sample.take(slice(_MOST_ERRORS))
         errors = (some.values - ridge.predict(some.points)) / np.maximum(1 - leverage, 1e-3)
-        # Linearising cannot see that the start and the form were chosen on these runs too.
+        # Linearising cannot see that the start and the order were chosen on these runs too.
         errors *= 1 + trial.moved / n_runs
         refit = partial(_refit, self._sample, self._folds, replace(trial, ridge=ridge), self._seed)
         return Candidate(ridge, errors, Remembered(refit))
@@ -179,7 +179,7 @@ def _is_well_determined(fit: _Fit, folds: Folds) -> bool:
 def _refit(
     sample: Sample, folds: Folds, fit: _Fit, seed: int, rows: Indices, fold: int
 ) -> PolynomialRidge:
-    """The same form, with its subspace and coefficients fitted to these rows alone.
+    """The same order, with its subspace and coefficients fitted to these rows alone.
 
     With few runs per unknown, the local minimum found on all the runs remembers the held-out
     ones. The search then starts afresh, and that minimum counts only if it is ten times lower.

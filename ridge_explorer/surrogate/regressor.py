@@ -152,7 +152,7 @@ class RidgeSurrogate(RegressorMixin, BaseEstimator):
     def _fit_curves(self, points: Array, curves: Array, gradients: ArrayLike | None) -> Self:
         if gradients is not None or self.dimension or self.degree or self.max_dimension:
             raise InputError(
-                "A curve's model chooses its own form from the values. Leave out gradients, "
+                "A curve's model chooses its own order from the values. Leave out gradients, "
                 "dimension, degree and max_dimension."
             )
         self.surrogate_ = model = fit_curves(points, curves, seed=self.seed)

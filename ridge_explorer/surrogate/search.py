@@ -1,4 +1,4 @@
-"""The candidate forms for one set of standardised runs, simplest first."""
+"""The candidate models for one set of standardised runs, simplest first."""
 
 from collections.abc import Iterator
 
@@ -74,13 +74,13 @@ class Search:
         """Gradients must earn their place against a fit that ignores them."""
         sample, at_least, seed = self._sample, self._options.dimension or 1, self._options.seed
         informed = process_from_gradients(sample, at_least) if sample.has_gradient.any() else None
-        if informed and len(sample) > _FEW_RUNS and _plainly_helped(informed, rival):
+        if informed and len(sample) > _FEW_RUNS and _clearly_helped(informed, rival):
             return informed
         best = process_from_values(sample, self._folds, at_least, seed)
         return informed if informed and beats(informed.errors, best.errors, 1.0) else best
 
 
-def _plainly_helped(informed: Process, rival: Candidate) -> bool:
+def _clearly_helped(informed: Process, rival: Candidate) -> bool:
     """With many runs, the second fit is skipped if the gradients are no noisier than the fit."""
     allowed = min(0.35, 6 * rms(informed.errors))
     return beats(informed.errors, rival.errors, 0.8) and informed.gradient_mismatch() < allowed

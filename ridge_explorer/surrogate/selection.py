@@ -1,4 +1,4 @@
-"""Fit a surrogate: choose its logarithms and its form from the runs, and validate it."""
+"""Fit a surrogate: choose its logarithms and its order from the runs, and validate it."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -16,12 +16,12 @@ from ridge_explorer.surrogate.between_levels import with_swing
 from ridge_explorer.surrogate.candidate import WORTH_IT, beats, loss
 from ridge_explorer.surrogate.dimension_curve import r2_by_dimension
 from ridge_explorer.surrogate.fixed import fixed_candidate
+from ridge_explorer.surrogate.floor_and_ceiling import floor_and_ceiling
 from ridge_explorer.surrogate.folds import Folds
 from ridge_explorer.surrogate.linear import linear_candidate
 from ridge_explorer.surrogate.logarithms import transforms_to_try
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.options import Options, as_zeros
-from ridge_explorer.surrogate.output_limits import output_limits
 from ridge_explorer.surrogate.sample import Sample, as_sample
 from ridge_explorer.surrogate.search import Search
 from ridge_explorer.surrogate.transform import Transform, TransformedRidge
@@ -29,7 +29,7 @@ from ridge_explorer.surrogate.trial import Setting, Trial
 
 _MOST_RUNS, _MOST_CELLS = 40_000, 10_000_000
 _NEGLIGIBLE, _WORTH_LOGARITHMS = 1e-6, 0.9
-_CLEARLY_WORSE, _PLAINLY_BETTER, _DISAPPOINTING = 1.03, 0.6, 2.0
+_CLEARLY_WORSE, _FAR_BETTER, _DISAPPOINTING = 1.03, 0.6, 2.0
 _GROUPS_FOR_TEST = 20
 
 
@@ -53,11 +53,11 @@ def fit_surrogate(
 
     `gradients` (runs, m) are in the same units, NaN where unknown, and used only if they help.
     With both `dimension` and `degree` the result is the least-squares polynomial ridge. Otherwise
-    it is the simplest form whose held-out error no other clearly beats, in logarithms if they help.
+    it is the simplest model that no other clearly beats when held out, in logarithms if they help.
 
     `zeros` (m,) says where each input's physical zero lies in `points`, by default at 0; an input
     with NaN is never logged. Without `log_output` the output is never logged, nor is zero taken
-    for its floor. If the form is restricted, `compare` also fits the unrestricted one, from which
+    for its floor. If the order is restricted, `compare` also fits the unrestricted one, from which
     `r2_by_dimension` then comes. The folds are refitted on `executor`.
 
     `discrete` (m,) marks the inputs that are never between their levels. Without it, those are
@@ -134,8 +134,8 @@ class _Selection:
         trials = [] if options.dimension and options.degree else self._search()
         if not trials:
             setting = self._setting(Transform())
-            form = options.dimension or 1, options.degree or 1, options.seed
-            return Trial(setting, fixed_candidate(self._given, setting, *form))
+            order = options.dimension or 1, options.degree or 1, options.seed
+            return Trial(setting, fixed_candidate(self._given, setting, *order))
         best = _simplest_best(trials, [self._errors(trial) for trial in trials])
         if not self.folds.n_checked or self._is_exact(best.errors):
             return best
@@ -162,7 +162,7 @@ class _Selection:
     def _search(self) -> list[Trial]:
         """Every candidate under each promising transform, up to the first that is exact."""
         trials = []
-        transforms = transforms_to_try(self._sample, self._limits, self._options)
+        transforms = transforms_to_try(self._sample, self._floor_and_ceiling, self._options)
         for transform in track(transforms, "Fitting"):
             setting = self._setting(transform)
             for candidate in Search(setting.sample, setting.folds, self._options).candidates():
@@ -180,8 +180,8 @@ class _Selection:
         if baseline is None:
             return True
         own, other = rms(trial.errors), rms(baseline.errors)
-        doubtful = self._sample.groups.related and trial.candidate.is_curved
-        if own > _CLEARLY_WORSE * other or own <= _PLAINLY_BETTER * other or not doubtful:
+        may_be_luck = self._sample.groups.related and trial.candidate.is_curved
+        if own > _CLEARLY_WORSE * other or own <= _FAR_BETTER * other or not may_be_luck:
             return own <= _CLEARLY_WORSE * other
         labels = np.unique(self._sample.groups.labels[self.folds.checked], return_inverse=True)[1]
         gains = np.bincount(labels, (baseline.errors / other) ** 2 - (trial.errors / other) ** 2)
@@ -197,17 +197,19 @@ class _Selection:
         return rms(errors) < _NEGLIGIBLE * float(standard_deviation(self._sample.values))
 
     @cached_property
-    def _limits(self) -> Transform:
+    def _floor_and_ceiling(self) -> Transform:
         distinct = np.unique(self._sample.repeats, return_index=True)[1]
         values = self._sample.values
-        floor, ceiling = output_limits(values[distinct], zero_counts=self._options.log_output)
+        floor, ceiling = floor_and_ceiling(values[distinct], zero_counts=self._options.log_output)
         return Transform(
             floor=floor if floor is not None and floor <= values.min() else None,
             ceiling=ceiling if ceiling is not None and ceiling >= values.max() else None,
         )
 
     def _limited(self, baseline: Trial) -> Trial:
-        return Trial(replace(baseline.setting, transform=self._limits), baseline.candidate)
+        return Trial(
+            replace(baseline.setting, transform=self._floor_and_ceiling), baseline.candidate
+        )
 
     def _setting(self, transform: Transform) -> Setting:
         at_least, seed = self._options.dimension or 1, self._options.seed
@@ -215,7 +217,7 @@ class _Selection:
 
 
 def _simplest_best(trials: Sequence[Trial], errors: Sequence[Array]) -> Trial:
-    """A more flexible form must beat a simpler one by 3%, and logarithms beat none by 10%."""
+    """A more flexible model must beat a simpler one by 3%, and logarithms beat none by 10%."""
     winners: dict[bool, int] = {}
     for k, trial in enumerate(trials):
         logged = trial.setting.transform.has_logarithms

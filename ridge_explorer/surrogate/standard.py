@@ -14,7 +14,7 @@ _STEEPEST = 1e6
 
 
 class Standardised:
-    """`sample` has zero means, unit spreads, no constant inputs and one run per point.
+    """`sample` has zero means, unit standard deviations, no constant inputs and one run per point.
 
     Its gradients agree with its values. It is shuffled, so that its first rows serve as a
     subsample and a model may give errors for just those. Its runs are the given ones at positions
@@ -25,7 +25,7 @@ class Standardised:
         varies = np.ptp(given.points, axis=0) > 0
         self._used = np.flatnonzero(varies | (varies.sum() < at_least))
         self.centre, self._scale = mean_of(given.points), standard_deviation(given.points)
-        self._mean, self.spread = (
+        self._mean, self.sd = (
             float(mean_of(given.values)),
             float(standard_deviation(given.values)),
         )
@@ -44,18 +44,18 @@ class Standardised:
     def apply(self, runs: Sample) -> Sample:
         """Runs in the given units, in those of `sample`."""
         points = ((runs.points - self.centre) / self._scale)[:, self._used]
-        values = (runs.values - self._mean) / self.spread
+        values = (runs.values - self._mean) / self.sd
         discrete = None if runs.discrete is None else runs.discrete[self._used]
         if runs.gradients is None:
             return Sample(points, values, None, discrete)
         with np.errstate(all="ignore"):
-            gradients = (runs.gradients * (self._scale / self.spread))[:, self._used]
+            gradients = (runs.gradients * (self._scale / self.sd))[:, self._used]
         gradients[~(np.abs(gradients).max(axis=1) < _STEEPEST)] = np.nan
         return Sample(points, values, gradients, discrete)
 
     def values(self, standardised: Array) -> Array:
         """Values of `sample`, or predictions of them, in the given units."""
-        return self._mean + self.spread * standardised
+        return self._mean + self.sd * standardised
 
     def weights(self, directions: Array) -> Array:
         """The same linear combinations, of the given inputs less `centre`."""
@@ -68,11 +68,11 @@ class Standardised:
         centre = self.centre.copy()
         centre[self._used] += self._scale[self._used] * function.centre
         if isinstance(function, PolynomialRidge):
-            coefficients = self.spread * function.coefficients
+            coefficients = self.sd * function.coefficients
             coefficients[0] += self._mean
             function = replace(function, coefficients=coefficients)
         else:
-            function = replace(function, mean=self._mean, spread=self.spread)
+            function = replace(function, mean=self._mean, sd=self.sd)
         return replace(function, centre=centre, weights=self.weights(function.weights))
 
 

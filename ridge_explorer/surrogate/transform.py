@@ -1,4 +1,4 @@
-"""The logarithms and limits that stand between the caller's units and a ridge function."""
+"""The logarithms, floor and ceiling that stand between the caller's units and a ridge function."""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +16,7 @@ LARGEST_LOGARITHM = 350.0
 
 @dataclass(frozen=True, eq=False)
 class Transform:
-    """Which inputs and output a ridge function takes in logarithms, and the output's limits.
+    """Which inputs and output a ridge function takes in logarithms, and the output's range.
 
     The input at position `logged[k]` becomes offsets[k] + scales[k]·log(x − zeros[k]), where
     x − zeros[k] is taken to be at least smallest[k]. The default changes nothing.
@@ -36,7 +36,7 @@ class Transform:
         return self.logged_output or bool(len(self.logged))
 
     @property
-    def limits(self) -> tuple[float, float]:
+    def attainable_range(self) -> tuple[float, float]:
         """The floor and the ceiling, infinite where there is none."""
         return (
             -np.inf if self.floor is None else self.floor,
@@ -66,7 +66,7 @@ class Transform:
         """The inverse of `levels`, kept between the floor and the ceiling."""
         if self.logged_output:
             levels = np.exp(levels.clip(-LARGEST_LOGARITHM, LARGEST_LOGARITHM))
-        return levels.clip(*self.limits)
+        return levels.clip(*self.attainable_range)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +103,8 @@ class TransformedRidge:
         """The output's gradient with respect to `coordinates`, which lies in the basis's span."""
         transform, coordinates = self.transform, self.coordinates(points)
         gradients = self.function.gradient(coordinates)
-        if not transform.logged_output and transform.limits == (-np.inf, np.inf):
+        if not transform.logged_output and transform.attainable_range == (-np.inf, np.inf):
             return gradients
         values = transform.values(self.function.predict(coordinates))
-        free = (transform.limits[0] < values) & (values < transform.limits[1])
+        free = (transform.attainable_range[0] < values) & (values < transform.attainable_range[1])
         return gradients * (free * values if transform.logged_output else free)[:, None]

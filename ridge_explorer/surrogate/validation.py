@@ -49,7 +49,7 @@ def validate_model(
     seed: int = 0,
     executor: Executor | None = None,
 ) -> Validation:
-    """The model's validation. For one saved without it, its form is validated on these runs.
+    """The model's validation. For one saved without it, its model order is validated on these runs.
 
     That is the automatic choice without logarithms, unless the model is a different polynomial.
     """
@@ -69,9 +69,9 @@ def validate_model(
             executor=executor,
         )
 
-    again, form = fit(None, None), (model.dimension, model.degree)
-    same = model.degree is None or (again.dimension, again.degree) == form
-    return _required(again if same else fit(*form))
+    again, order = fit(None, None), (model.dimension, model.degree)
+    same = model.degree is None or (again.dimension, again.degree) == order
+    return _required(again if same else fit(*order))
 
 
 def _required(model: Surrogate) -> Validation:

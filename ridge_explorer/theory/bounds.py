@@ -25,7 +25,7 @@ def gradient_bound(eigenvalues: Array, dimension: int, lipschitz: float) -> floa
 
 
 def miss_probability(eigenvalues: Array, lipschitz: float, n_runs: int, accuracy: float) -> Array:
-    """Slides 12 and 13: a bound on the chance that each λ̂ₖ is off by `accuracy`·λₖ or more."""
+    """Slides 12 and 13: a bound on the probability that each λ̂ₖ is off by `accuracy`·λₖ or more."""
     k, m = np.arange(1, len(eigenvalues) + 1), len(eigenvalues)
     rate = n_runs * eigenvalues * accuracy**2 / (4 * lipschitz**2)
     too_low = k * np.exp(-rate * eigenvalues / eigenvalues[0])

@@ -26,10 +26,12 @@ def attention(session: Session, page: str) -> pn.Row:
             return
         if dataset.warnings:
             roles = f"The inputs are taken to be {listing(dataset.inputs)}." * bool(dataset.inputs)
-            doubts = " ".join(warning.message for warning in dataset.warnings)
+            warnings = " ".join(warning.message for warning in dataset.warnings)
             confirm = partial(session.edit, "Confirm the roles", edits.confirm_roles)
             line.objects = [
-                text(f"Are the columns' roles right? The verdict waits for that. {doubts} {roles}"),
+                text(
+                    f"Are the columns' roles right? The verdict waits for that. {warnings} {roles}"
+                ),
                 button("These roles are right", confirm, variant="contained", align="center"),
                 button("Change them", partial(setattr, session, "page", "data"), align="center"),
             ]

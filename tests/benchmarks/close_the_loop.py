@@ -35,7 +35,9 @@ def main():
     everything = pd.read_csv(demo_path("airfoil.csv"))
     study = rx.open_frame(everything[:RUNS], output="Drag", bounds=demo_path("airfoil_bounds.csv"))
     print(f"Best of the first {RUNS}: {least_drag(study.runs):.5f}\n")
-    print("| Round | Meet the limit | Mean miss in lift | Mean miss in drag | Best drag so far |")
+    print(
+        "| Round | Meet the constraint | Mean miss in lift | Mean miss in drag | Best drag so far |"
+    )
     print("|---|---|---|---|---|")
     for number in range(1, ROUNDS + 1):
         designs = study.search(OBJECTIVE).runs_towards(BATCH)

@@ -59,7 +59,7 @@ def optimised(problem, seed, batches=FURTHER // BATCH):
         record.append(
             {
                 "seconds": seconds,
-                "chance": outlook.chance,
+                "probability": outlook.probability,
                 "paid": gain > outlook.step,
                 "gain over foreseen": gain / (outlook.gain or np.nan),
                 "inside": inside.sum(),
@@ -96,8 +96,12 @@ def report(record):
     for held_out, part in record.groupby(record.problem.isin(HELD_OUT)):
         print(f"\n{'Held out' if held_out else 'Tuned on'}")
         print(f"Inside their 90% intervals: {part.inside.sum() / part.results.sum():.0%}")
-        bins = pd.cut(part.chance, [-1, 0.1, 0.5, 1])
-        print(part.groupby(bins, observed=True)[["chance", "paid"]].agg(["mean", "size"]).round(2))
+        bins = pd.cut(part.probability, [-1, 0.1, 0.5, 1])
+        print(
+            part.groupby(bins, observed=True)[["probability", "paid"]]
+            .agg(["mean", "size"])
+            .round(2)
+        )
         gains = part["gain over foreseen"][part.paid].quantile([0.1, 0.5, 0.9]).round(2)
         print(f"Gain over the one foreseen, 10%, 50% and 90% points: {gains.tolist()}")
 

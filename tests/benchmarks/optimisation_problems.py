@@ -44,7 +44,7 @@ class Problem:
         return np.array([self.function(x) for x in designs], dtype=float)
 
     def violation(self, outputs):
-        """The sum of the misses, each over its output's spread. It is infinite for a failed run."""
+        """The sum of the misses, in standard deviations. It is infinite for a failed run."""
         misses = np.maximum(outputs[:, 1:] - self.limits, 0) / np.nanstd(outputs[:, 1:], axis=0)
         return np.nan_to_num(misses.sum(axis=1), nan=np.inf)
 

@@ -87,8 +87,8 @@ def fits(seed):
         )
 
     ratios, airfoil = [], shared("naca0012", "Drag", 1000)
-    for form in ((1, 2), (1, 5), (2, 3), (2, 5), (3, 4), (4, 2), (4, 5)):
-        yield compare("NACA0012 drag", airfoil, *form)
+    for order in ((1, 2), (1, 5), (2, 3), (2, 5), (3, 4), (4, 2), (4, 5)):
+        yield compare("NACA0012 drag", airfoil, *order)
     yield "Geometric mean of those seven", "", "", f"{np.exp(np.mean(np.log(ratios))):.0f}×"
     yield compare("ONERA M6 drag", shared("onera_m6"), 2, 3)
     yield compare("solar cell", shared("single_diode_pv"), 2, 3)
@@ -127,7 +127,7 @@ def figure_4(seed):
 
 
 def commands(seed):
-    form = "--dimension", "2", "--degree", "3"
+    order = "--dimension", "2", "--degree", "3"
     airfoil = SHARED / "naca0012" / "NACA0012.txt"
     with tempfile.TemporaryDirectory() as folder:
         study, table = Path(folder) / "study.ridge", Path(folder) / "runs.csv"
@@ -138,9 +138,9 @@ def commands(seed):
         for name, words in {
             "`--help`": ["--help"],
             **{f"`analyze` {n} × {m}, no gradients": ["analyze", p] for (n, m), p in plain.items()},
-            "`analyze` NACA0012, n and degree given": ["analyze", airfoil, *form],
+            "`analyze` NACA0012, n and degree given": ["analyze", airfoil, *order],
             "`analyze` NACA0012, `--save`": ["analyze", airfoil, "--save", study],
-            "`analyze` synthetic 20,000 × 30, n and degree given": ["analyze", table, *form],
+            "`analyze` synthetic 20,000 × 30, n and degree given": ["analyze", table, *order],
             "`predict` 4,000 rows": ["predict", study, demo_path("airfoil.csv")],
             "`designs`": ["designs", study, "--target", "0.02"],
             "`sample borehole`, 10,000 runs": ["sample", "borehole", "--runs", "10000"],

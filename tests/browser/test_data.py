@@ -143,7 +143,7 @@ def test_wild_runs_go_with_a_click_and_validate_is_linked_to_explore(tab):
     tab.go("Explore")
     tab.sees("3 directions carry")
     tab.go("Validate")
-    tab.page.get_by_text("Would a plain polynomial do?").scroll_into_view_if_needed()
+    tab.page.get_by_text("Would a least-squares polynomial do?").scroll_into_view_if_needed()
     tab.page.mouse.move(*tab.within("error-map", 0.5, 1))
     tab.page.mouse.wheel(0, 400)
     tab.idle()

@@ -133,7 +133,7 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
 
     ask(tab, "How do I get there?", "Type a target")
     tab.fill("Target", 5)
-    tab.sees(re.compile(r"out of reach.* to 4\."))
+    tab.sees(re.compile(r"not attainable.* to 4\."))
     tab.page.set_viewport_size({"width": 1280, "height": 590})
     tab.fill("Target", "much")
     banner = tab.page.get_by_text("Target needs a number").bounding_box()
@@ -156,8 +156,8 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
 
     ask(tab, "How likely is that?", "The probability that")
     tab.fill("Limit", 3)
-    chance = re.search(r"is ([\d.]+)%", tab.sees("y > 3 is"))[1]
-    assert float(chance) == pytest.approx(100 / 6, abs=1)
+    probability = re.search(r"is ([\d.]+)%", tab.sees("y > 3 is"))[1]
+    assert float(probability) == pytest.approx(100 / 6, abs=1)
 
     ask(tab, "What can we freeze?", "With nothing frozen")
     tab.page.mouse.click(*tab.within("freezing-indices", 0.5, 1 / 6))

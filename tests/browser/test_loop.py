@@ -46,7 +46,7 @@ def test_a_class_watches_a_built_in_model_converge(tab):
     tab.go("Design")
     tab.go(NEXT)
     tab.choose("To", "Reach the optimum")
-    tab.sees("The chance that the next batch improves weight")
+    tab.sees("The probability that the next batch improves weight")
     tab.press("Propose runs")
     tab.sees("5 pending")
     tab.press("Discard")

@@ -71,7 +71,7 @@ def test_saved_study_to_designs_to_predictions(run, table, tmp_path):
     assert [*rows.prediction, *(t + t**2)] == pytest.approx([-0.1] * 8)
     assert rows[list("abcde")].abs().max().max() <= 1
     status, _, err = run("designs", study, "--target", 50)
-    assert (status, "reach" in err) == (2, True)
+    assert (status, "not attainable" in err) == (2, True)
 
 
 def test_levels_go_through_sample_analyze_designs_and_predict(run, tmp_path, monkeypatch):

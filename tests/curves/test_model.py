@@ -26,7 +26,7 @@ def test_the_regressor_takes_curves_and_its_band_holds(regressor):
     assert 0.8 < np.mean((lower <= truth) & (truth <= upper)) < 0.98
     assert regressor.score(FRESH, truth) > 0.99 and regressor.surrogate_.trust == "good"
     assert np.abs(regressor.basis_[4:]).max() < 0.01
-    with pytest.raises(rx.InputError, match="chooses its own form"):
+    with pytest.raises(rx.InputError, match="chooses its own order"):
         rx.RidgeSurrogate(degree=2).fit(X, ringing(X))
 
 

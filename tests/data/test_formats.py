@@ -87,12 +87,12 @@ def test_a_sheet_of_results_joins_its_inputs_but_other_sheets_do_not():
     assert read_table("book.xlsx", content, "Inputs").names == ("Run", "a", "b")
 
 
-@pytest.mark.parametrize(("labels", "doubted"), [("span,chord,drag", True), ("r1,r2,r3", False)])
-def test_a_table_on_its_side_is_pointed_out(labels, doubted):
+@pytest.mark.parametrize(("labels", "warned"), [("span,chord,drag", True), ("r1,r2,r3", False)])
+def test_a_table_on_its_side_is_pointed_out(labels, warned):
     rows = zip(labels.split(","), np.random.default_rng(0).random((3, 20)), strict=True)
     text = "\n".join(",".join([label, *map(str, values)]) for label, values in rows)
     warnings = guess_roles(read_table("runs.csv", text.encode())).warnings
-    assert any("transpose" in warning for warning in warnings) == doubted
+    assert any("transpose" in warning for warning in warnings) == warned
 
 
 def npy_header(shape):

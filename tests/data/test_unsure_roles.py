@@ -22,13 +22,13 @@ def guessed(frame):
 
 
 @pytest.mark.parametrize(
-    ("name", "doubted"), [("run", False), ("Run no.", False), ("case", True), ("shape", True)]
+    ("name", "warned"), [("run", False), ("Run no.", False), ("case", True), ("shape", True)]
 )
-def test_the_number_of_a_run_that_takes_several_rows_is_no_input(name, doubted):
+def test_the_number_of_a_run_that_takes_several_rows_is_no_input(name, warned):
     frame = DESIGN.loc[np.repeat(range(12), 5)].assign(time=np.tile(np.linspace(0, 1, 5), 12))
     frame.insert(0, name, frame.index + 1)
     inputs, outputs, warnings = guessed(frame.assign(y=frame.span * frame.time))
-    assert (inputs, outputs, name in warnings) == ([*INPUTS, "time"], ["y"], doubted)
+    assert (inputs, outputs, name in warnings) == ([*INPUTS, "time"], ["y"], warned)
 
 
 @pytest.mark.parametrize("name", ["rep", "Replicate", "repeat_id"])
@@ -72,11 +72,11 @@ def test_a_flag_computed_from_an_output_is_set_aside_by_name(position):
     assert "hot is 1 on one side of a value of heat" in warnings
 
 
-@pytest.mark.parametrize(("effect", "doubted"), [(1, False), (100, True)])
-def test_a_switch_stays_an_input(effect, doubted):
+@pytest.mark.parametrize(("effect", "warned"), [(1, False), (100, True)])
+def test_a_switch_stays_an_input(effect, warned):
     frame = DESIGN.assign(fan=np.arange(60) % 2)
     inputs, outputs, warnings = guessed(frame.assign(heat=HEAT + effect * frame.fan))
-    assert (inputs, outputs, "fan is 1" in warnings) == ([*INPUTS, "fan"], ["heat"], doubted)
+    assert (inputs, outputs, "fan is 1" in warnings) == ([*INPUTS, "fan"], ["heat"], warned)
 
 
 @pytest.mark.parametrize(("factor", "verb"), [(1, "equals"), (-25.4, "follows from")])
@@ -112,7 +112,7 @@ def test_an_output_with_no_slope_is_no_input():
     assert guessed(DESIGN.assign(bowl=bowl, heat=HEAT))[:2] == (INPUTS, ["bowl", "heat"])
 
 
-def test_chance_correlation_among_a_few_swept_shapes_raises_no_doubt():
+def test_chance_correlation_among_a_few_swept_shapes_raises_no_warning():
     frame = pd.DataFrame(np.random.default_rng(4).random((12, 5)), columns=[*INPUTS, "a", "b"])
     frame = frame.loc[np.repeat(range(12), 10)].assign(time=np.tile(np.linspace(0, 1, 10), 12))
     inputs, _, warnings = guessed(frame.assign(output=frame.span * np.exp(frame.time)))

@@ -20,23 +20,26 @@ def study(runs):
     return rx.open_frame(runs, inputs=["a", "n", "t"], outputs=["y", "z"], output="y")
 
 
-def test_the_best_real_run_meets_the_limits_and_the_locks_without_a_fit(runs, study):
-    aim = Objective(constraints=(Condition("z", ">", 0.5),))
+def test_the_best_real_run_meets_the_constraints_and_the_locks_without_a_fit(runs, study):
+    objective = Objective(constraints=(Condition("z", ">", 0.5),))
     for locked, allowed in [({}, runs.n > 0), ({"n": 3}, runs.n == 3), ({"t": 293}, runs.n > 0)]:
-        search, met = study.search(replace(aim, locked=locked)), runs.y[allowed & (runs.z > 0.5)]
+        search, met = (
+            study.search(replace(objective, locked=locked)),
+            runs.y[allowed & (runs.z > 0.5)],
+        )
         assert search.feasible_runs().tolist() == met.dropna().index.tolist()
         assert search.best_runs().tolist() == [met.idxmin()]
         assert search.best_runs(30).tolist() == [met.loc[:29].idxmin()]
-    assert not len(study.search(replace(aim, locked={"t": 300})).best_runs())
-    frozen = study.apply(replace, frozen=("n",)).search(aim)
+    assert not len(study.search(replace(objective, locked={"t": 300})).best_runs())
+    frozen = study.apply(replace, frozen=("n",)).search(objective)
     assert frozen.best_runs().tolist() == [runs.y[(runs.n == 2) & (runs.z > 0.5)].idxmin()]
     assert not study.analysis().fitted
 
 
 def test_a_run_on_a_strict_limit_does_not_meet_it(runs, study):
     for sign, count in (">=", 1), (">", 0):
-        aim = Objective(constraints=(Condition("y", sign, runs.y.max()),))
-        assert len(study.search(aim).best_runs()) == count
+        objective = Objective(constraints=(Condition("y", sign, runs.y.max()),))
+        assert len(study.search(objective).best_runs()) == count
 
 
 def test_two_objectives_give_the_runs_that_nothing_beats_in_both(runs, study):

@@ -76,7 +76,7 @@ def test_an_unreachable_target_gives_the_range(cube, response):
         designs_for_target(f.model, domain, f.points, -1, 3, locked={0: 1})
     with pytest.raises(InputError, match="x1 is locked outside"):
         designs_for_target(f.model, domain, f.points, 0, 3, locked={0: 2})
-    with pytest.raises(InputError, match="out of reach"):
+    with pytest.raises(InputError, match="not attainable"):
         designs_for_target(f.model, domain, f.points, np.nan, 3)
 
 
@@ -99,5 +99,5 @@ def test_shadow_points_are_reached_up_to_the_outline(cube, seed, n_inputs):
     designs = designs_for_shadow(directions, domain, points, 0.99 * corner, 3)
     assert np.abs(designs @ directions - 0.99 * corner).max() < 1e-6
     assert np.abs(designs).max() <= 1
-    with pytest.raises(InputError, match="out of reach"):
+    with pytest.raises(InputError, match="not attainable"):
         designs_for_shadow(directions, domain, points, 1.01 * corner, 3)

@@ -4,7 +4,7 @@ from scipy.optimize import approx_fprime
 from scipy.special import ndtr
 from scipy.stats import multivariate_normal
 
-from ridge_explorer.design.local_models import chance_of_success, failures_among
+from ridge_explorer.design.local_models import failures_among, success_probability
 from ridge_explorer.surrogate.process.classifier import _propagate
 from ridge_explorer.surrogate.process.local_fit import _Problem, fit_local
 from ridge_explorer.surrogate.sample import Sample
@@ -77,10 +77,10 @@ def test_the_evidence_for_signs_is_the_probability_of_their_orthant():
     "fails", [lambda z: z[:, 0] + z[:, 1] > 0.4, lambda z: np.sum(z**2, axis=1) < 0.7]
 )
 def test_a_failing_side_and_a_failing_pocket_are_learned(fails):
-    chances = chance_of_success(failures_among(FRESH[:80], fails(FRESH[:80])), FRESH[80:])
-    assert np.mean((chances < 0.5) == fails(FRESH[80:])) > 0.85
+    probabilities = success_probability(failures_among(FRESH[:80], fails(FRESH[:80])), FRESH[80:])
+    assert np.mean((probabilities < 0.5) == fails(FRESH[80:])) > 0.85
 
 
 def test_failures_at_random_rule_nothing_out():
     failed = np.random.default_rng(2).random(80) < 0.15
-    assert chance_of_success(failures_among(FRESH[:80], failed), FRESH[80:]).min() > 0.5
+    assert success_probability(failures_among(FRESH[:80], failed), FRESH[80:]).min() > 0.5

@@ -55,7 +55,7 @@ def test_the_optimum_stays_near_the_runs_unless_told(cube, response):
     assert optimum(Goal(f, supported=False), cube(10)) == pytest.approx(-np.ones(10))
 
 
-def test_an_impossible_limit_says_how_near_it_gets(cube, wing):
+def test_an_impossible_constraint_says_how_near_it_gets(cube, wing):
     goal = wing()
     goal = replace(goal, limits=(replace(goal.limits[0], value=3),), supported=False)
     with pytest.raises(InputError, match=r"Lift ≥ 3\. The nearest found has Lift = 2\."):

@@ -16,12 +16,12 @@ from ridge_explorer.study.study import Study
 from tests.benchmarks import optimisation
 from tests.benchmarks.optimisation_problems import PROBLEMS
 
-AIM = {"minimize": "y", "limits": "g >= 0.8"}
+KEYWORDS = {"minimize": "y", "limits": "g >= 0.8"}
 OBJECTIVE = Objective(constraints=(Condition("g", ">=", 0.8),))
 
 
 def bowl(x):
-    """Under `AIM`, the least y is 0.32, at a = b = 0.4 and c = 0."""
+    """Under `KEYWORDS`, the least y is 0.32, at a = b = 0.4 and c = 0."""
     return x.assign(y=x.a**2 + x.b**2 + x.c**2, g=x.a + x.b)
 
 
@@ -41,9 +41,9 @@ def opened(runs, names="abc", **options):
     return rx.open_frame(runs, inputs=list(names), outputs=["g", "y"], bounds=bounds, **options)
 
 
-def loop(study, solver, rounds, count=5, **aim):
+def loop(study, solver, rounds, count=5, **objective):
     for _ in range(rounds):
-        study = study.add_runs(solver(study.propose(count, **aim)))
+        study = study.add_runs(solver(study.propose(count, **objective)))
     return study
 
 
@@ -59,8 +59,8 @@ def study():
 def test_from_no_feasible_run_it_reaches_the_optimum_and_then_says_to_stop():
     start = opened(bowl(plan(upper=0.2)))
     first = start.search(OBJECTIVE).outlook()
-    assert first.chance > 0.5 and "finds a feasible run" in first.describe()
-    end = loop(start, bowl, 4, **AIM)
+    assert first.probability > 0.5 and "finds a feasible run" in first.describe()
+    end = loop(start, bowl, 4, **KEYWORDS)
     assert least(end) == pytest.approx(0.32, abs=1e-3)
     assert end.search(OBJECTIVE).outlook().describe().endswith("is under 1 in 10.")
     assert not any(end.analysis(name).fitted for name in end.outputs)
@@ -68,20 +68,24 @@ def test_from_no_feasible_run_it_reaches_the_optimum_and_then_says_to_stop():
 
 @pytest.mark.filterwarnings("ignore:The model of y is poor")
 def test_a_saved_study_gives_the_same_batch(study, tmp_path):
-    longer = loop(study.apply(edits.set_model, "y", dimension=1, degree=1), bowl, 1, **AIM)
+    longer = loop(study.apply(edits.set_model, "y", dimension=1, degree=1), bowl, 1, **KEYWORDS)
     longer.apply(edits.set_model, "g", dimension=1, degree=1).save(tmp_path / "a.ridge")
-    assert rx.open_study(tmp_path / "a.ridge").propose(3, **AIM).equals(longer.propose(3, **AIM))
+    assert (
+        rx.open_study(tmp_path / "a.ridge")
+        .propose(3, **KEYWORDS)
+        .equals(longer.propose(3, **KEYWORDS))
+    )
 
 
 def test_most_of_the_negative_in_other_units_gives_the_same_design(study):
     runs = bowl(plan())
     other = opened(runs.assign(y=-1e-9 * runs.y, g=-1e12 * runs.g))
     found = other.propose(1, maximize="y", limits="g <= -0.8e12")
-    assert found.to_numpy() == pytest.approx(study.propose(1, **AIM).to_numpy(), abs=1e-3)
+    assert found.to_numpy() == pytest.approx(study.propose(1, **KEYWORDS).to_numpy(), abs=1e-3)
 
 
 def test_the_failing_region_is_learned_and_no_failure_is_repeated():
-    end = loop(opened(failing(plan(20))), failing, 5, **AIM)
+    end = loop(opened(failing(plan(20))), failing, 5, **KEYWORDS)
     assert end.runs.y[20:].isna().mean() < 0.4
     assert pdist(end.runs[end.inputs]).min() > 1e-4
     assert least(end) == pytest.approx(0.2**2 + 0.6**2, rel=0.1)
@@ -111,31 +115,33 @@ def test_with_hardly_any_success_it_still_proposes_new_runs(study, successes):
     )
     table = replace(data.table, columns=tuple(columns))
     bare = Study(replace(study.document, dataset=replace(data, table=table)), "y")
-    for batch in bare.propose(3, **AIM), bare.propose(3):
+    for batch in bare.propose(3, **KEYWORDS), bare.propose(3):
         assert len(batch) == 3 and cdist(batch, plan()).min() > 1e-3
     assert ("No run has succeeded" in bare.search(OBJECTIVE).outlook(3).describe()) == (
         not successes
     )
 
 
-@pytest.mark.parametrize("aim", [{"minimize": "y"}, {}])
-def test_a_discrete_space_is_used_up_without_repeating_any_kind_of_run(aim):
+@pytest.mark.parametrize("objective", [{"minimize": "y"}, {}])
+def test_a_discrete_space_is_used_up_without_repeating_any_kind_of_run(objective):
     grid = pd.DataFrame(product([1, 2, 3, 4], "pqr"), columns=["n", "m"])
     runs = grid[:8].assign(y=[1.0, 2, np.nan, 4, 5, np.nan, 7, 8])
     bounds = pd.DataFrame({"name": ["n"], "lower": [1], "upper": [4], "density": ["integer"]})
     options = {"bounds": bounds, "exclude": "1", "dimension": 1, "degree": 1}
     study = rx.open_frame(runs, inputs=["n", "m"], output="y", **options)
     study = study.apply(edits.propose, study.search(Objective()).runs_towards(1))
-    rest = study.propose(10, **aim)
+    rest = study.propose(10, **objective)
     every = pd.concat([study.runs[["n", "m"]], rest]).itertuples(index=False)
     assert sorted(every) == sorted(grid.itertuples(index=False))
-    assert study.add_runs(rest.assign(y=9.0)).propose(2, **aim).empty
+    assert study.add_runs(rest.assign(y=9.0)).propose(2, **objective).empty
 
 
 def test_locked_frozen_and_constant_inputs_stay_put():
     runs = bowl(plan()).assign(t=293.0, u=1.0)
     study = rx.open_frame(runs, inputs=[*"abctu"], outputs=["g", "y"], bounds={"c": (-1, 2)})
-    batch = study.apply(replace, frozen=("b", "c")).propose(3, **AIM, locked={"b": 0.5, "u": 2})
+    batch = study.apply(replace, frozen=("b", "c")).propose(
+        3, **KEYWORDS, locked={"b": 0.5, "u": 2}
+    )
     assert batch[[*"bctu"]].drop_duplicates().to_numpy().tolist() == [[0.5, 0.5, 293, 2]]
     assert batch.a.nunique() == 3
 

@@ -41,8 +41,8 @@ def test_the_bounds_formulas_by_hand():
     eigenvalues = np.array([4.0, 2.0])
     assert runs_needed(eigenvalues, 3, 0.5) == pytest.approx(np.log(2) * np.array([9, 36]))
     assert distance_bound(eigenvalues, 2, 100) == pytest.approx([0.8 * np.sqrt(np.log(2))])
-    chances = [3 * np.exp(-10), 2 * np.exp(-2.5) + np.exp(-5)]
-    assert miss_probability(eigenvalues, 2, 160, 0.5) == pytest.approx(chances)
+    probabilities = [3 * np.exp(-10), 2 * np.exp(-2.5) + np.exp(-5)]
+    assert miss_probability(eigenvalues, 2, 160, 0.5) == pytest.approx(probabilities)
 
 
 @each_quadratic

@@ -67,9 +67,9 @@ def floored():
 def elaborate(process, logged):
     """A Gaussian process with gradients at some runs, a warp, logarithms and a ceiling."""
     rng, function = np.random.default_rng(0), process.function
-    tilts = 0.01 * rng.standard_normal((30, function.dimension))
-    anchors = np.vecdot(tilts, function.sites[:30])
-    function = replace(function, slope_weights=tilts, anchors=anchors, warp=-0.3)
+    slope_weights = 0.01 * rng.standard_normal((30, function.dimension))
+    anchors = np.vecdot(slope_weights, function.sites[:30])
+    function = replace(function, slope_weights=slope_weights, anchors=anchors, warp=-0.3)
     return replace(process, function=function, transform=replace(logged.transform, ceiling=2.0))
 
 

@@ -35,7 +35,7 @@ def read(study, *sections):
     return text(part for section in sections or [first_page] for part in section(scope, decision))
 
 
-def test_the_best_pinned_design_that_meets_the_limits_and_is_near_the_runs_is_chosen(study):
+def test_the_best_pinned_design_that_meets_the_constraints_and_is_near_the_runs_is_chosen(study):
     study = pinning(study, weak=(1.2, 1.2), heavy=(1.8, 1.8), light=(1.72, 1.09), far=(2.4, -0.2))
     page = read(study, first_page, designs, design_inputs)
     assert "Which design gives the lowest mass, with strength at least 4.5?" in page

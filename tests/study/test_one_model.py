@@ -45,7 +45,7 @@ def test_a_power_law_is_found_in_the_users_names(beam):
     assert "power law P·L²/(E·h³)" in beam.report_bytes().decode()
 
 
-def test_a_fixed_dimension_and_degree_stay_the_plain_polynomial():
+def test_a_fixed_dimension_and_degree_stay_the_least_squares_polynomial():
     found = rx.analyze(beams(40), output="ratio", dimension=1, degree=2)
     assert (found["logged"], found["power_law"], found["degree"]) == ([], None, 2)
 

@@ -84,13 +84,15 @@ def test_shapley_effects_of_correlated_inputs_are_exact_for_a_plane():
     assert list(table.total) == pytest.approx([0.2, 0.8, 0.8], abs=0.02)
 
 
-def test_scatter_around_a_design_has_its_own_spread_yield_and_ranking():
+def test_scatter_around_a_design_has_its_own_variation_yield_and_ranking():
     x = pd.DataFrame(np.random.default_rng(0).uniform(-1, 1, (40, 2)), columns=[*"ab"])
     study, design = rx.open_frame(x.assign(y=9 * x.a**2 + x.b), output="y"), {"a": 0, "b": 0.5}
     sd = {"a": 0.01, "b": 0.1}
     found = study.tolerances(design, sd, limits="y <= 0.7")
     assert (study.sensitivity().total.idxmax(), found.drivers.y.idxmax()) == ("a", "b")
-    assert list(found.spread.loc["y"]) == pytest.approx([0.5, 0.5009, 0.1, 0.336, 0.665], abs=0.002)
+    assert list(found.statistics.loc["y"]) == pytest.approx(
+        [0.5, 0.5009, 0.1, 0.336, 0.665], abs=0.002
+    )
     assert found.passing.estimate == pytest.approx(stats.norm.cdf(1.991), abs=0.002)
     assert found.passing == study.probability("y <= 0.7", around=pd.Series(design), sd=sd)
     for options, cause in [

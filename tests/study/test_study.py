@@ -50,7 +50,7 @@ def test_probabilities_match_their_areas(study, conditions, truth):
     assert found.lower <= truth < found.upper < truth + 0.02
 
 
-def test_the_optimum_meets_its_limits(study):
+def test_the_optimum_meets_its_constraints(study):
     best = study.optimum(minimize="mass", limits=["stress <= 300"], locked={"width": 12})
     assert dict(best[["width", "height", "mass", "stress"]]) == pytest.approx(
         {"width": 12, "height": 200, "mass": 32, "stress": 300}, rel=1e-4

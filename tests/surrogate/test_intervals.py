@@ -36,14 +36,14 @@ def test_intervals_widen_to_hold_the_outermost_runs(naca):
 
 
 @pytest.mark.parametrize("n_runs", [6000, 9000])
-@pytest.mark.parametrize("form", [{"degree": 3}, {"dimension": 1, "degree": 7}])
-def test_gradients_in_the_smooth_half_do_not_narrow_the_intervals(n_runs, form):
+@pytest.mark.parametrize("order", [{"degree": 3}, {"dimension": 1, "degree": 7}])
+def test_gradients_in_the_smooth_half_do_not_narrow_the_intervals(n_runs, order):
     points = np.random.default_rng(0).uniform(-1, 1, (n_runs + 4000, 4))
     along, rough = points @ [1, 0.5, 0, 0], points[:, 0] > 0
     values = np.sin(along) + 0.2 * rough * np.sin(200 * points[:, 2])
     gradients = np.where(rough[:, None], np.nan, np.outer(np.cos(along), [1, 0.5, 0, 0]))
     runs = (part[:n_runs] for part in (points, values, gradients))
-    model = fit_surrogate(*runs, compare=False, **form)
+    model = fit_surrogate(*runs, compare=False, **order)
     assert held(model, points[n_runs:], values[n_runs:]) == pytest.approx(0.9, abs=0.025)
 
 

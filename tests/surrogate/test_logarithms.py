@@ -27,7 +27,7 @@ def test_normalised_inputs_are_logged_about_their_physical_zeros(fit):
     assert model.gradient(normalised[40:]) == pytest.approx(slopes, rel=1e-8)
 
 
-def test_a_fixed_form_and_a_refusal_take_no_logarithms():
+def test_a_fixed_order_and_a_refusal_take_no_logarithms():
     fixed = fit_surrogate(*columns(), dimension=1, degree=2, compare=False)
     refused = quick_surrogate(*columns(), zeros=np.full(6, np.nan), log_output=False)
     assert not fixed.transform.has_logarithms and not refused.transform.has_logarithms

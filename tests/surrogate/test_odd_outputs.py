@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from ridge_explorer.surrogate.floor_and_ceiling import floor_and_ceiling
 from ridge_explorer.surrogate.outliers import wild_outputs
-from ridge_explorer.surrogate.output_limits import output_limits
 from ridge_explorer.surrogate.selection import fit_surrogate
 from tests.sensitivity.known import answer, answer_table
 
@@ -30,8 +30,8 @@ def test_heavy_tails_and_flags_are_not_wild(values):
         (-(NORMAL**2), (None, 0)),
     ],
 )
-def test_only_plain_limits_are_found(values, limits):
-    assert output_limits(values, zero_counts=True) == limits
+def test_only_clear_floors_and_ceilings_are_found(values, limits):
+    assert floor_and_ceiling(values, zero_counts=True) == limits
 
 
 def test_a_pole_leaves_the_model_no_worse_than_the_baselines():

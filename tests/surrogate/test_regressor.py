@@ -12,8 +12,8 @@ from ridge_explorer.surrogate import regressor
 
 
 def test_scikit_learn_estimator_checks():
-    form = {} if os.environ.get("THOROUGH") else {"degree": 2, "max_dimension": 1}
-    results = check_estimator(rx.RidgeSurrogate(**form), on_skip=None)
+    order = {} if os.environ.get("THOROUGH") else {"degree": 2, "max_dimension": 1}
+    results = check_estimator(rx.RidgeSurrogate(**order), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 40
 
 

@@ -75,11 +75,11 @@ def test_the_model_its_errors_and_its_folds_give_one_figure():
         assert predicted == pytest.approx(result.predicted[fold.held], rel=1e-6)
 
 
-@pytest.mark.parametrize("form", [{}, {"dimension": 1, "degree": 2}])
-def test_a_model_saved_without_a_validation_can_be_given_one(form):
+@pytest.mark.parametrize("order", [{}, {"dimension": 1, "degree": 2}])
+def test_a_model_saved_without_a_validation_can_be_given_one(order):
     points = cube(40, 3)
     values = np.sin(2 * points.sum(axis=1))
-    model = fit_surrogate(points, values, compare=False, **form)
+    model = fit_surrogate(points, values, compare=False, **order)
     old = Surrogate(model.function, model.errors)
     assert validate_model(old, points, values).rmse == pytest.approx(model.validation.rmse)
 
@@ -108,13 +108,13 @@ def test_a_noisy_ridge_is_rough():
 
 
 def test_a_run_does_not_influence_its_own_prediction_on_any_executor():
-    points, form = cube(40, 3), {"dimension": 1, "degree": 3}
+    points, order = cube(40, 3), {"dimension": 1, "degree": 3}
     values = np.sin(points.sum(axis=1))
     with ThreadPoolExecutor(2) as executor:
-        changed = validate(points, values + 5 * (np.arange(40) == 7), executor=executor, **form)
+        changed = validate(points, values + 5 * (np.arange(40) == 7), executor=executor, **order)
         chosen = validate(points, values + 5 * (np.arange(40) == 7), executor=executor)
-    assert changed.predicted[7] == pytest.approx(validate(points, values, **form).predicted[7])
-    # The automatic form is chosen on all the runs, so there the run has a slight say.
+    assert changed.predicted[7] == pytest.approx(validate(points, values, **order).predicted[7])
+    # The automatic order is chosen on all the runs, so there the run has a slight say.
     assert chosen.predicted[7] == pytest.approx(values[7], abs=0.5)
 
 
@@ -131,7 +131,7 @@ def test_three_runs_are_enough(m, values):
         validate(points[[0, 0, 1]], values)
 
 
-def test_the_grid_marks_the_planted_form_and_leaves_out_what_cannot_be_fitted():
+def test_the_grid_marks_the_planted_order_and_leaves_out_what_cannot_be_fitted():
     points = cube(60, 4)
     values = (points[:, 0] + points[:, 1]) ** 3 + points[:, 2] ** 2
     cells = list(error_grid(points, values))
@@ -163,7 +163,7 @@ def test_advice_follows_the_trend(errors, words):
 def test_only_the_misleading_start_is_flagged():
     points = np.random.default_rng(0).standard_normal((500, 2))
     values, _ = MODELS["counterexample"].evaluate(points)
-    form = {"dimension": 1, "degree": 3}
-    assert "clearly beats" in start_warning(points, values, np.eye(2)[::-1], **form)
-    assert start_warning(points, values, np.eye(2), **form) is None
-    assert start_warning(cube(40), noise(40), np.eye(10), **form) is None
+    order = {"dimension": 1, "degree": 3}
+    assert "clearly beats" in start_warning(points, values, np.eye(2)[::-1], **order)
+    assert start_warning(points, values, np.eye(2), **order) is None
+    assert start_warning(cube(40), noise(40), np.eye(10), **order) is None

@@ -34,7 +34,7 @@ PARAMETERS: dict[DensityKind, tuple[str, ...]] = {
     "integer": ("lower", "upper"),
     "categorical": ("levels",),
 }
-GAUSSIAN_REACH = 3.0
+GAUSSIAN_HALF_WIDTH = 3.0
 
 
 @dataclass(frozen=True)
@@ -123,9 +123,12 @@ class Density:
             return -1.0, 1.0
         bounds, tails = (
             self._z(np.array(self.support)),
-            self.z_at(np.array([-1, 1]) * GAUSSIAN_REACH),
+            self.z_at(np.array([-1, 1]) * GAUSSIAN_HALF_WIDTH),
         )
-        cut = np.array([bounds[0] > -GAUSSIAN_REACH, bounds[1] < GAUSSIAN_REACH]) & self.gaussian
+        cut = (
+            np.array([bounds[0] > -GAUSSIAN_HALF_WIDTH, bounds[1] < GAUSSIAN_HALF_WIDTH])
+            & self.gaussian
+        )
         lower, upper = np.where(cut, bounds, tails).tolist()
         return lower, upper
 

@@ -96,7 +96,7 @@ def _candidates(
 
 
 def _fitted(runs: Array, derived: int, parents: list[int], form: Form) -> tuple[Tie, float]:
-    """The least-squares formula, and its error over the derived input's spread."""
+    """The least-squares formula, and its error over the derived input's standard deviation."""
     if not parents:
         return Tie(derived, (), form, (), ()), np.inf
     scaled, target = _on_scale(runs[:, parents], form), _on_scale(runs[:, derived], form)

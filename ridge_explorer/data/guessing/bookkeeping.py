@@ -20,7 +20,7 @@ _RECORD = re.compile(
 def set_aside(
     table: Table, stated: Collection[str]
 ) -> tuple[dict[str, Role], list[str], list[str]]:
-    """Roles for such columns, apart from those that the user has `stated`, and doubts.
+    """Roles for such columns, apart from those that the user has `stated`, and warnings.
 
     The last list names the text columns that may yet be inputs.
     """

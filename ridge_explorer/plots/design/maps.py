@@ -1,4 +1,4 @@
-"""Shadow plots that also show what the bounds can reach, where runs are missing, and designs."""
+"""Shadow plots that also show the attainable range, where runs are missing, and designs."""
 
 import numpy as np
 from bokeh.models import ColumnDataSource, GlyphRenderer

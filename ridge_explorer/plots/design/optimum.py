@@ -1,4 +1,4 @@
-"""The trade-off between two outputs, and the region where the limits hold."""
+"""The trade-off between two outputs, and the region where the constraints hold."""
 
 from collections.abc import Sequence
 

@@ -52,7 +52,9 @@ def _from_2(manifest: Json, arrays: Arrays) -> Json:
         "fitted": {
             r["output"]: _model_from_2(r["value"]) for r in manifest["results"] if in_use(r)
         },
-        "questions": {name: {"objective": _aim_from_2(aim)} for name, aim in old["aims"].items()},
+        "questions": {
+            name: {"objective": _objective_from_2(saved)} for name, saved in old["aims"].items()
+        },
         "frozen": [],
         "tolerances": {},
         "pinned": old["pinned"],
@@ -98,12 +100,12 @@ def _ranges_of_text_from_2(columns: list[Json], excluded: list[int], arrays: Arr
     return ranges
 
 
-def _aim_from_2(aim: Json) -> Json:
+def _objective_from_2(saved: Json) -> Json:
     constraints = [
         {"output": name, "sign": ">=" if floor else "<=", "value": value}
-        for name, floor, value in aim["limits"]
+        for name, floor, value in saved["limits"]
     ]
-    return aim | {"constraints": constraints, "near_runs": aim["supported"]}
+    return saved | {"constraints": constraints, "near_runs": saved["supported"]}
 
 
 def _model_from_2(model: Json) -> Json:

@@ -77,7 +77,7 @@ class Polynomial(Struct, tag="polynomial"):
     energy: ndarray
 
 
-_SAVED_AS = {"dual_weights": "heights", "slope_weights": "tilts"}
+_SAVED_AS = {"dual_weights": "heights", "slope_weights": "tilts", "sd": "spread"}
 
 
 class GaussianProcess(Struct, tag="gaussian-process", rename=_SAVED_AS):
@@ -94,7 +94,7 @@ class GaussianProcess(Struct, tag="gaussian-process", rename=_SAVED_AS):
     shape: float
     warp: float
     mean: float
-    spread: float
+    sd: float
     energy: ndarray
 
 

@@ -16,8 +16,8 @@ from ridge_explorer.surrogate.curves.function import CurveFunction, bent
 from ridge_explorer.surrogate.curves.kernel import Kernel, refined
 from ridge_explorer.surrogate.curves.model import CurveFold, CurveSurrogate, variance_of
 from ridge_explorer.surrogate.curves.modes import Modes
+from ridge_explorer.surrogate.floor_and_ceiling import floor_and_ceiling
 from ridge_explorer.surrogate.folds import Folds
-from ridge_explorer.surrogate.output_limits import output_limits
 from ridge_explorer.surrogate.process.covariance import Prior, cholesky, value_covariance
 from ridge_explorer.surrogate.process.from_values import learn_from_values
 from ridge_explorer.surrogate.process.tuning import Common
@@ -83,7 +83,7 @@ class _Runs:
         levels = np.arcsinh(y / knee) if knee else y
         weights = np.sqrt(np.mean(np.cosh(levels) ** 2, axis=0)) if knee else 1.0
         modes = Modes.of(levels * weights)
-        floor, ceiling = output_limits(y.ravel(), zero_counts=True)
+        floor, ceiling = floor_and_ceiling(y.ravel(), zero_counts=True)
         empty = np.empty(0)
         blank = CurveFunction(
             *(mean_of(x), standard_deviation(x), empty, empty, empty, empty, 0.0, 1.0, empty),

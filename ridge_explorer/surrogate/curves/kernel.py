@@ -17,7 +17,7 @@ from ridge_explorer.surrogate.process.likelihood import likelihood
 
 _LEAST_NOISE, _MOST_DIRECTIONS = 1e-11, 64
 # Prior standard deviations of log noise, log shape, log trend and log size, a bend, and a turn.
-_COMMON_SPREAD, _BEND_SPREAD, _TURN_SPREAD = np.array([10.0, 3.0, 3.0, 1.8]), 0.1, 0.025
+_COMMON_SD, _BEND_SD, _TURN_SD = np.array([10.0, 3.0, 3.0, 1.8]), 0.1, 0.025
 _COMMON_LIMITS = [(-26.0, 8.0), (-3.0, 7.0), (-12.0, 12.0), (-6.0, 6.0)]
 
 
@@ -34,16 +34,16 @@ def refined(points: Array, coefficients: Array, shares: Array, start: Prior, ste
     root = axes * np.sqrt(sizes.clip(1e-12))
     turned = min(m, _MOST_DIRECTIONS)
     first = np.r_[np.log([start.noise, start.shape]), np.zeros(2 + m + m * turned)]
-    precision = np.r_[_COMMON_SPREAD**-2, np.ones(m + m * turned)]
+    precision = np.r_[_COMMON_SD**-2, np.ones(m + m * turned)]
 
     def unpacked(settings: Array) -> tuple[Kernel, Array, float]:
         logs, bends, turns = np.split(settings, [len(_COMMON_LIMITS), len(_COMMON_LIMITS) + m])
         noise, shape, trend, size = np.exp(logs)
         mixing = size * np.eye(m)
-        mixing[:, -turned:] += _TURN_SPREAD * turns.reshape(m, turned)
+        mixing[:, -turned:] += _TURN_SD * turns.reshape(m, turned)
         factor = root @ mixing
         prior = Prior(factor @ factor.T, trend * start.linear, noise + _LEAST_NOISE, shape, 0.0)
-        return Kernel(prior, (_BEND_SPREAD * bends).clip(-2, 2)), factor, size
+        return Kernel(prior, (_BEND_SD * bends).clip(-2, 2)), factor, size
 
     def cost(settings: Array) -> tuple[float, Array]:
         kernel, factor, size = unpacked(settings)
@@ -60,9 +60,7 @@ def refined(points: Array, coefficients: Array, shares: Array, start: Prior, ste
             by_mixing.trace() * size,
         ]
         bends = 2 * np.sum(by.metric[m:, :m] * prior.metric + by.linear[m:, :m] * prior.linear, 1)
-        gradient = np.r_[
-            common, _BEND_SPREAD * bends, _TURN_SPREAD * by_mixing[:, -turned:].ravel()
-        ]
+        gradient = np.r_[common, _BEND_SD * bends, _TURN_SD * by_mixing[:, -turned:].ravel()]
         pull = precision * (settings - first)
         return value + pull @ (settings - first) / 2, gradient + pull
 

@@ -41,9 +41,9 @@ def fit_failures(points: Array, failed: Mask) -> LocalProcess:
         return evidence, LocalProcess(features, 0.0, 1.0, seen, prior, factor, solution, 1.0, x[:0])
 
     choices = ((*pair, noise) for pair, noise in product(_SIZES_AND_TRENDS, _NOISES))
-    plain = {settings: fitted(even, settings) for settings in choices}
-    chosen = max(plain, key=lambda settings: plain[settings][0])
-    found, some = [plain[chosen]], points[:: -(-len(points) // 20)]
+    isotropic = {settings: fitted(even, settings) for settings in choices}
+    chosen = max(isotropic, key=lambda settings: isotropic[settings][0])
+    found, some = [isotropic[chosen]], points[:: -(-len(points) // 20)]
     for _ in range(_REWEIGHTINGS):
         slopes = np.array([found[-1][1].expand(point)[1][0] for point in some])
         energy = np.mean(slopes**2, axis=0) + 1e-300

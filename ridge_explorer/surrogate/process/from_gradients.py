@@ -20,15 +20,15 @@ _TUNING_VALUES, _TUNING_SLOPES, _TUNING_DIRECTIONS, _ITERATIONS = 200, 360, 9, 1
 _FEWEST_DIRECTIONS = 8
 
 # Logarithms of the metric's size, two sizes of trend, the slopes' noise and their bias; then the
-# powers of the eigenvalues in the metric and in the noise. Rows: start, prior spread, first step.
-_START, _SPREAD, _STEPS = np.array(
+# powers of the eigenvalues in the metric and in the noise. Rows: start, prior sd, first step.
+_START, _SD, _STEPS = np.array(
     [
         [-1.5, -1.0, -5.0, -4.0, -6.0, 0.8, 0.6],
         [3.0, 4.0, 4.0, 6.0, 6.0, 0.5, 0.5],
         [0.3, 0.7, 1.0, 1.0, 1.0, 0.08, 0.15],
     ]
 )
-_EIGENVALUE_SPREAD = 0.5
+_EIGENVALUE_SD = 0.5
 # Their places among the hyperparameters, after the common three and before the eigenvalues' own.
 _SIZE, _ALONG, _ACROSS, _NOISE, _BIAS, _METRIC_POWER, _NOISE_POWER, _EACH = range(3, 11)
 
@@ -110,8 +110,8 @@ class _Family:
         return np.concatenate(
             [
                 self._common.gradient(settings, prior, by),
-                own + (settings[_SIZE:_EACH] - _START) / _SPREAD**2,
-                each + settings[_EACH:] / _EIGENVALUE_SPREAD**2,
+                own + (settings[_SIZE:_EACH] - _START) / _SD**2,
+                each + settings[_EACH:] / _EIGENVALUE_SD**2,
             ]
         )
 

@@ -16,11 +16,11 @@ from ridge_explorer.surrogate.process.tuning import COMMON_START, Common
 
 _WARM_UP, _STEPS_PER_FOLD, _FORGETTING = 60, 40, 15
 _BATCH, _RANK, _EFFORT_ON_OWN_CHAIN = 200, 10, 0.5
-_STEP, _MOMENTUM, _RELEVANCE_SPREAD = 0.4, 0.8, 1.7
+_STEP, _MOMENTUM, _RELEVANCE_SD = 0.4, 0.8, 1.7
 _LEADING_TRENDS = 3
 _VARIANCES = np.array([16.0, 3.0, 1.0, 9.0])
 # The first settings are tuned, not sampled: the common three, the trend, the size and the blur.
-_NOISE, _TREND, _SIZE, _BLUR, _PLAIN, _TUNED = 0, 3, 4, 5, 6, 7
+_NOISE, _TREND, _SIZE, _BLUR, _EXPECTED_SHARE, _TUNED = 0, 3, 4, 5, 6, 7
 
 
 def learn_from_values(
@@ -101,7 +101,7 @@ class _Chain:
 
     def keep_curved(self) -> None:
         """Until the metric has found directions, noise and trend would explain the curve away."""
-        for place in (_NOISE, _TREND, _PLAIN):
+        for place in (_NOISE, _TREND, _EXPECTED_SHARE):
             self.settings[place] = min(self.settings[place], self._tuned[place])
         self.settings[_SIZE] = max(self.settings[_SIZE], self._tuned[_SIZE] - 1)
 
@@ -131,25 +131,25 @@ class _Chain:
         """The prior at the current settings, and the gradient of the negative log posterior."""
         settings, m = self.settings, len(self._apart)
         relevance, mixing = settings[_TUNED : _TUNED + m], settings[_TUNED + m :].reshape(m, _RANK)
-        sizes = np.exp(np.minimum(settings[_SIZE] + _RELEVANCE_SPREAD * relevance, 3) / 2)[:, None]
+        sizes = np.exp(np.minimum(settings[_SIZE] + _RELEVANCE_SD * relevance, 3) / 2)[:, None]
         blur, by_width = self._blur()
         root, trend = sizes * blur, np.exp(settings[_TREND])
         factor, expected = root @ mixing / np.sqrt(_RANK), root @ root.T
-        drawn, plain = factor @ factor.T, 1 / (1 + np.exp(-settings[_PLAIN]))
-        metric = plain * expected + (1 - plain) * drawn
+        drawn, expected_share = factor @ factor.T, 1 / (1 + np.exp(-settings[_EXPECTED_SHARE]))
+        metric = expected_share * expected + (1 - expected_share) * drawn
         prior = self._common.prior(settings, metric, trend * expected)
 
         by = likelihood_gradient(seen, prior)
-        by_factor = 2 * (1 - plain) * by.metric @ factor / np.sqrt(_RANK)
-        by_root = by_factor @ mixing.T + 2 * (trend * by.linear + plain * by.metric) @ root
+        by_factor = 2 * (1 - expected_share) * by.metric @ factor / np.sqrt(_RANK)
+        by_root = by_factor @ mixing.T + 2 * (trend * by.linear + expected_share * by.metric) @ root
         by_sizes = np.vecdot(by_root, root) / 2
         tuned = [
             np.vdot(by.linear, prior.linear),
             by_sizes.sum(),
             np.vdot(by_root, sizes * by_width),
-            np.vdot(by.metric, expected - drawn) * plain * (1 - plain),
+            np.vdot(by.metric, expected - drawn) * expected_share * (1 - expected_share),
         ]
-        likelihood = [tuned, _RELEVANCE_SPREAD * by_sizes, (root.T @ by_factor).ravel()]
+        likelihood = [tuned, _RELEVANCE_SD * by_sizes, (root.T @ by_factor).ravel()]
         belief = [(settings[_TREND:_TUNED] - self._tuned[_TREND:]) / _VARIANCES, settings[_TUNED:]]
         gradient = weight * np.concatenate(likelihood) + np.concatenate(belief)
         return prior, np.concatenate([self._common.gradient(settings, prior, by), gradient])

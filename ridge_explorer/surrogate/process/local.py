@@ -134,13 +134,21 @@ class LocalProcess:
         """The gradient of `_cross` at `x` times each row of `weights`."""
         seen, prior, n, total = self.seen, self.prior, len(self.seen.values), len(self.solution)
         sites = np.vstack([seen.points, self.planned])
-        heights, pulls = np.hstack([weights[:, :n], weights[:, total:]]), (x - sites) @ prior.metric
+        dual_weights, pulls = (
+            np.hstack([weights[:, :n], weights[:, total:]]),
+            (x - sites) @ prior.metric,
+        )
         bases = 1 + np.vecdot(pulls, x - sites) / (2 * prior.shape)
         decay = bases ** -(prior.shape + 1)
-        gradients = heights @ sites @ prior.linear - (heights * decay) @ pulls
+        gradients = dual_weights @ sites @ prior.linear - (dual_weights * decay) @ pulls
         if sloped := len(seen.slopes):
-            tilts = weights[:, n:total].reshape(len(weights), -1, sloped).mT @ seen.directions.T
-            leaning = np.vecdot(tilts, pulls[:sloped]) * (decay / bases)[:sloped]
-            gradients += tilts.sum(axis=1) @ prior.linear + decay[:sloped] @ tilts @ prior.metric
+            slope_weights = (
+                weights[:, n:total].reshape(len(weights), -1, sloped).mT @ seen.directions.T
+            )
+            leaning = np.vecdot(slope_weights, pulls[:sloped]) * (decay / bases)[:sloped]
+            gradients += (
+                slope_weights.sum(axis=1) @ prior.linear
+                + decay[:sloped] @ slope_weights @ prior.metric
+            )
             gradients -= (1 + 1 / prior.shape) * leaning @ pulls[:sloped]
         return gradients

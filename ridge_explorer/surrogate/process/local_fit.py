@@ -19,11 +19,11 @@ from ridge_explorer.surrogate.transform import Transform
 
 # Logarithms of the noise, the kernel's shape and the metric's size; then of the trends in the
 # inputs, in their squares, in the sum of those and along the ridge. Rows: prior mean and deviation.
-_MEAN, _SPREAD = np.array(
+_MEAN, _SD = np.array(
     [[-12.0, 1.0, -1.0, -1.0, -3.0, -1.0, 0.0], [6.0, 1.5, 3.0, 4.0, 4.0, 4.0, 2.0]]
 )
 _COMMON, _LEAST_NOISE = len(_MEAN), 1e-11
-_RELEVANCE_SPREAD, _RELEVANCE_SPREAD_ON_RIDGE, _RIDGE_STEP = 1.5, 0.5, 0.1
+_RELEVANCE_SD, _RELEVANCE_SD_ON_RIDGE, _RIDGE_STEP = 1.5, 0.5, 0.1
 _RELEVANCE_COST, _RIDGE_COST, _MOST_DIRECTIONS, _SPARE_RUNS, _CLOSE = 0.3, 2.0, 3, 12, 0.3
 _FAVOUR = 0.2
 
@@ -52,10 +52,10 @@ def fit_local(
     problems = [_Problem(sample, transform) for transform in choices]
     if sample.has_gradient.sum() > 1:
         return min((each.with_gradients() for each in problems), key=lambda fit: fit.loss).process
-    plain = sorted(((each.fit(_MEAN, 15), each) for each in problems), key=lambda p: p[0].loss)
+    isotropic = sorted(((each.fit(_MEAN, 15), each) for each in problems), key=lambda p: p[0].loss)
     found: list[_Fit] = []
-    for first, problem in plain[:2]:
-        if first.loss <= plain[0][0].loss + _CLOSE * len(sample):
+    for first, problem in isotropic[:2]:
+        if first.loss <= isotropic[0][0].loss + _CLOSE * len(sample):
             found += [first, *problem.richer(first, min(fit.loss for fit in [first, *found]))]
     return min(found, key=lambda fit: fit.loss).process
 
@@ -100,10 +100,10 @@ class _Problem:
         found = LocalProcess.conditioned(self._features, self._middle, self._unit, covariance)
         return replace(found, unit=1e-3 * abs(self._middle) or 1.0, amplitude=1.0)
 
-    def richer(self, plain: _Fit, least: float) -> Iterator[_Fit]:
+    def richer(self, isotropic: _Fit, least: float) -> Iterator[_Fit]:
         """With a length for each input, and then as ridges while more directions stay promising."""
-        (n, m), last = self._sample.points.shape, plain
-        yield (axes := self.fit(np.concatenate([plain.settings, np.zeros(m)]), 40))
+        (n, m), last = self._sample.points.shape, isotropic
+        yield (axes := self.fit(np.concatenate([isotropic.settings, np.zeros(m)]), 40))
         least = min(least, axes.loss)
         for rank in range(1, 1 + min(m - 1, _MOST_DIRECTIONS, (n - _SPARE_RUNS) // m)):
             yield (last := self.fit(self._one_more_direction(last), 60))
@@ -115,7 +115,7 @@ class _Problem:
         from scipy.optimize import minimize
 
         more, ridge = (0, len(start) - _COMMON), self._parts(start)[2]
-        middle, half_width = np.pad(_MEAN, more), np.pad(4 * _SPREAD, more, constant_values=8)
+        middle, half_width = np.pad(_MEAN, more), np.pad(4 * _SD, more, constant_values=8)
         steps = np.where(np.arange(len(start)) < _COMMON + self._m, 1, _RIDGE_STEP)
 
         def scaled(t: Array) -> tuple[float, Array]:
@@ -191,9 +191,11 @@ class _Problem:
         trends = bowl / m * by.linear[m:, m:].sum(), np.vdot(by_trend, ridge)
         common = [by.noise * noise, by.shape * shape, *each.sum(axis=1), *trends]
         gradient = np.concatenate([common, each.sum(axis=0), by_ridge.ravel()])[: len(settings)]
-        relevance = _RELEVANCE_SPREAD_ON_RIDGE if ridge.size else _RELEVANCE_SPREAD
-        spreads = np.concatenate([_SPREAD, np.repeat([relevance, m**-0.5], [m, ridge.size])])
-        scores = (settings - np.pad(_MEAN, (0, len(settings) - _COMMON))) / spreads[: len(settings)]
-        return _surprise(covariance) + scores @ scores / 2, gradient + scores / spreads[
+        relevance = _RELEVANCE_SD_ON_RIDGE if ridge.size else _RELEVANCE_SD
+        deviations = np.concatenate([_SD, np.repeat([relevance, m**-0.5], [m, ridge.size])])
+        scores = (settings - np.pad(_MEAN, (0, len(settings) - _COMMON))) / deviations[
+            : len(settings)
+        ]
+        return _surprise(covariance) + scores @ scores / 2, gradient + scores / deviations[
             : len(settings)
         ]

@@ -13,7 +13,7 @@ from ridge_explorer.surrogate.process.tuning import descend
 
 # Logarithms of the noise, the kernel's shape, the metric's two parts, the trend and the slopes'
 # noise. Rows: the prior's mean and its standard deviation.
-_MEAN, _SPREAD = np.array([[-7.0, 0.5, -1.5, -1.5, 0.0, -7.0], [6.0, 1.5, 3.0, 3.0, 3.0, 6.0]])
+_MEAN, _SD = np.array([[-7.0, 0.5, -1.5, -1.5, 0.0, -7.0], [6.0, 1.5, 3.0, 3.0, 3.0, 6.0]])
 # With more noise or shorter lengths, the slopes would pass for draws from their own covariance.
 _MOST = np.array([-5.0, 5.0, 0.5, 0.5, 20.0, 0.0])
 _ITERATIONS, _FIRST_STEP, _LEAST_NOISE, _SHRINKAGE = 14, 0.7, 1e-10, 0.1
@@ -36,6 +36,6 @@ def tuned_to_gradients(seen: Observations) -> Covariance:
         by = likelihood_gradient(seen, prior(settings))
         matrices = np.vdot(by.metric, even), np.vdot(by.metric, varying), np.vdot(by.linear, even)
         each = np.array([by.noise, by.shape, *matrices, by.slope_noise.mean()])
-        return each * np.exp(settings) * (settings < _MOST) + (settings - _MEAN) / _SPREAD**2
+        return each * np.exp(settings) * (settings < _MOST) + (settings - _MEAN) / _SD**2
 
     return Covariance(seen, prior(descend(gradient, _MEAN, np.full(6, _FIRST_STEP), _ITERATIONS)))

@@ -107,7 +107,7 @@ def _mean(points: Array, dual_weights: Array, slope_weights: Array, prior: Prior
         shape=float(prior.shape),
         warp=prior.warp,
         mean=0.0,
-        spread=1.0,
+        sd=1.0,
         energy=np.eye(m),
     )
     gradients = function.gradient(points[:_RUNS_FOR_ENERGY])

@@ -13,8 +13,8 @@ from ridge_explorer.surrogate.process.likelihood import likelihood_gradient
 N_COMMON, _WARP, _TREND, _LENGTHS = 3, 2, 3, slice(4, None)
 COMMON_START = np.array([-5.0, 0.5, 0.0])
 COMMON_STEPS = np.array([1.0, 0.4, 0.4])
-_COMMON_SPREAD = np.array([10.0, 3.0, 1.5])
-_LEAST_NOISE, _AXIS_SPREAD = 1e-12, 3.0
+_COMMON_SD = np.array([10.0, 3.0, 1.5])
+_LEAST_NOISE, _AXIS_SD = 1e-12, 3.0
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Common:
         width = self.highest - self.lowest
         rate = (prior.warp - self.lowest) * (self.highest - prior.warp) / (width or 1.0)
         chained = [by.noise * (prior.noise - _LEAST_NOISE), by.shape * prior.shape, by.warp * rate]
-        return chained + (settings[:N_COMMON] - COMMON_START) / _COMMON_SPREAD**2
+        return chained + (settings[:N_COMMON] - COMMON_START) / _COMMON_SD**2
 
     def _warp(self, setting: float) -> float:
         if not self.highest:
@@ -119,4 +119,4 @@ def realigned(seen: Observations, prior: Prior, count: int = 8) -> Prior:
 def _by_axes(by: Prior, prior: Prior, logs: Array) -> Array:
     """The negative log posterior's derivatives by the logarithms of the metric's diagonal."""
     each = (by.metric * prior.metric + by.linear * prior.linear).diagonal()
-    return each + (logs - logs.mean()) / _AXIS_SPREAD**2
+    return each + (logs - logs.mean()) / _AXIS_SD**2

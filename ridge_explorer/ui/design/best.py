@@ -55,7 +55,7 @@ class Best(Question):
             session,
             "The feasible region",
             "Random designs inside the bounds, by whether the models say that they meet the "
-            "constraints. Dashes outline all that the bounds can reach; a star is an optimum.",
+            "constraints. Dashes outline the attainable range; a star is an optimum.",
             self._region_plot.figure,
             lines=2,
         )

@@ -16,8 +16,8 @@ from ridge_explorer.ui.design.question import PAGE, Question
 from ridge_explorer.ui.parts import Card
 from ridge_explorer.ui.wiring import Control, corner_select, link_selection
 
-_REACH = (
-    "Dashes mark all that the bounds can reach, and hatching where there are no runs. "
+_MAP_KEY = (
+    "Dashes mark the range attainable inside the bounds, and hatching where there are no runs. "
     f"The star is the current design, and filled diamonds are other designs. {MEANING}"
 )
 
@@ -37,14 +37,14 @@ class MapCards:
         self.line = Card(
             session,
             "Shadow along one direction",
-            f"Every run's output against the surrogate's first direction. {_REACH}",
+            f"Every run's output against the surrogate's first direction. {_MAP_KEY}",
             self.plots.line,
             lines=2,
         )
         self.plane = Card(
             session,
             "Shadow along two directions",
-            f"Every run placed by two directions and coloured by its output. {_REACH}",
+            f"Every run placed by two directions and coloured by its output. {_MAP_KEY}",
             self.plots.plane,
             lines=2,
         )

@@ -9,7 +9,7 @@ import panel_material_ui as mui
 from ridge_explorer import limits
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.decisions import Condition, Sign
-from ridge_explorer.ui.design.fields import ValueField, round_to_spread
+from ridge_explorer.ui.design.fields import ValueField, round_for_display
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.parts import toolbar
 from ridge_explorer.ui.wiring import SMALL, Control, button
@@ -51,7 +51,7 @@ class ConditionFields:
     def typical(self, output: str) -> float:
         values = self.session.study.dataset.table[output].values[self.session.analysis.runs.rows]
         values = values[np.abs(values) <= limits.MAGNITUDE]
-        return round_to_spread(np.median(values), values) if len(values) else 0.0
+        return round_for_display(np.median(values), values) if len(values) else 0.0
 
     def _add(self) -> None:
         session = self.session

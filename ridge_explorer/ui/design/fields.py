@@ -14,7 +14,7 @@ from ridge_explorer.ui.number_field import NumberField, parse_number
 from ridge_explorer.ui.wiring import SMALL, Control
 
 
-def round_to_spread(value: float, values: np.ndarray) -> float:
+def round_for_display(value: float, values: np.ndarray) -> float:
     """`value` to about a hundredth of the range of `values`, as a default for a field."""
     return round(float(value), 2 - math.floor(math.log10(np.ptp(values) or abs(value) or 1)))
 

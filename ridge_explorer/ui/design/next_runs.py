@@ -86,8 +86,10 @@ class NextRuns(Question):
         search, document = self.review.search, self.session.study.document
         if self._chosen:
             return self._chosen == _OPTIMISE
-        aimed = (run.label.startswith(search.label) for run in document.proposed + document.tested)
-        return search.objective != Objective(locked=search.objective.locked) or any(aimed)
+        made_for_it = (
+            run.label.startswith(search.label) for run in document.proposed + document.tested
+        )
+        return search.objective != Objective(locked=search.objective.locked) or any(made_for_it)
 
     def draw(self) -> None:
         self._maps.draw()

@@ -14,7 +14,7 @@ from ridge_explorer.study.decisions import Condition, describe_conditions
 from ridge_explorer.study.probability import probability
 from ridge_explorer.study.statements import caution
 from ridge_explorer.ui.design.conditions import EVENT_SIDES, ConditionFields, Conditions
-from ridge_explorer.ui.design.fields import round_to_spread
+from ridge_explorer.ui.design.fields import round_for_display
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.parts import Card, Text, box, grid, heading, markup
@@ -36,7 +36,7 @@ class Probability(Question):
         self._answer, self._assumption = Text(styles={"font-weight": "600"}), Text(min_height=22)
         self._card = Card(
             self.session,
-            "How the output is spread",
+            "How the output is distributed",
             "Inputs are drawn from their distribution, which the Data page sets. Each prediction "
             "gets one of the surrogate's held-out errors added, so its own error is included.",
             self._plot.figure,
@@ -81,7 +81,7 @@ class Probability(Question):
     def _event(self) -> Conditions:
         """At first, passing the value that a tenth of the runs pass."""
         values, session = self.map.values, self.session
-        typical = round_to_spread(np.quantile(values, 0.9), values)
+        typical = round_for_display(np.quantile(values, 0.9), values)
         asked = tuple(c for c in self.review.asked.event if c.output in session.study.outputs)
         return asked or (Condition(session.output, ">", typical),)
 

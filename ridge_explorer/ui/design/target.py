@@ -7,7 +7,7 @@ import panel as pn
 
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
 from ridge_explorer.ui.design.design_list import DesignList
-from ridge_explorer.ui.design.fields import ValueField, count_field, round_to_spread
+from ridge_explorer.ui.design.fields import ValueField, count_field, round_for_display
 from ridge_explorer.ui.design.objective import Locks
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.design.review import Review
@@ -60,7 +60,7 @@ class Target(Question):
         self._maps.line.say(f"Click at the height of the {analysis.output} that you want.")
         self._shape.draw()
         typical = np.median(analysis.predictions(self.map.response.points[:200])[:, 0])
-        self._typical = round_to_spread(typical, self.map.values)
+        self._typical = round_for_display(typical, self.map.values)
         for field in self._place:
             field.show(0.0)
         self._at_point.visible = len(self.map.plane) > 1
@@ -82,7 +82,7 @@ class Target(Question):
         return f"{found} designs inside the bounds get there by the model, chosen to differ most."
 
     def _tap_value(self, _: float, value: float) -> None:
-        self._value.show(round_to_spread(value, self.map.values))
+        self._value.show(round_for_display(value, self.map.values))
         self.for_value()
 
     def _tap_place(self, *place: float) -> None:

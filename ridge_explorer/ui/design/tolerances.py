@@ -28,7 +28,7 @@ class Scatter(Question):
     def __init__(self, review: Review) -> None:
         super().__init__(review)
         self._constraints, self._found = constraint_fields(self), review.result("Scattering")
-        self._inputs, self._spread = RowTable(edit=self._type), RowTable(pick=self._pick)
+        self._inputs, self._statistics = RowTable(edit=self._type), RowTable(pick=self._pick)
         self._yield = Text(styles={"font-weight": "600"}, min_height=36)
         self._histogram, self._drivers = HistogramPlot("scatter"), SharesPlot("drivers")
         self._output = ""
@@ -57,7 +57,8 @@ class Scatter(Question):
                 self._histogram_card.layout, self._drivers_card.layout, columns="1fr 1fr", margin=0
             ),
             box(
-                heading("Spread of each output", "Choose a row to plot that output."), self._spread
+                heading("Variation of each output", "Choose a row to plot that output."),
+                self._statistics,
             ),
             columns="1fr",
             rows="minmax(200px, 3fr) minmax(125px, 2fr)",
@@ -121,7 +122,7 @@ class Scatter(Question):
         self.session.edit("Set a tolerance", edits.set_tolerances, {name: sd})
 
     def _pick(self, position: int, _: bool) -> None:
-        self._output = self._found.value.spread.index[position]
+        self._output = self._found.value.statistics.index[position]
         self._show()
 
     def _show(self) -> None:
@@ -129,7 +130,7 @@ class Scatter(Question):
             self._yield.say(self._found.message or _PROMPT)
             self._histogram.clear()
             self._drivers.clear()
-            self._spread.fill([], [])
+            self._statistics.fill([], [])
             for card in self._histogram_card, self._drivers_card:
                 card.say("")
             return
@@ -139,21 +140,23 @@ class Scatter(Question):
             met = describe_conditions(constraints)
             said = f"The yield against {met} is {found.passing.describe()}."
         self._yield.say(f"{said} {found.assumption}")
-        outputs, dataset = list(found.spread.index), self.map.analysis.dataset
+        outputs, dataset = list(found.statistics.index), self.map.analysis.dataset
         wanted = [self._output, *(c.output for c in constraints), *outputs]
         output = next(name for name in wanted if name in outputs)
         rows = (
             [dataset.heading(name)]
             + [x if key == "sd" else text_like(x, dataset.table[name]) for key, x in row.items()]
-            for name, row in found.spread.to_dict("index").items()
+            for name, row in found.statistics.to_dict("index").items()
         )
-        self._spread.fill(["Output", "Nominal", "Mean", "Standard deviation", "5%", "95%"], rows)
-        self._spread.chosen = [outputs.index(output)]
-        limit = next((c for c in constraints if c.output == output), None)
-        past = (limit.value, not limit.above) if limit else None
+        self._statistics.fill(
+            ["Output", "Nominal", "Mean", "Standard deviation", "5%", "95%"], rows
+        )
+        self._statistics.chosen = [outputs.index(output)]
+        constraint = next((c for c in constraints if c.output == output), None)
+        past = (constraint.value, not constraint.above) if constraint else None
         self._histogram.show(found.samples[output], None, past, dataset.heading(output))
         self._histogram_card.say(
-            f"{output} has a standard deviation of {found.spread.sd[output]:.3g}."
+            f"{output} has a standard deviation of {found.statistics.sd[output]:.3g}."
         )
         totals = found.drivers[output]
         self._drivers.show(list(totals.index), totals.to_numpy())

@@ -35,10 +35,10 @@ class OrderCards:
         self.controls = [self._n, self._degree, adopt, self._automatic]
         self.errors = Card(
             session,
-            "Would a plain polynomial do?",
-            "The held-out error of the paper's plain polynomial ridge, in the output's units. The "
-            "framed cell is the simplest within 10% of the best. A click on a cell replaces the "
-            "surrogate with that polynomial.",
+            "Would a least-squares polynomial do?",
+            "The held-out error of the paper's least-squares polynomial ridge, in the output's "
+            "units. The framed cell is the simplest within 10% of the best. A click on a cell "
+            "replaces the surrogate with that polynomial.",
             None,
             lines=2,
         )
@@ -100,9 +100,9 @@ class OrderCards:
             return "There are too few runs to compare any polynomials."
 
         def tapped(degree: float, dimension: float) -> None:
-            form = round(dimension), round(degree)
-            if form in {(cell.dimension, cell.degree) for cell in cells}:
-                self._adopt(*form)
+            order = round(dimension), round(degree)
+            if order in {(cell.dimension, cell.degree) for cell in cells}:
+                self._adopt(*order)
 
         figure, best = error_map(cells, self._scale), simplest_adequate(cells)
         on_tap(figure, tapped)

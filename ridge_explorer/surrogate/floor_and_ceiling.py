@@ -8,7 +8,7 @@ _FEWEST_TIED, _LEAST_TIED_SHARE = 3, 0.05
 _NEAR_ZERO, _FEWEST_NEAR, _LEAST_NEAR_SHARE = 0.1, 8, 0.2
 
 
-def output_limits(values: Array, *, zero_counts: bool) -> tuple[float | None, float | None]:
+def floor_and_ceiling(values: Array, *, zero_counts: bool) -> tuple[float | None, float | None]:
     """The floor and the ceiling of values at different points, None where there is none.
 
     Either is an extreme value that many runs share exactly. With `zero_counts`, zero is one too
