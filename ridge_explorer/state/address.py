@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 import msgspec
+from param.parameterized import batch_call_watchers
 
 from ridge_explorer.errors import InputError
 from ridge_explorer.state import opening
@@ -27,7 +28,7 @@ _MOST_CONTROLS, _LONGEST_WORD = 20, 40
 def address_of(session: Session) -> dict[str, str]:
     """A stored study's address is its id. That of built-in data carries the view instead.
 
-    Either carries the controls of the lesson that is on show.
+    Either carries the output, the tab, and the controls of the lesson that is on show.
     """
     if session.following:
         return {"follow": session.token}
@@ -35,8 +36,9 @@ def address_of(session: Session) -> dict[str, str]:
     if not session.stored:
         served = session.file and session.file.is_source_of(session.history.id)
         name = "" if served else session.study.dataset.demo
-        query = {"data": name in DEMOS and name, "output": session.output}
+        query = {"data": name in DEMOS and name}
     query |= {
+        "output": session.output,
         "page": session.page,
         "lesson": session.page == "learn" and session.lesson,
         "question": session.page == "design" and session.question,
@@ -44,7 +46,7 @@ def address_of(session: Session) -> dict[str, str]:
     said = {key: str(value) for key, value in query.items() if value}
     if session.page == "learn":
         said |= session.lesson_values.get(session.lesson, {})
-    for key, field in () if session.stored else _VIEW.items():
+    for key, field in [("tab", _VIEW["tab"])] if session.stored else _VIEW.items():
         if (value := getattr(session.view, field.name)) != field.default or key == "degree":
             said[key] = value if isinstance(value, str) else msgspec.json.encode(value).decode()
     return said
@@ -80,6 +82,8 @@ def open_address(session: Session, query: Mapping[str, str], default: Study | No
         def step() -> None:
             session.param.update(place)
             attach()
+            if "study" in query and not problems:
+                _look_at(session, query, session.view.tab)
             session.lesson_values = session.lesson_values | _controls(query)
             session.tell(" ".join(problems))
 
@@ -89,15 +93,24 @@ def open_address(session: Session, query: Mapping[str, str], default: Study | No
 
 
 def return_to(session: Session, query: Mapping[str, str]) -> None:
-    """Back or Forward: show that address's page and lesson, with the lesson's controls.
+    """Back or Forward: show that address's page, tab and output, and its lesson's controls.
 
     The open study stays, so that going back never drops any work.
     """
     if session.study and query.get("page") in PAGES:
         place = {"page": query["page"], "lesson_values": session.lesson_values | _controls(query)}
-        if query["page"] == "learn":
-            place["lesson"] = str(query.get("lesson", ""))[:_LONGEST_WORD]
-        session.param.update(place)
+        if name := {"learn": "lesson", "design": "question"}.get(query["page"]):
+            place[name] = str(query.get(name, ""))[:_LONGEST_WORD]
+        with batch_call_watchers(session):
+            session.param.update(place)
+            _look_at(session, query, View.tab)
+
+
+def _look_at(session: Session, query: Mapping[str, str], usual_tab: str) -> None:
+    """An output that the open study does not have is ignored."""
+    session.look(tab=query.get("tab", usual_tab))
+    if (output := query.get("output", "")) != session.output and output in session.study.outputs:
+        session.choose_output(output)
 
 
 def _controls(query: Mapping[str, str]) -> dict[str, dict[str, str]]:

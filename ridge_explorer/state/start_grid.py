@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from ridge_explorer.experiments import starts
+from ridge_explorer.state.session import Session
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.fits import Fits
 from ridge_explorer.study.settings import RANGES, View
 
 _PAPER_RUNS = 1_000
+_OF_A_FIT = "gradient_runs", "train_percent", "method", "iterations", "descent_steps", "n_random"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,27 @@ def experiment_view(analysis: Analysis, gradient_runs: int | None, n_random: int
     share = round(100 * _PAPER_RUNS / len(analysis.runs.rows))
     percent = min(max(share, RANGES["train_percent"][0]), View.train_percent)
     return View(gradient_runs=gradient_runs, train_percent=percent, n_random=n_random)
+
+
+def visit_cell(session: Session, experiment: View, dimension: int, degree: int) -> None:
+    """Show a cell's fits in Explore, whose own settings return when the user leaves that page.
+
+    A setting that the user changes in the meantime stays as they leave it.
+    """
+    own, history = session.view, session.history
+    lent = {name: getattr(experiment, name) for name in _OF_A_FIT}
+    lent |= {"dimension": dimension, "degree": degree}
+    session.look(**lent)
+    session.look(started=True, tab="one")
+    session.param.update(page="explore", start=0, iteration=None)
+
+    def give_back(_: object) -> None:
+        session.param.unwatch(watcher)
+        if session.history is history:
+            untouched = (name for name in lent if getattr(session.view, name) == lent[name])
+            session.look(**{name: getattr(own, name) for name in untouched}, started=False)
+
+    watcher = session.param.watch(give_back, "page")
 
 
 def grid_stages(

@@ -17,7 +17,7 @@ class Bridge(Talking):
     page opened. So once the server answers again the page reloads, and the store has its state.
     """
 
-    query = param.String(doc="The address's. Only another page or lesson is a step for Back.")
+    query = param.String(doc="The address's. Only another page, tab or output is a step for Back.")
     draft_key = param.String(doc="Where the browser keeps notes until they are on disk.")
 
     _esm = """
@@ -66,7 +66,11 @@ class Bridge(Talking):
 
     function keepAddress(model) {
       const read = (query) => Object.fromEntries(new URLSearchParams(query))
-      const place = (query) => [read(query).page, read(query).lesson].join()
+      const moves = (query) => {
+        const to = read(query), from = read(location.search), differs = (k) => to[k] != from[k]
+        return ["page", "tab", "question", "lesson"].some(differs)
+          || differs("output") && !["study", "data"].some(differs)
+      }
       let written = false, returning = 0, late = null, timer = 0
       const write = (query, how = "replaceState") => {
         clearTimeout(timer)
@@ -75,7 +79,7 @@ class Bridge(Talking):
       }
       model.on("query", () => {
         if (returning) return
-        const {query} = model, moved = place(query) != place(location.search)
+        const {query} = model, moved = moves(query)
         if (written && moved && read(location.search).page) {
           if (late) write(late)
           write(query, "pushState")
@@ -92,7 +96,7 @@ class Bridge(Talking):
         returning++  // Until the server has caught up, what it says is of an earlier step.
         model.send_msg(["back", read(location.search)])
         await serverIsBusy()
-        if (!--returning && place(model.query) == place(location.search)) write(model.query)
+        if (!--returning && !moves(model.query)) write(model.query)
       })
     }
 

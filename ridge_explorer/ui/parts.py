@@ -67,6 +67,7 @@ class Text:
     def shorten(self, lines: int) -> None:
         """In a low window, show only so many lines. The whole sentence opens on hover."""
         height = f"height: {15 * lines}px !important; min-height: 0 !important"
+        height += "; flex: none !important"
         clamp = f"display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: {lines}"
         rules = f":host {{ {height}; font-size: 12.5px; line-height: 15px }}"
         rules += " p { display: flex } .term { flex: none }"
@@ -131,6 +132,19 @@ def toolbar(*controls: Any) -> pn.Row:
     for control in controls:
         control.align = ("start", "center")
     return pn.Row(*controls, sizing_mode="stretch_width", margin=(4, 2, 0, 2), styles=styles)
+
+
+def show_only(stack: pn.Column, layout: pn.Column) -> None:
+    """Show one of a stack's layouts, which is added if it is new, and hide the others.
+
+    None is ever removed: Bokeh would keep a removed plot's old extent in its automatic ranges.
+    """
+    if layout not in stack.objects:
+        layout.param.update(styles=layout.styles | SHRINKS, css_classes=["page"])
+        stack.append(layout)
+    for other in stack.objects:
+        if "page" in other.css_classes:
+            other.visible = other is layout
 
 
 def reveal(layout: pn.layout.ListLike, shown: bool, *content: Any) -> None:

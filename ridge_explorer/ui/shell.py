@@ -107,7 +107,7 @@ class Shell:
         session.dark = self.app.dark_theme
         self._document.on_session_destroyed(lambda _: session.close())
         session.param.watch(self._first_study, "study")
-        self._body.objects, self._floating.objects = [*banners(session)], [progress(session)]
+        self._body.objects, self._header.objects = [*banners(session)], [progress(session)]
         opening = self._opening
         if isinstance(opening, StudyFile):
             session.file, opening = opening, opening.latest
@@ -124,7 +124,7 @@ class Shell:
         Control(self.app, lambda dark: setattr(session, "dark", dark), on="dark_theme")
         self._buttons = HeaderButtons(session)
         live = [self._follow_file(session.file)] if session.file else []
-        self._header.objects = [tabs, pn.HSpacer(), *live, *self._buttons.buttons]
+        self._header.objects = [tabs, *self._header, *live, *self._buttons.buttons]
         self._floating.append(self._buttons.panel)
 
         def write_address() -> None:

@@ -5,17 +5,15 @@ from html import escape
 import panel as pn
 
 from ridge_explorer.state.session import Session
-from ridge_explorer.ui.parts import Text, markup, reveal
+from ridge_explorer.ui.parts import SHRINKS, Text, markup, reveal
 from ridge_explorer.ui.wiring import button, follow
 
 _WHITE = {"color": "white"}
-_FLOATING = {
-    "position": "fixed",
-    "z-index": "1400",
-    "border-radius": "8px",
-    "box-shadow": "0 2px 10px #0006",
-    "align-items": "center",
-}
+_ONE_LINE = """
+:host { font-size: 12px; }
+p { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+progress { display: block; height: 12px; accent-color: white; }
+"""
 
 
 def banners(session: Session) -> tuple[pn.Row, pn.Row]:
@@ -23,8 +21,9 @@ def banners(session: Session) -> tuple[pn.Row, pn.Row]:
 
     They stand above the page, so that they cover none of it.
     """
-    notice, problem = Text(margin=(6, 14), styles=_WHITE), Text(margin=(6, 14), styles=_WHITE)
-    close = button("Dismiss", lambda: session.tell(""), variant="text", color="light", margin=0)
+    notice, problem = (Text(margin=(4, 14), align="center", styles=_WHITE) for _ in range(2))
+    low = {"margin": 0, "align": "center", "sx": {"paddingTop": 0, "paddingBottom": 0}}
+    close = button("Dismiss", lambda: session.tell(""), variant="text", color="light", **low)
     upper, lower = (
         pn.Row(sizing_mode="stretch_width", styles={"background": colour, "flex-shrink": "0"})
         for colour in ("#8a3b12", "#b3261e")
@@ -44,7 +43,9 @@ def banners(session: Session) -> tuple[pn.Row, pn.Row]:
 
 
 def progress(session: Session) -> pn.Row:
-    jobs, bars = session.jobs, markup(margin=(6, 12), styles=_WHITE)
+    """It takes the header's free space, so that it covers nothing and moves nothing."""
+    jobs, bars = session.jobs, markup(margin=(0, 4), align="center", styles=_WHITE | SHRINKS)
+    bars.stylesheets = [*bars.stylesheets, _ONE_LINE]
 
     def cancel_or_resume() -> None:
         if jobs.progress:
@@ -53,10 +54,11 @@ def progress(session: Session) -> pn.Row:
             for result in session.stopped_here:
                 result.resume()
 
-    act = button("Cancel", cancel_or_resume, color="light")
-    close = button("Close", lambda: show(closed=True), variant="text", color="light", margin=0)
-    place = {"bottom": "12px", "right": "12px", "background": "#37474f"}
-    layout = pn.Row(width=320, visible=False, styles=_FLOATING | place)
+    look = {"variant": "text", "color": "light", "margin": 0, "align": "center"}
+    act = button("Cancel", cancel_or_resume, **look)
+    close = button("Close", lambda: show(closed=True), **look)
+    filling = {"sizing_mode": "stretch_width", "align": "center"}
+    layout = pn.Row(max_width=460, visible=False, styles=SHRINKS, **filling)
 
     def show(*_: object, closed: bool = False) -> None:
         offered = session.stopped_here and not closed
@@ -67,12 +69,14 @@ def progress(session: Session) -> pn.Row:
 
     jobs.param.watch(show, "progress")
     session.param.watch(show, ["page", "stopped"])
-    return layout
+    free_space = SHRINKS | {"justify-content": "end", "contain": "inline-size"}
+    return pn.Row(layout, styles=free_space, margin=(0, 8), **filling)
 
 
 def _bar(progress: dict[str, float]) -> str:
     """One bar for all the jobs, named after the oldest."""
     fraction, (name, *others) = sum(progress.values()) / len(progress), progress
     value = f' value="{fraction:.2f}"' if fraction else ""
-    more = f", and {len(others)} more" if others else ""
-    return f"<p>{escape(name)}{more}…</p><progress{value}></progress>"
+    more = f" (+{len(others)})" if others else ""
+    text = f"{escape(name)}{more}…"
+    return f'<p title="{text}">{text}</p><progress{value}></progress>'

@@ -34,13 +34,13 @@ def key(tab, position, name):
 
 
 def fits_the_screen(tab):
-    """The controls are in sight, and the words have room and need no scrolling sideways."""
-    controls, text = (tab.page.locator(f".lesson-{part}") for part in ("controls", "text"))
-    box = controls.bounding_box()
+    """Controls and plots are in sight, and the words have room and do not scroll sideways."""
+    controls, text = (tab.page.locator(f".lesson-{part}:visible") for part in ("controls", "text"))
     readable = text.evaluate(
         "text => text.scrollWidth <= text.clientWidth && text.clientHeight > 250"
     )
-    return box["y"] + box["height"] <= PROJECTOR[1] and readable
+    boxes = [part.bounding_box() for part in (controls, *tab.page.locator(".card:visible").all())]
+    return max(box["y"] + box["height"] for box in boxes) <= PROJECTOR[1] and readable
 
 
 def address(tab):
@@ -251,7 +251,7 @@ def test_the_address_holds_every_control_and_back_returns(new_tab, name):
     assert fits_the_screen(tab) and tab.page.locator(".lesson-text math").count() > 5
     has_in_address(tab, **CHANGED[name])
     first = tab.page.url
-    for position in range(tab.page.locator(".noUi-base").count()):
+    for position in range(tab.page.locator(".noUi-base:visible").count()):
         key(tab, position, "ArrowRight")
         tab.settle()
     tab.page.wait_for_timeout(500)  # The address is written at most three times a second.

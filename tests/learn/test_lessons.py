@@ -1,6 +1,7 @@
 """Each lesson's words and address, and that its controls give the answer that it prints."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -129,10 +130,21 @@ def test_a_cell_of_lesson_6_opens_the_same_fits_in_explore(lesson, gradients):
     assert np.array_equal([fit.residuals for fit in explored.multistart.value.fits], cell.residuals)
 
 
+def test_explore_has_its_own_settings_again_after_a_visit_to_a_cell(lesson):
+    shown = lesson("starts", random="1", train_percent="60", method="varpro", degree="2")
+    session, own = shown.session, shown.session.view
+    shown.says()
+    shown.lesson._open_cell(3, -1)
+    assert (session.view.train_percent, session.view.n_random, session.view.degree) == (80, 1, 3)
+    session.look(iterations=7)
+    session.page = "learn"
+    assert session.view == replace(own, iterations=7)
+
+
 def test_lesson_6_calls_an_exact_ridge_a_tie(lesson):
     frame = table().assign(f=lambda t: t.x0 + 2 * t.x1, **{"df/dx0": 1.0, "df/dx1": 2.0})
     said = lesson("starts", frame, random="1").says()
-    assert "ends best in 0, ties for best (within 1%) in 4, and is beaten in 0" in said
+    assert "and ends tied with the best other (to 1%) in 4." in said
 
 
 @pytest.mark.thorough

@@ -24,7 +24,7 @@ class PdePlots:
 
         self.shadow = new_figure("pde-shadow", "Active variable", "f")
         self._tests = Trace(self.shadow, "test").dots(color=BLUE, size=4, alpha=0.7)
-        self._curve = Trace(self.shadow, "kriging").line(**INK)
+        self._curve = Trace(self.shadow).line(**INK)
         self._sites = Trace(self.shadow, "runs", "pde-sites").dots(marker="square", color=ORANGE)
 
         self.comparison = new_figure("pde-comparison", "True f", "Predicted f")
@@ -32,7 +32,8 @@ class PdePlots:
         self._full = Trace(self.comparison, "100 inputs", "pde-full")
         self._full.dots(marker="x", color=GREEN, size=7, line_width=1.5)
         self._reduced = Trace(self.comparison, "1 variable").dots(color=ORANGE, size=5)
-        self.comparison.xaxis.ticker.desired_num_ticks = 3
+        for plot in (self.coefficient, self.solution, self.spectra):
+            plot.xaxis.ticker.desired_num_ticks = 2
         for plot in (self.spectra, self.shadow, self.comparison):
             legend_above(plot)
 

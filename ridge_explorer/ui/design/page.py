@@ -14,7 +14,7 @@ from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.design.target import Target
 from ridge_explorer.ui.design.tolerances import Scatter
 from ridge_explorer.ui.design.what_if import WhatIf
-from ridge_explorer.ui.parts import SHRINKS, Text
+from ridge_explorer.ui.parts import SHRINKS, Text, show_only
 from ridge_explorer.ui.wiring import Control, follow, output_select
 from ridge_explorer.ui.workarounds import Tabs
 
@@ -35,7 +35,7 @@ class DesignPage:
             sizing_mode="stretch_width",
             styles={"min-width": "0"},
         )
-        Control(self._tabs, lambda k: setattr(session, "question", _KEYS[k]), on="active")
+        Control(self._tabs, self._chosen, on="active")
         self._status = Text(margin=(4, 12), styles={"font-weight": "bold"})
         self._body = pn.Column(sizing_mode="stretch_both", min_height=1)
         self.layout = pn.Column(
@@ -54,6 +54,15 @@ class DesignPage:
         for result in self._review.map, self._review.others:
             result.param.watch(self._result_changed, ["status", "value"])
 
+    @property
+    def _active(self) -> int:
+        return _KEYS.index(self._session.question) if self._session.question in _KEYS else 0
+
+    def _chosen(self, position: int) -> None:
+        """An address without a question stays so, or Back would return to it for ever."""
+        if position != self._active:
+            self._session.question = _KEYS[position]
+
     def _result_changed(self, *_: object) -> None:
         if self._session.page == PAGE and self._review.map.request is self._session.analysis:
             self._update()
@@ -61,13 +70,12 @@ class DesignPage:
     def _update(self) -> None:
         session, review = self._session, self._review
         review.refresh()
-        active = _KEYS.index(session.question) if session.question in _KEYS else 0
-        count = len(session.study.pinned)
+        active, count = self._active, len(session.study.pinned)
         pinned = f"{Pinned.title} ({count})" if count else Pinned.title
         self._tabs.param.update(items=[*(q.title for q in QUESTIONS[:-1]), pinned], active=active)
         # While its model is refitted a view fades. One of another question or table goes.
         view, table = self._views.get(_KEYS[active]), session.study.dataset.table
-        stays = view and view.layout in self._body and view.map.analysis.dataset.table is table
+        stays = view and view.layout.visible and view.map.analysis.dataset.table is table
         opacity = "1" if review.ready else "0.35" if stays else "0"
         self._body.styles = SHRINKS | {
             "opacity": opacity,
@@ -90,6 +98,4 @@ class DesignPage:
             view.map = self._review.map.value
             view.draw()
         view.mark()
-        if self._body.objects != [view.layout]:
-            view.layout.styles = view.layout.styles | SHRINKS
-            self._body.objects = [view.layout]
+        show_only(self._body, view.layout)

@@ -39,9 +39,13 @@ class Lesson:
         self.settings: dict[str, Setting] = {}
 
     def lay_out(
-        self, controls: Sequence[Any], rows: Sequence[Sequence[pn.Column]], heights: str = ""
+        self,
+        controls: Sequence[Any],
+        rows: Sequence[Sequence[pn.Column]],
+        heights: str = "",
+        widths: str = "",
     ) -> None:
-        """`rows` of framed plots share the height equally, or by the CSS sizes in `heights`.
+        """`rows` of framed plots share the room equally, or by the CSS `heights` and `widths`.
 
         The words scroll, so that the controls and the plots stay in sight while they are read.
         """
@@ -60,7 +64,7 @@ class Lesson:
         for row in rows:
             if len(row) == 1:
                 row[0].styles = row[0].styles | {"grid-column": "1 / -1"}
-        plots = grid(*chain(*rows), columns="1fr " * len(rows[0]), margin=0)
+        plots = grid(*chain(*rows), columns=widths or "1fr " * len(rows[0]), margin=0)
         heights = heights or "minmax(225px, 1fr) " * len(rows)
         plots.styles = plots.styles | {"grid-template-rows": heights}
         self.layout = grid(box(words, below), plots, columns="max(400px,29%) 1fr")

@@ -6,7 +6,7 @@ import panel as pn
 
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.learn.lesson import Lesson
-from ridge_explorer.ui.parts import SHRINKS
+from ridge_explorer.ui.parts import SHRINKS, show_only
 from ridge_explorer.ui.wiring import Control, follow
 from ridge_explorer.ui.workarounds import Tabs
 
@@ -54,6 +54,5 @@ class LearnPage:
             self.lessons[key] = getattr(module, f"{key.capitalize()}Lesson")(self._session, key)
         lesson = self.lessons[key]
         lesson.opened()
-        if lesson.layout not in self._body.objects:
-            self._body.objects = [lesson.layout]
+        show_only(self._body, lesson.layout)
         self._tabs.active = list(LESSONS).index(key)

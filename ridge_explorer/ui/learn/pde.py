@@ -62,14 +62,14 @@ class PdeLesson(Lesson):
         self._run = slider("Run whose field is shown", 1, (1, 100), self._show_fields)
         self._sites = slider("Runs along the active variable", 5, (3, 9), self._compute)
         self._cards = {
-            name: Card(session, *words, getattr(plots, name), lines=3)
+            name: Card(session, *words, getattr(plots, name), lines=2)
             for name, words in _CARDS.items()
         }
         cards = [card.layout for card in self._cards.values()]
         self.lay_out(
             [self._length.widget, self._run.widget, self._sites.widget],
             [cards[:3], cards[3:]],
-            "minmax(300px, 1fr) " * 2,
+            widths="8fr 5fr 5fr",
         )
         self._stage = session.result("Kriging")
         self._stage.watch(self._show)
@@ -92,8 +92,7 @@ class PdeLesson(Lesson):
             self._plots.show_active(runs, active)
             reduced = f"{runs.test_error(active.predicted):.1%}"
             self._cards["shadow"].say(
-                f"{pde.N_GRADIENTS} gradients give the direction, and {len(active.sites)} runs "
-                f"along it give the curve. It is tested on {pde.N_TEST} others."
+                f"Kriging passes through {len(active.sites)} runs, and is tested on {pde.N_TEST}."
             )
             if full is not None:
                 self._plots.show_full(runs, full)

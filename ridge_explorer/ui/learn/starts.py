@@ -1,20 +1,18 @@
 """Lesson 6: Figures 4 to 6, on the study that is open."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import partial
 
 from ridge_explorer.experiments import starts
 from ridge_explorer.plots.lessons.start_grid import StartGridPlot, cell_at
 from ridge_explorer.state.session import Session
-from ridge_explorer.state.start_grid import Grid, experiment_view, grid_stages
+from ridge_explorer.state.start_grid import Grid, experiment_view, grid_stages, visit_cell
 from ridge_explorer.ui.learn.controls import choice, stepped
 from ridge_explorer.ui.learn.lesson import PAPER, Lesson
 from ridge_explorer.ui.parts import Card, toolbar
 from ridge_explorer.ui.wiring import on_tap, output_select, stop_button
 
 _FEW_GRADIENTS = 10
-_OF_A_FIT = "gradient_runs", "train_percent", "method", "iterations", "descent_steps", "n_random"
 
 
 class StartsLesson(Lesson):
@@ -39,8 +37,9 @@ class StartsLesson(Lesson):
         (
             "Residuals",
             "Each cell is one $n$ and one degree of $p$, and lower is better. On the "
-            "airfoil the red curve starts near or below the others' ends. Click a cell to open the "
-            "same fits in Explore, and press the browser's Back button to return.",
+            "airfoil the red curve starts near or below the others' ends. Click a cell to see the "
+            "same fits in Explore, and press the browser's Back button to return. Explore takes "
+            "this lesson's settings only for that visit.",
         ),
         (
             "Test error",
@@ -103,18 +102,15 @@ class StartsLesson(Lesson):
 
     def _open_cell(self, x: float, y: float) -> None:
         if self._grid.value and (cell := cell_at(x, y)) in self._grid.value.orders:
-            session, view = self.session, asdict(self._grid.request[1])
-            session.look(dimension=cell[0], degree=cell[1], **{k: view[k] for k in _OF_A_FIT})
-            session.look(started=True, tab="one")
-            session.param.update(page="explore", start=0, iteration=None)
+            visit_cell(self.session, self._grid.request[1], *cell)
 
 
 def _ranking(cells: Sequence[starts.Cell | starts.ErrorCell], testing: bool) -> str:
     standings = [starts.standing(cell.final) for cell in cells]
-    ahead, level, behind = (standings.count(word) for word in ("ahead", "level", "behind"))
-    ends = f"best in {ahead}, ties for best (within 1%) in {level}, and is beaten in {behind}."
+    words = {"ahead": "lowest", "level": "tied with the best other (to 1%)", "behind": "beaten"}
+    ends = ", ".join(f"{w} in {standings.count(k)}" for k, w in words.items() if k in standings)
     if testing:
-        return f"Of {len(cells)} cells, the active start tests {ends}"
+        return f"Of {len(cells)} cells, the active start's test error is {ends}."
     first = [cell.residuals[:, 0] for cell in cells if isinstance(cell, starts.Cell)]
     begins = sum(starts.standing(residuals) == "ahead" for residuals in first)
-    return f"The active start begins lowest in {begins} of {len(cells)} cells. It ends {ends}"
+    return f"The active start begins lowest in {begins} of {len(cells)} cells, and ends {ends}."
