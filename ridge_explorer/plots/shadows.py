@@ -18,7 +18,7 @@ from ridge_explorer.plots.runs import (
     unzoom_if_new,
 )
 from ridge_explorer.plots.shading import Shading
-from ridge_explorer.plots.sources import clear, empty_source
+from ridge_explorer.plots.sources import clear, empty_source, write_rows
 from ridge_explorer.plots.unfinished import UnfinishedMarks
 from ridge_explorer.ridge.shadow import Shadow
 
@@ -65,7 +65,7 @@ class ShadowPlots:
         legend = legend_above(self.line, items)
         legend.visible = self.shows_legend
         self.line.line("along", "fit", source=self.curve, line_width=2.5, **INK)
-        self.plane.multi_line("first", "second", source=self.contours, line_width=1.2, **INK)
+        self.plane.line("first", "second", source=self.contours, line_width=1.2, **INK)
         for plot, bar in zip((self.line, self.plane), self._shading.bars, strict=True):
             plot.add_layout(bar, "right")
         self._legend, self._shading.bars[0].visible = legend, False
@@ -105,9 +105,9 @@ class ShadowPlots:
         label_axes(self.line, y_label=output)
         for plot in self.line, self.plane:
             unzoom_if_new(plot, output, float(values.min()), float(values.max()))
-        along, fit = ([], []) if line.surface is None else (line.axes[0], line.surface)
-        self.curve.data = {"along": along, "fit": fit}
-        self.contours.data = _contours(plane, values)
+        curve = [] if line.surface is None else [line.axes[0], line.surface]
+        write_rows(self.curve, np.transpose(curve))
+        write_rows(self.contours, _contours(plane, values))
         gap = np.full((len(line.basis), 2), np.nan)
         self._bases = np.hstack([line.basis, plane.basis if plane else gap])
 
@@ -139,14 +139,12 @@ class ShadowPlots:
         self._unfinished.clear()
 
 
-def _contours(plane: Shadow | None, values: Array) -> dict[str, list[Array | float]]:
-    pieces = []
+def _contours(plane: Shadow | None, values: Array) -> Array:
+    """Rows of a level and a place. They make one line, with a gap after each contour."""
+    pieces = [np.zeros((0, 3))]
     if plane and plane.surface is not None and np.ptp(values):
         tracer = contour_generator(plane.axes[0], plane.axes[1], plane.surface)
-        levels = np.linspace(values.min(), values.max(), 12)[1:-1]
-        pieces = [(level, np.asarray(path)) for level in levels for path in tracer.lines(level)]
-    return {
-        "level": [level for level, _ in pieces],
-        "first": [path[:, 0].copy() for _, path in pieces],
-        "second": [path[:, 1].copy() for _, path in pieces],
-    }
+        for level in np.linspace(values.min(), values.max(), 12)[1:-1]:
+            for path in tracer.lines(level):
+                pieces += [np.insert(np.asarray(path), 0, level, axis=1), np.full((1, 3), np.nan)]
+    return np.vstack(pieces)
