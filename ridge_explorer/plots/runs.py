@@ -124,9 +124,9 @@ def unzoom_if_new(plot: Figure, *shown: str | float) -> None:
 
 def add_to_tools(plot: Figure, renderer: GlyphRenderer) -> None:
     """Let one more renderer of the same runs be hovered over and selected."""
-    for kind in BoxSelectTool, TapTool, HoverTool:
-        tool = next(tool for tool in plot.tools if isinstance(tool, kind))
-        tool.renderers = [*tool.renderers, renderer]
+    for tool in plot.tools:
+        if isinstance(tool, BoxSelectTool | TapTool | HoverTool):
+            tool.renderers = [*tool.renderers, renderer]
 
 
 def hover_runs(plot: Figure, renderers: list[GlyphRenderer], column: str = "value") -> None:
@@ -137,9 +137,8 @@ def hover_runs(plot: Figure, renderers: list[GlyphRenderer], column: str = "valu
         renderers=renderers, tooltips=tips, formatters=formats, limit=3, visible=False
     )
     plot.add_tools(hover)
-    for tool in plot.toolbar.tools[:2]:
-        tool.renderers = renderers
+    box, tap, *_ = plot.tools
+    box.renderers = tap.renderers = renderers
     place = {"plot": plot, "x": renderers[0].glyph.x, "y": renderers[0].glyph.y}
-    plot.select_one(TapTool).callback = CustomJS(args=place, code=_KEEP_NEAREST)
-    overlay = plot.select_one(BoxSelectTool).overlay
-    on_key(plot, SELECTING, _MOVE_BOX, plot=plot, dots=renderers[0], overlay=overlay)
+    tap.callback = CustomJS(args=place, code=_KEEP_NEAREST)
+    on_key(plot, SELECTING, _MOVE_BOX, plot=plot, dots=renderers[0], overlay=box.overlay)

@@ -18,5 +18,5 @@ def clear(*sources: ColumnDataSource) -> None:
 def write_rows(source: ColumnDataSource, rows: Array) -> None:
     """Fill `source` from an array whose columns are in the source's order, if they differ."""
     columns = dict(zip(source.data, np.reshape(rows, (-1, len(source.data))).T, strict=True))
-    if not all(np.array_equal(source.data[key], column) for key, column in columns.items()):
+    if not all(np.array_equal(source.data[key], column, True) for key, column in columns.items()):
         source.data = {key: column.copy() for key, column in columns.items()}

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from panel.custom import JSComponent
-
 from ridge_explorer.ui.updates import together
+from ridge_explorer.ui.workarounds import Script
 
 
-class Talking(JSComponent):
+class Talking(Script):
     """Each message from the browser is a name in `listeners`, then that function's arguments."""
 
     def __init__(self, listeners: Mapping[str, Callable[..., None]], **options: Any) -> None:

@@ -3,10 +3,10 @@
 import math
 
 import param
-from panel.custom import JSComponent
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError
+from ridge_explorer.ui.workarounds import Script
 
 _STYLE = """
 label { position: relative; display: block; color: var(--mui-palette-text-secondary); }
@@ -29,7 +29,7 @@ def parse_number(text: str, what: str, largest: float = limits.MAGNITUDE) -> flo
     return value
 
 
-class NumberField(JSComponent):
+class NumberField(Script):
     """`value` is always a whole number from `start` to `end`.
 
     Material's own sends stale values back when a drag updates it fast, and ignores a second Enter.

@@ -12,7 +12,7 @@ from tornado.websocket import WebSocketClosedError
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.state.library import Library
 from ridge_explorer.store.database import Store
-from ridge_explorer.ui.workarounds import mend_queue
+from ridge_explorer.ui.workarounds import mend_queue, remember_defaults
 
 
 @cache
@@ -21,6 +21,7 @@ def set_up() -> Library:
     sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
     one_blas_thread.from_now_on()
     mend_queue()
+    remember_defaults()
     logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
     settings.perform_document_validation = False  # It would walk every model for each visit.

@@ -26,6 +26,7 @@ from ridge_explorer.state.study_file import StudyFile
 from ridge_explorer.study.study import Study
 from ridge_explorer.ui import theme
 from ridge_explorer.ui.bridge import Bridge
+from ridge_explorer.ui.browser_workarounds import BrowserWorkarounds
 from ridge_explorer.ui.header.buttons import HeaderButtons
 from ridge_explorer.ui.header.notes import draft_key
 from ridge_explorer.ui.page_thread import PageThread
@@ -33,7 +34,7 @@ from ridge_explorer.ui.parts import LOW_WINDOW, SHRINKS
 from ridge_explorer.ui.process import set_up
 from ridge_explorer.ui.status import banners, progress
 from ridge_explorer.ui.wiring import Control, button, follow
-from ridge_explorer.ui.workarounds import LocalLayout, QuietPage, Tabs
+from ridge_explorer.ui.workarounds import QuietPage, Tabs
 
 Opening = Study | StudyFile | None
 """What the server was started on."""
@@ -81,7 +82,7 @@ class Shell:
                 self._body,
                 self._floating,
                 self._bridge,
-                LocalLayout(height=0, width=0, margin=0),
+                BrowserWorkarounds(height=0, width=0, margin=0),
             ],
             theme_config=theme.WIDGETS,
             dark_theme=pn.state.session_args.get("theme") == [b"dark"],

@@ -1,61 +1,21 @@
 """What works around Panel and Bokeh through their private parts. Each can go when they mend it."""
 
+from typing import Any
+
 import panel_material_ui as mui
 import param
+from bokeh.core.has_props import HasProps
+from bokeh.core.property.descriptors import PropertyDescriptor
 from bokeh.document import Document
 from panel.custom import JSComponent
 from panel.io import document as panel_document
 
 
-class LocalLayout(JSComponent):
-    """Bokeh lays out every plot of every page again whenever any text or plot changes.
+class Script(JSComponent):
+    """A component in plain JavaScript. Marked as bundled, it skips Panel's slow compiler."""
 
-    CSS decides where each "card" is, so a change inside one need go no further, and a hidden "page"
-    need not be laid out at all.
-    """
-
-    _esm = """
-    export function render({view}) {
-      // Each tick label would ask for CSS variables that nobody sets, and so restyle the page.
-      Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
-      // A button that is held for 0.3 s before the mouse moves would never start a drag.
-      Bokeh.require("core/ui_gestures").UIGestures.press_threshold = 2 ** 30
-      let base = view
-      while (!Object.hasOwn(base, "layoutable_views")) base = Object.getPrototypeOf(base)
-      const is = ({model}, kind) => model.css_classes.includes(kind)
-      const {compute_layout, invalidate_layout} = base
-      const {get} = Object.getOwnPropertyDescriptor(base, "layoutable_views")
-      Object.defineProperty(base, "layoutable_views", {
-        get() { return get.call(this).filter((part) => part.model.visible || !is(part, "page")) },
-      })
-      base.compute_layout = function () {
-        if (!is(this, "card") || !this.bbox.height) return compute_layout.call(this)
-        // A card that was built while hidden can be resized before its plot has a layout.
-        if (this.child_views.some((part) => part.model.type == "Figure" && !part.layout))
-          this.update_layout()
-        this.measure_layout()
-        this.update_bbox()
-        this._compute_layout()
-        this.after_layout()
-      }
-      base.invalidate_layout = function () {
-        if (!is(this, "card") || !this.bbox.height) return invalidate_layout.call(this)
-        const bare = !this.layout
-        this.update_layout()
-        // The layouts around a card list it only while it has a plot.
-        bare == !this.layout ? this.compute_layout() : invalidate_layout.call(this)
-      }
-      // A plot can miss a resize when a layout around it is measured first, and then overflows.
-      setInterval(() => {
-        for (const view of Bokeh.index.all_views()) {
-          if (view.model.type != "Figure") continue
-          const {bbox} = view, drawn = view.canvas_view.bbox
-          const off = Math.hypot(bbox.width - drawn.width, bbox.height - drawn.height)
-          if (off > 2 && bbox.height && view.el.offsetParent) view.compute_layout()
-        }
-      }, 400)
-    }
-    """
+    def _get_properties(self, doc: Document | None) -> dict[str, Any]:
+        return super()._get_properties(doc) | {"bundle": type(self).__qualname__}
 
 
 class QuietPage(mui.Page):
@@ -85,3 +45,31 @@ def mend_queue() -> None:
         await write(document)
 
     panel_document._dispatch_msgs = write_queued
+
+
+def remember_defaults() -> None:
+    """Stop Bokeh from working out and validating a property's default each time that it is read.
+
+    That took nearly half of the time to build a page. Only defaults that cannot change are kept.
+    """
+    work_out, is_unstable = PropertyDescriptor._get_default, PropertyDescriptor.has_unstable_default
+    defaults: dict[tuple[object, type], object] = {}
+    unstable: dict[tuple[object, type], bool] = {}
+
+    def has_unstable_default(self: PropertyDescriptor[Any], obj: HasProps) -> bool:
+        if (key := (self, type(obj))) not in unstable:
+            unstable[key] = is_unstable(self, obj)
+        return unstable[key]
+
+    def get_default(self: PropertyDescriptor[Any], obj: HasProps) -> object:
+        if self.name in obj.__dict__.get("__themed_values__", ()):
+            return work_out(self, obj)
+        if (key := (self, type(obj))) in defaults:
+            return defaults[key]
+        value = work_out(self, obj)
+        if isinstance(value, str | int | float | None) and not has_unstable_default(self, obj):
+            defaults[key] = value
+        return value
+
+    PropertyDescriptor.has_unstable_default = has_unstable_default  # type: ignore[method-assign]
+    PropertyDescriptor._get_default = get_default  # type: ignore[method-assign]

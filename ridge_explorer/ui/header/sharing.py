@@ -2,11 +2,11 @@
 
 import panel as pn
 import param
-from panel.custom import JSComponent
 
 from ridge_explorer.state.session import Session
 from ridge_explorer.ui.parts import Text, heading
 from ridge_explorer.ui.wiring import button, follow
+from ridge_explorer.ui.workarounds import Script
 
 _STYLE = """
 div { display: grid; grid-template-columns: 1fr auto; gap: 6px 10px; font-size: 13px; }
@@ -23,7 +23,7 @@ _WHAT_IS_SHARED = (
 )
 
 
-class Link(JSComponent):
+class Link(Script):
     """The browser knows the address that reaches the server, and has the clipboard."""
 
     token = param.String()

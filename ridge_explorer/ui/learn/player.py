@@ -2,13 +2,14 @@
 
 import panel as pn
 import param
-from panel.custom import JSComponent
+
+from ridge_explorer.ui.workarounds import Script
 
 PLAY_BUTTON = "play-button"
 """The CSS class of the one control whose touch does not stop the player."""
 
 
-class Player(JSComponent):
+class Player(Script):
     """The browser moves the slider. Values from the server could cross the user's on the way."""
 
     frames = param.List(doc="The values to go through. It is empty when nothing is playing.")

@@ -1,0 +1,73 @@
+"""What works around BokehJS through its private parts. Each can go when they mend it."""
+
+from ridge_explorer.ui.workarounds import Script
+
+
+class BrowserWorkarounds(Script):
+    """It has nothing to show. Put one on the page, before any plot."""
+
+    _esm = """
+    // Bokeh lays out every plot of every page again whenever any text or plot changes. CSS decides
+    // where each "card" is, so a change inside one need go no further, and a hidden "page" need
+    // not be laid out at all.
+    function layOutLocally(view) {
+      let base = view
+      while (!Object.hasOwn(base, "layoutable_views")) base = Object.getPrototypeOf(base)
+      const is = ({model}, kind) => model.css_classes.includes(kind)
+      const {compute_layout, invalidate_layout} = base
+      const {get} = Object.getOwnPropertyDescriptor(base, "layoutable_views")
+      Object.defineProperty(base, "layoutable_views", {
+        get() { return get.call(this).filter((part) => part.model.visible || !is(part, "page")) },
+      })
+      base.compute_layout = function () {
+        if (!is(this, "card") || !this.bbox.height) return compute_layout.call(this)
+        // A card that was built while hidden can be resized before its plot has a layout.
+        if (this.child_views.some((part) => part.model.type == "Figure" && !part.layout))
+          this.update_layout()
+        this.measure_layout()
+        this.update_bbox()
+        this._compute_layout()
+        this.after_layout()
+      }
+      base.invalidate_layout = function () {
+        if (!is(this, "card") || !this.bbox.height) return invalidate_layout.call(this)
+        const bare = !this.layout
+        this.update_layout()
+        // The layouts around a card list it only while it has a plot.
+        bare == !this.layout ? this.compute_layout() : invalidate_layout.call(this)
+      }
+      // A plot can miss a resize when a layout around it is measured first, and then overflows.
+      setInterval(() => {
+        for (const view of Bokeh.index.all_views()) {
+          if (view.model.type != "Figure") continue
+          const {bbox} = view, drawn = view.canvas_view.bbox
+          const off = Math.hypot(bbox.width - drawn.width, bbox.height - drawn.height)
+          if (off > 2 && bbox.height && view.el.offsetParent) view.compute_layout()
+        }
+      }, 400)
+    }
+
+    function paintQuickly() {
+      // Each tick label would ask for CSS variables that nobody sets, and for the size of an "em",
+      // which no plot uses. Either question restyles the page.
+      Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
+      const {PlotView} = Bokeh.require("models/plots/plot_canvas")
+      Object.defineProperty(PlotView.prototype, "base_font_size", {value: 13})
+      // Each dot would spell out its colour anew.
+      const {color2css} = Bokeh.require("core/util/color"), spelt = new Map()
+      Bokeh.require("core/visuals/fill").FillVector.prototype.set_vectorize = function (ctx, i) {
+        const colour = this.fill_color.get(i), alpha = this.fill_alpha.get(i)
+        if (spelt.get(colour)?.[0] !== alpha) spelt.set(colour, [alpha, color2css(colour, alpha)])
+        ctx.fillStyle = spelt.get(colour)[1]
+      }
+    }
+
+    export function render({view}) {
+      layOutLocally(view)
+      paintQuickly()
+      // A button that is held for 0.3 s before the mouse moves would never start a drag.
+      Bokeh.require("core/ui_gestures").UIGestures.press_threshold = 2 ** 30
+      // Material's font comes in parts that would load one by one, and each lay out the page again.
+      for (const weight of [400, 500, 700]) document.fonts.load(`${weight} 1em Roboto`)
+    }
+    """
