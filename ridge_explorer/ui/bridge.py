@@ -9,7 +9,7 @@ from ridge_explorer.ui.messages import Talking
 
 
 class Bridge(Talking):
-    """Calls `hello(secret, query)` once, `back(query)` for Back and Forward, `escape()` for that
+    """Calls `hello(secret, query)` first, `back(query)` for Back and Forward, `escape()` for that
     key, `recover(base, text)` for notes that never reached the disk, `ping(number)` every few
     seconds, and `leave()` as the page closes.
 
@@ -19,6 +19,9 @@ class Bridge(Talking):
 
     query = param.String(doc="The address's. Only another page, tab or output is a step for Back.")
     draft_key = param.String(doc="Where the browser keeps notes until they are on disk.")
+    greeting = param.List(doc="The browser's secret and the address's query, said twice.")
+
+    _priority_changes = ["greeting"]  # noqa: RUF012
 
     _esm = """
     function secret() {
@@ -100,12 +103,22 @@ class Bridge(Talking):
       })
     }
 
+    // Whoever chose a session's id can join it, so this browser's studies must stay out of one.
+    const joinable = new URLSearchParams(location.search).has("bokeh-session-id")
+
+    // The first greeting lets the server build the page while the browser is still starting. It is
+    // lost if Bokeh is not yet listening.
+    function greet(model, time) {
+      const query = Object.fromEntries(new URLSearchParams(location.search))
+      if (!joinable) model.greeting = [secret(), query, time]
+    }
+
+    export const initialize = ({model}) => greet(model, "first")
+
     export function render({model}) {
-      const query = new URLSearchParams(location.search)
-      // Whoever chose a session's id can join it, so this browser's studies must stay out of one.
-      if (query.has("bokeh-session-id")) return location.replace(location.pathname)
+      if (joinable) return location.replace(location.pathname)
       watchConnection(model)
-      model.send_msg(["hello", secret(), Object.fromEntries(query)])
+      greet(model, "second")
       keepAddress(model)
       model.on("draft_key", () => {
         const draft = JSON.parse(localStorage.getItem(model.draft_key))
@@ -125,8 +138,9 @@ class Bridge(Talking):
     }
     """
 
-    def __init__(self, **listeners: Callable[..., None]) -> None:
+    def __init__(self, hello: Callable[..., None], **listeners: Callable[..., None]) -> None:
         super().__init__(listeners, height=0, width=0, margin=0)
+        self.param.watch(lambda event: hello(*event.new[:2]), "greeting")
 
     def send(self, **message: Any) -> None:
         """`filename` and `content` to save, `pong` and `busy` to answer a ping, or `reload`."""

@@ -14,7 +14,7 @@ class BrowserWorkarounds(Script):
       let base = view
       while (!Object.hasOwn(base, "layoutable_views")) base = Object.getPrototypeOf(base)
       const is = ({model}, kind) => model.css_classes.includes(kind)
-      const {compute_layout, invalidate_layout} = base
+      const {compute_layout, invalidate_layout, _after_resize} = base
       const {get} = Object.getOwnPropertyDescriptor(base, "layoutable_views")
       Object.defineProperty(base, "layoutable_views", {
         get() { return get.call(this).filter((part) => part.model.visible || !is(part, "page")) },
@@ -35,6 +35,17 @@ class BrowserWorkarounds(Script):
         this.update_layout()
         // The layouts around a card list it only while it has a plot.
         bare == !this.layout ? this.compute_layout() : invalidate_layout.call(this)
+      }
+      // A widget or a text has nothing to lay out, and the plots notice their own new sizes.
+      base._after_resize = function () {
+        if (this.layout || this.is_layout_root) _after_resize.call(this)
+      }
+      // A legend would repaint its plot on first seeing its own size, though there is room for it.
+      const {LegendView} = Bokeh.require("models/annotations/legend")
+      const {request_layout} = LegendView.prototype
+      LegendView.prototype.request_layout = function () {
+        this.update_position()
+        if (this.layout?.has_size_changed() ?? true) request_layout.call(this)
       }
       // A plot can miss a resize when a layout around it is measured first, and then overflows.
       setInterval(() => {

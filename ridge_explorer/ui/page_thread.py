@@ -14,31 +14,45 @@ _PAUSE = 0.03
 
 
 class PageThread:
-    """Runs functions on a page's thread, from any thread.
-
-    They wait until the page has loaded, so that it is drawn once before it changes.
-    """
+    """Runs functions on a page's thread, from any thread."""
 
     def __init__(self, document: Document) -> None:
         server = document.session_context.server_context.application_context
         self._document, self._loop = document, server.io_loop.asyncio_loop
         self._waiting: list[Callable[[], None]] | None = []
-        self.pending: list[Callable[[], None]] = []
-        pn.state.onload(self._loaded)
+        self._pending: list[Callable[[], None]] = []
+        pn.state.onload(lambda: self(self._loaded))
 
     def __call__(self, function: Callable[[], None]) -> None:
         # A callback added from another thread can be lost while the document is on hold, and
         # would inherit that job's progress watcher.
-        self.pending.append(function)
+        self._pending.append(function)
         self._loop.call_soon_threadsafe(self._add, function, context=Context())
 
-    def in_steps(self, steps: Iterator[None]) -> None:
-        """Run a generator, and serve other visitors at each of its yields."""
+    @property
+    def busy(self) -> bool:
+        return bool(self._pending or self._waiting)
+
+    def once_loaded(self, function: Callable[[], None]) -> None:
+        """From the page's thread: change the frame, but not while the browser is drawing it."""
+        if self._waiting is None:
+            function()
+        else:
+            self._waiting.append(function)
+
+    def in_steps(self, steps: Iterator[bool | None]) -> None:
+        """Run a generator, and serve other visitors at each of its yields.
+
+        A yield of True also waits until all so far is sent, for the browser to draw meanwhile.
+        """
+
+        def pause() -> None:
+            self._pending.append(step)
+            self._loop.call_later(_PAUSE, self._add, step, context=Context())
 
         def step() -> None:
-            for _ in steps:
-                self.pending.append(step)
-                self._loop.call_later(_PAUSE, self._add, step, context=Context())
+            for send in steps:
+                self.once_loaded(pause) if send else pause()
                 return
 
         step()
@@ -48,14 +62,12 @@ class PageThread:
             self._document.add_next_tick_callback(partial(self._run, function))
 
     def _run(self, function: Callable[[], None]) -> None:
-        self.pending.remove(function)
-        if self._waiting is not None:
-            self._waiting.append(function)
-            return
+        self._pending.remove(function)
         with set_curdoc(self._document), together():
             function()
 
     def _loaded(self) -> None:
         waiting, self._waiting = self._waiting or [], None
-        for function in waiting:
-            self(function)
+        with self._document.models.freeze():
+            for function in waiting:
+                function()

@@ -1,7 +1,7 @@
 """The frame around the pages, and its ties to the browser's address, theme and lifetime.
 
 A request for the page gets the bare frame. The rest is built when a browser says hello, so that
-a crawler or a health check costs next to nothing.
+a crawler or a health check costs next to nothing, and is put in once the frame has been drawn.
 """
 
 import hashlib
@@ -108,11 +108,16 @@ class Shell:
         session.dark = self.app.dark_theme
         self._document.on_session_destroyed(lambda _: session.close())
         session.param.watch(self._first_study, "study")
-        self._body.objects, self._header.objects = [*banners(session)], [progress(session)]
+        self._put(self._body, *banners(session))
+        self._progress = progress(session)
+        self._put(self._header, self._progress)
         opening = self._opening
         if isinstance(opening, StudyFile):
             session.file, opening = opening, opening.latest
         open_address(session, {str(k): str(v) for k, v in query.items()}, opening)
+
+    def _put(self, place: pn.layout.ListLike, *content: pn.viewable.Viewable) -> None:
+        self._schedule.once_loaded(partial(place.extend, content))
 
     def _first_study(self, event: param.parameterized.Event) -> None:
         if event.old is None:
@@ -125,8 +130,9 @@ class Shell:
         Control(self.app, lambda dark: setattr(session, "dark", dark), on="dark_theme")
         self._buttons = HeaderButtons(session)
         live = [self._follow_file(session.file)] if session.file else []
-        self._header.objects = [tabs, *self._header, *live, *self._buttons.buttons]
-        self._floating.append(self._buttons.panel)
+        row = [tabs, self._progress, *live, *self._buttons.buttons]
+        self._schedule.once_loaded(partial(setattr, self._header, "objects", row))
+        self._put(self._floating, self._buttons.panel)
 
         def write_address() -> None:
             query = address_of(session) | ({"theme": "dark"} if session.dark else {})
@@ -139,11 +145,11 @@ class Shell:
             if event.new:
                 bridge.send(filename=event.new[0], content=event.new[1])
 
-        follow(session, None, write_address, *SAID, "dark")
+        self._schedule.once_loaded(lambda: follow(session, None, write_address, *SAID, "dark"))
         follow(session, None, lambda: setattr(tabs, "active", _ORDER.index(session.page)), "page")
         session.param.watch(recolour, "dark")
         session.param.watch(save, "download")
-        session.param.watch(lambda _: self._end(), "ended")
+        session.param.watch(lambda _: self._schedule.once_loaded(self._end), "ended")
         self._schedule(lambda: follow(session, None, self._turn, "page"))
 
     def _follow_file(self, file: StudyFile) -> mui.Button:
@@ -172,7 +178,7 @@ class Shell:
             layout = built.layout
             layout.param.update(styles=layout.styles | SHRINKS, css_classes=["page"])
             self._pages[page] = layout
-            self._body.append(layout)
+            self._put(self._body, layout)
             self._schedule.in_steps(getattr(built, "steps", iter(())))
         for name, layout in self._pages.items():
             layout.visible = name == page
@@ -184,7 +190,7 @@ class Shell:
         self._bridge.send(reload=True)
 
     def _ping(self, number: int) -> None:
-        busy = not self._pages or bool(self.session.jobs.active or self._schedule.pending)
+        busy = not self._pages or bool(self.session.jobs.active or self._schedule.busy)
         self._bridge.send(pong=number, busy=busy)
 
     def _leave(self) -> None:

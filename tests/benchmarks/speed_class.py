@@ -45,12 +45,11 @@ class Visitor:
         await self.hear("ACK")
         self.send("PULL-DOC-REQ", {})
         frame = models(json.loads(await self.hear('"roots"')))
-        bridge = self.bridge = next(
-            m["id"] for m in frame if m["attributes"].get("class_name") == "Bridge"
-        )
+        bridge = next(m for m in frame if m["attributes"].get("class_name") == "Bridge")
+        self.bridge = bridge["id"]
+        greeting = [str(random.random()), {"type": "map", "entries": [*query.items()]}]
+        self.change(bridge["attributes"]["data"]["id"], "greeting", greeting)
         self.event("document_ready", [])
-        hello = ["hello", str(random.random()), {"type": "map", "entries": [*query.items()]}]
-        self.event("data_event", [["model", {"id": bridge}], ["data", hello]])
         everything = []
         while not any(m["attributes"].get("name") == "shadow-2d" for m in everything):
             everything += models(json.loads(await self.hear('"events"')))
@@ -76,6 +75,10 @@ class Visitor:
             {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": data}]},
         )
 
+    def change(self, model, name, value):
+        change = {"kind": "ModelChanged", "model": {"id": model}, "attr": name, "new": value}
+        self.send("PATCH-DOC", {"events": [change]})
+
     def write_notes(self, text):
         self.event("data_event", [["model", {"id": self.bridge}], ["data", ["recover", "", text]]])
 
@@ -92,13 +95,7 @@ class Visitor:
 
     async def drag(self, n):
         began = time.perf_counter()
-        change = {
-            "kind": "ModelChanged",
-            "model": {"id": self.divider},
-            "attr": "location",
-            "new": n + 0.5,
-        }
-        self.send("PATCH-DOC", {"events": [change]})
+        self.change(self.divider, "location", n + 0.5)
         await self.hear(f"{n}-dimensional", "polynomial on the active subspace")
         return time.perf_counter() - began
 

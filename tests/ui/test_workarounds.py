@@ -1,12 +1,15 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
+from bokeh.core.property.descriptors import PropertyDescriptor
 from bokeh.document import Document
 from bokeh.document.events import TitleChangedEvent
 from bokeh.protocol import Protocol
 from panel.io.document import extra_socket_handlers, schedule_write_events
 
-from ridge_explorer.ui.workarounds import mend_queue
+from ridge_explorer.plots.shadows import ShadowPlots
+from ridge_explorer.ui.theme import plot_theme
+from ridge_explorer.ui.workarounds import mend_queue, remember_defaults
 
 
 class SlowSocket:
@@ -36,3 +39,24 @@ def test_an_update_queued_as_another_finishes_is_sent(monkeypatch):
     mend_queue()
     with ThreadPoolExecutor() as pool:  # Playwright may have a loop running on this thread.
         assert pool.submit(asyncio.run, send_two()).result() == ["first", "second"]
+
+
+def test_remembered_defaults_are_bokehs_own_under_each_theme_and_are_never_shared(monkeypatch):
+    for name in "_get_default", "has_unstable_default":
+        monkeypatch.setattr(PropertyDescriptor, name, getattr(PropertyDescriptor, name))
+    remember_defaults()
+    plots, checked = [ShadowPlots().plane for _ in range(2)], 0
+    for plot, dark in zip(plots, (False, True), strict=True):
+        Document(theme=plot_theme(dark)).add_root(plot)
+        for model in plot.references():
+            for name in set(model.properties()) - set(model._property_values):
+                descriptor = model.lookup(name)
+                if isinstance(descriptor, PropertyDescriptor):
+                    own = descriptor.instance_default(model)
+                    if isinstance(own, str | int | float | None):
+                        assert descriptor._get(model) == own, (model, name)
+                        checked += 1
+    assert checked > 1000
+    assert [plot.background_fill_color for plot in plots] == ["#ffffff", "#121212"]
+    plots[0].css_classes.append("mine")
+    assert plots[1].css_classes == [] and not plots[0].references() & plots[1].references()

@@ -24,8 +24,6 @@ class View:
         exploration.verdict.watch(self._judge)
         follow(session, PLACE, self._judge, "study")
         self._grid = grid(columns="1fr 1fr 1fr", rows=TWO_ROWS)
-        # Hidden until it is full, or each new card would lay out and repaint those before it.
-        self._grid.param.update(visible=False, css_classes=["page"])
         self.steps = self._add_cards()
         self.layout = pn.Column(
             Controls(exploration).layout,
@@ -34,7 +32,7 @@ class View:
             sizing_mode="stretch_both",
         )
 
-    def _add_cards(self) -> Iterator[None]:
+    def _add_cards(self) -> Iterator[bool | None]:
         """Six figures take long enough to build that other visitors would notice."""
         yield
         subspace = SubspaceCards(self._exploration.session, self._exploration, PLACE)
@@ -42,11 +40,9 @@ class View:
         curves = CurvesCard(self._exploration)
         yield
         shadows = ShadowCards(self._exploration)
-        cards = subspace.spectrum, subspace.distance, subspace.weights
-        for card in *cards, curves.card, shadows.line, shadows.plane:
-            yield
-            self._grid.append(card.layout)
-        self._grid.visible = True
+        top = subspace.spectrum, subspace.distance, subspace.weights
+        yield True
+        self._grid.objects = [c.layout for c in (*top, curves.card, shadows.line, shadows.plane)]
 
     def _judge(self) -> None:
         exploration = self._exploration
