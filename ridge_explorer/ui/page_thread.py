@@ -40,7 +40,7 @@ class PageThread:
         else:
             self._waiting.append(function)
 
-    def in_steps(self, steps: Iterator[bool | None]) -> None:
+    def in_steps(self, steps: Iterator[bool]) -> None:
         """Run a generator, and serve other visitors at each of its yields.
 
         A yield of True also waits until all so far is sent, for the browser to draw meanwhile.
@@ -52,7 +52,10 @@ class PageThread:
 
         def step() -> None:
             for send in steps:
-                self.once_loaded(pause) if send else pause()
+                if send:
+                    self.once_loaded(pause)
+                else:
+                    pause()
                 return
 
         step()

@@ -24,6 +24,9 @@ def set_up() -> Library:
     remember_defaults()
     logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
+    # A browser learns of components as it connects. Panel tells only one browser of a later one.
+    for module in "lists", "learn.player":
+        import_module(f"ridge_explorer.ui.{module}")
     settings.perform_document_validation = False  # It would walk every model for each visit.
     gc.freeze()  # The libraries' objects live for ever, so collections need not visit them.
     return Library(Store())

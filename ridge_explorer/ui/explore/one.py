@@ -32,13 +32,13 @@ class View:
             sizing_mode="stretch_both",
         )
 
-    def _add_cards(self) -> Iterator[bool | None]:
+    def _add_cards(self) -> Iterator[bool]:
         """Six figures take long enough to build that other visitors would notice."""
-        yield
+        yield False
         subspace = SubspaceCards(self._exploration.session, self._exploration, PLACE)
-        yield
+        yield False
         curves = CurvesCard(self._exploration)
-        yield
+        yield False
         shadows = ShadowCards(self._exploration)
         top = subspace.spectrum, subspace.distance, subspace.weights
         yield True

@@ -41,7 +41,7 @@ class ExplorePage:
         self.steps = self._build(session.view.tab)
         follow(session, "explore", self._turn, "view")
 
-    def _build(self, tab: Tab) -> Iterator[bool | None]:
+    def _build(self, tab: Tab) -> Iterator[bool]:
         """Add a tab, and give the steps that fill it with cards."""
         self._begun.add(tab)  # Building one can change the view, and so come back here.
         built = import_module(f"ridge_explorer.ui.explore.{tab}").View(self._session)
