@@ -54,7 +54,7 @@ def test_remembered_defaults_are_bokehs_own_under_each_theme_and_are_never_share
                 if isinstance(descriptor, PropertyDescriptor):
                     own = descriptor.instance_default(model)
                     if isinstance(own, str | int | float | None):
-                        assert descriptor._get(model) == own, (model, name)
+                        assert repr(descriptor._get(model)) == repr(own), (model, name)
                         checked += 1
     assert checked > 1000
     assert [plot.background_fill_color for plot in plots] == ["#ffffff", "#121212"]
