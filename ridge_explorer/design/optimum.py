@@ -1,8 +1,11 @@
 """The best design for an objective, by sequential quadratic programming from several runs."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +22,7 @@ _STARTS, _CORNERS = 8, 16
 _MOST_VARIABLES = 60
 _CANDIDATES = 1000
 _INSIDE, _MOST_CHANGES = 1e-6, 30
+_MOST_BACKTRACKS, _ASTRAY = 60, 0.01
 
 
 class Infeasible(InputError):
@@ -146,30 +150,43 @@ class Search:
         if not len(moves):
             return start
 
+        @lru_cache(maxsize=1)
+        def at(place: bytes) -> Array:
+            checkpoint()
+            return domain.complete(
+                np.clip(start + np.frombuffer(place) @ moves, lower, upper)[None]
+            )
+
         def design(t: Array) -> Array:
-            return domain.complete(np.clip(start + t @ moves, lower, upper)[None])
+            return at(t.tobytes())
 
         def chain(gradients: Array, t: Array) -> Array:
             unclipped = np.abs(start + t @ moves - design(t)) < 1e-12
             return (domain.pull_back(gradients, design(t)) * unclipped) @ moves.T
 
-        def cost(t: Array) -> tuple[float, Array]:
-            checkpoint()
-            slope = response.model.gradient(design(t)) * (self._goal.sign / response.scale)
-            return self._cost(design(t))[0], chain(slope, t)[0]
+        def give_up(intermediate_result: Any) -> None:
+            """Far from any design that meets the conditions, SLSQP backtracks without end."""
+            backtracks = at.cache_info().misses - next(iterations)
+            if (
+                backtracks > _MOST_BACKTRACKS
+                and self._violation(design(intermediate_result.x)) > _ASTRAY
+            ):
+                raise StopIteration
 
+        factor, iterations = self._goal.sign / response.scale, itertools.count(1)
         conditions = {
             "type": "ineq",
             "fun": lambda t: self._slacks(design(t))[:, 0] - _INSIDE,
             "jac": lambda t: chain(np.vstack([c.gradient(design(t)) for c in self._conditions]), t),
         }
         result = minimize(
-            cost,
+            lambda t: self._cost(design(t))[0],
             np.zeros(len(moves)),
-            jac=True,
+            jac=lambda t: chain(response.model.gradient(design(t)) * factor, t)[0],
             method="SLSQP",
             bounds=bounds,
             constraints=conditions if self._conditions else (),
+            callback=give_up,
             options={"maxiter": 100, "ftol": _INSIDE / 10},
         )
         return design(np.nan_to_num(result.x))[0]

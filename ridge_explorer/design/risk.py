@@ -65,15 +65,17 @@ def probability(limits: Sequence[Limit], inputs: Domain | Scatter, seed: int = 0
     margins = list(map(_margin, limits))
     outputs = [[other.response for other in limits].index(limit.response) for limit in limits]
 
-    def shifted(by: float) -> tuple[float, float, float]:
-        def margin(u: Array) -> Array:
-            points, errors = inputs.at_scores(u[:, :n_inputs]), u[:, n_inputs:].T[outputs]
-            return np.min([f(points, e, by) for f, e in zip(margins, errors, strict=True)], axis=0)
+    def margin(u: Array) -> Array:
+        points, errors = inputs.at_scores(u[:, :n_inputs]), u[:, n_inputs:].T[outputs]
+        return np.min([f(points, e) for f, e in zip(margins, errors, strict=True)], axis=0)
 
-        return event_probability(margin, scores[: len(scores) // (4 if by else 1)], rng)
+    first = margin(scores)
 
-    shifts = track((0.0, -RANGE_DEVIATE, RANGE_DEVIATE), "Sampling")
-    (estimate, least, most), (lower, *_), (upper, _, bound) = map(shifted, shifts)
+    def case(k: int) -> tuple[float, float, float]:
+        some = slice(len(scores) // (4 if k else 1))
+        return event_probability(lambda u: margin(u)[k], scores[some], first[k, some], rng)
+
+    (estimate, least, most), (lower, *_), (upper, _, bound) = map(case, track(range(3), "Sampling"))
     ends = _deviate(np.array([min(lower, estimate), max(upper or bound, estimate)]))
     ends += _deviate(np.array([least, most])) - _deviate(np.array(estimate))
     if isinstance(inputs, Domain) and inputs.joint.estimated:
@@ -91,10 +93,12 @@ def _deviate(probabilities: Array) -> Array:
     return ndtri(probabilities.clip(LEAST / 10, 1 - LEAST / 10))
 
 
-def _margin(limit: Limit) -> Callable[[Array, Array, float], Array]:
-    """How far a constraint holds at points, given normal errors and a shift of the whole model.
+def _margin(limit: Limit) -> Callable[[Array, Array], Array]:
+    """How far a constraint holds at points, given normal errors, in three rows.
 
-    It is on the scale of the model's own function, which has no flat floor to stall a search.
+    The second and third have the whole model off by its 90% interval, against the constraint and
+    for it. All are on the scale of the model's own function, which has no flat floor to stall a
+    search.
     """
     response, transform = limit.response, limit.response.model.transform
     floor, ceiling = transform.attainable_range
@@ -107,10 +111,11 @@ def _margin(limit: Limit) -> Callable[[Array, Array, float], Array]:
         positive = limit.value > 0 or not transform.logged_output
         level = float(transform.levels(np.array(limit.value))) if positive else -np.inf
     scale, noise = standard_deviation(transform.levels(response.values)), response.noise_share
+    shift = limit.sign * RANGE_DEVIATE * np.sqrt(1 - noise**2)
 
-    def margin(points: Array, errors: Array, shift: float) -> Array:
+    def margin(points: Array, errors: Array) -> Array:
         levels, deviations = response.model.levels_and_deviations(points)
-        deviates = noise * errors + limit.sign * shift * np.sqrt(1 - noise**2) if shift else errors
+        deviates = np.array([errors, noise * errors - shift, noise * errors + shift])
         return limit.sign * (levels + deviates * deviations - level) / scale - 1e-12 * limit.strict
 
     return margin

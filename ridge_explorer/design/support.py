@@ -9,7 +9,7 @@ from ridge_explorer.numerics.subspaces import leading_directions
 from ridge_explorer.surrogate.transform import Transform, TransformedRidge
 
 _MOST_SITES, _MOST_CELLS = 10_000, 2_000_000
-_PROBES = 500
+_PROBES, _CELLS_AT_ONCE = 500, 200_000
 _SHORTEST_RADIUS = 0.3
 
 
@@ -33,7 +33,7 @@ class Coverage:
         sites = self._project(points)
         sites = sites[:: ceil(max(sites.size / _MOST_CELLS, len(sites) / _MOST_SITES))]
         self._scale = np.maximum(standard_deviation(sites), 1e-6)
-        self._sites = sites / self._scale
+        self._sites = np.asfortranarray(sites / self._scale)
         self._halves = np.vecdot(self._sites, self._sites) / 2
         gaps = [self._gap(site) for site in self._sites[:: -(-len(sites) // _PROBES)]]
         self._radius = radius_factor * max(
@@ -65,7 +65,7 @@ class Coverage:
 
     def _offsets(self, points: Array) -> Array:
         places = self._project(points) / self._scale
-        step = max(1, _MOST_CELLS // len(self._sites))
+        step = max(1, _CELLS_AT_ONCE // len(self._sites))
         nearest = [
             np.argmax(places[start : start + step] @ self._sites.T - self._halves, axis=1)
             for start in range(0, len(places), step)

@@ -18,17 +18,17 @@ LEAST = 1e-9
 """Nothing rarer is resolved."""
 
 _STEPS, _ACCEPTANCE, _CHAIN_VARIANCE = 10, 0.44, 4.0
+_FIRST_STEP, _SCOUTS, _SAFETY = 0.6, 64, 10
 
 
 def event_probability(
-    margin: Callable[[Array], Array], scores: Array, rng: np.random.Generator
+    margin: Callable[[Array], Array], scores: Array, margins: Array, rng: np.random.Generator
 ) -> tuple[float, float, float]:
     """P(margin(u) ≥ 0) for standard normal u, and the ends of its 90% sampling range.
 
-    `scores` (draws, dimensions) is a first sample of u. An event that is nearly certain is found
-    through its complement.
+    `scores` (draws, dimensions) is a first sample of u, which has these `margins`. An event that
+    is nearly certain is found through its complement.
     """
-    margins = margin(scores)
     if np.mean(margins >= 0) <= 0.5:
         return _tail(margin, scores, margins, rng)
     below = np.finfo(float).tiny
@@ -39,7 +39,9 @@ def event_probability(
 def _tail(
     margin: Callable[[Array], Array], scores: Array, margins: Array, rng: np.random.Generator
 ) -> tuple[float, float, float]:
-    probability, variance, step, count = 1.0, 0.0, 0.6, len(scores)
+    if _out_of_sight(margin, scores, margins, rng.spawn(1)[0]):
+        return 0.0, 0.0, LEAST / _STEPS
+    probability, variance, step, count = 1.0, 0.0, _FIRST_STEP, len(scores)
     while True:
         threshold = min(np.quantile(margins, 1 - 1 / _STEPS), 0.0)
         if threshold < 0 and np.mean(margins >= threshold) > 0.5:  # A plateau.
@@ -56,6 +58,27 @@ def _tail(
             return 0.0, 0.0, probability
         seeds = np.resize(rng.permutation(np.flatnonzero(kept)), count // _STEPS)
         scores, margins, step = _chains(margin, scores[seeds], margins[seeds], threshold, step, rng)
+
+
+def _out_of_sight(
+    margin: Callable[[Array], Array], scores: Array, margins: Array, rng: np.random.Generator
+) -> bool:
+    """Whether a few chains from the nearest draws find the event far rarer than `LEAST`.
+
+    That spares the many chains, which would go all the way only to find the same.
+    """
+    probability, step = 1.0, _FIRST_STEP
+    while margins.max() < 0 and len(margins) > _SCOUTS:
+        nearest = np.argsort(margins)[-_SCOUTS:]
+        threshold = margins[nearest[0]]
+        if (share := float(np.mean(margins >= threshold))) > 0.5:  # A plateau.
+            break
+        if (probability := probability * share) < LEAST / _SAFETY:
+            return True
+        scores, margins, step = _chains(
+            margin, scores[nearest], margins[nearest], threshold, step, rng
+        )
+    return False
 
 
 def _chains(

@@ -26,7 +26,8 @@ class Candidate:
     """A design with the present models' predictions, or a `real` run with its results in place.
 
     `missed` lists the requirements that it fails or cannot be judged on, and `marginal` the
-    constraints that lie inside its intervals. `passing` is its yield under the tolerances.
+    constraints that lie inside its intervals. `passing` is its yield under the tolerances,
+    unless a whole interval misses a constraint.
     """
 
     name: str
@@ -117,7 +118,7 @@ def _judged(scope: Scope, search: Search, candidate: Candidate) -> Candidate:
     objective, design = search.objective, candidate.design
     if not search.analyses.keys() <= design.predictions.keys():
         return replace(candidate, missed=("it cannot be predicted",))
-    missed, marginal, passing = [], [], None
+    missed, marginal, passing, hopeless = [], [], None, False
     for condition in objective.constraints:
         slack = _ON_THE_LIMIT * float(np.ptp(scope.range_of(condition.output)))
         ends = np.array(design.predictions[condition.output]) + slack * (2 * condition.above - 1)
@@ -126,14 +127,16 @@ def _judged(scope: Scope, search: Search, candidate: Candidate) -> Candidate:
             [] if met else [f"{condition.output} is too {'low' if condition.above else 'high'}"]
         )
         marginal += [condition] * bool(any(at_the_ends) and not all(at_the_ends))
+        hopeless |= not any(at_the_ends)
     for name, value in ({} if candidate.real else objective.locked).items():
         given, digits = design.inputs.get(name, ""), scope.digits(name)
         same = {level_key(x if isinstance(x, str) else digits(x)) for x in (given, value)}
         missed += [f"{name} is not {scope.amount(name, value)}"] * (len(same) > 1)
-    if search.conditions and search.tolerances:
+    if search.conditions and search.tolerances and not hopeless:
         with suppress(InputError):  # None of the inputs that vary may have a tolerance.
             scatter = scatter_around(search.main, design.inputs, search.tolerances)
             passing = probability(search.conditions, scatter)
-    if objective.min_yield and not (passing and passing.estimate >= objective.min_yield):
+    enough = passing and passing.estimate >= (objective.min_yield or 0)
+    if objective.min_yield and not (hopeless or enough):
         missed.append("the yield is too low" if passing else "the yield is not known")
     return replace(candidate, missed=tuple(missed), marginal=tuple(marginal), passing=passing)

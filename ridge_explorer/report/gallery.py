@@ -1,10 +1,11 @@
 """The report's plots, each with a sentence on how to read it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
+from bokeh.document import Document
 from bokeh.embed import components
 from bokeh.resources import Resources
 
@@ -32,7 +33,7 @@ _HEIGHT, _MOST_INPUTS = 225, 12
 _SHARP = "window.devicePixelRatio = Math.max(window.devicePixelRatio, 2)"
 """Bokeh draws at this many pixels to the page's one, and a printer shows them all."""
 _OF_A_CURVE = re.compile(r"curve-\d+(-along|-predicted)?")
-_PLAIN = {
+_READINGS = {
     "Sobol indices": (
         "Which inputs drive {}",
         "A longer bar is an input that causes more of the variation.",
@@ -62,17 +63,17 @@ class Gallery:
         modelled = study.output not in scope.unmodelled
         own = list(captioned(study, study.view) if modelled else curve_plots(study))
         first = {plot[0]: plot for plot in reversed(own)}
-        main += (_plain(first[kind], label) for kind in _PLAIN if kind in first)
+        main += (_explained(first[kind], label) for kind in _READINGS if kind in first)
         for name, analysis in scope.analyses.items():
             if name != study.output:
                 sentence, *_ = (plots := ValidationPlots()).show(held_out(analysis))
                 sentence += f" {scope.caution([name])}"
                 plot = "Predicted against actual", sentence, plots.against
-                main.append(_plain(plot, analysis.runs.label))
+                main.append(_explained(plot, analysis.runs.label))
         main += (plot for plot in own if _OF_A_CURVE.fullmatch(plot[2].name))
         technical = [plot for plot in own if all(plot[2] is not shown for *_, shown in main)]
         figures = [_for_paper(figure) for *_, figure in (*main, *technical)]
-        script, places = components(figures) if figures else ("", ())
+        script, places = _embedded(figures) if figures else ("", ())
         self.main = list(_sections(main, places[: len(main)]))
         self.technical = list(_sections(technical, places[len(main) :]))
         # Bokeh's `file_html` would also link to the scripts of every Panel model that is loaded.
@@ -80,8 +81,17 @@ class Gallery:
         self.scripts = [*(f"<script>{code}</script>" for code in (_SHARP, *library)), script]
 
 
-def _plain(plot: Captioned, label: str) -> Captioned:
-    (title, reading), (_, sentence, figure) = _PLAIN[plot[0]], plot
+def _embedded(figures: list[Figure]) -> tuple[str, Sequence[str]]:
+    """Left to itself, Bokeh would go through all the earlier figures as it adds each one."""
+    document = Document()
+    with document.models.freeze():
+        for figure in figures:
+            document.add_root(figure)
+    return components(figures)
+
+
+def _explained(plot: Captioned, label: str) -> Captioned:
+    (title, reading), (_, sentence, figure) = _READINGS[plot[0]], plot
     return title.format(label), f"{reading} {sentence}", figure
 
 

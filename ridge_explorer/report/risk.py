@@ -93,6 +93,8 @@ def tolerance_effects(scope: Scope, decision: Decision) -> Iterator[str]:
         yield heading("Yield", 3)
         yield paragraph(
             f"The yield is the share of a design's parts with {constraints}.",
+            "A design that clearly misses that even without scatter is not listed."
+            * any(c.missed and not c.passing for c in candidates),
             "“The designs” below says what each design is." * (len(passing) > 1),
         )
         rows = (

@@ -5,16 +5,14 @@ docs/sensitivity.md gives the reason for each term.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 
 from ridge_explorer.numerics.arrays import Array
+from ridge_explorer.numerics.rare_events import RANGE_DEVIATE
 from ridge_explorer.sensitivity.anova import Anova, decompose
 from ridge_explorer.sensitivity.probes import BLOCKS, Probes
-from ridge_explorer.sensitivity.result import LEVEL
 
-_Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 _INDEX_JACKKNIFE = 0.25  # Fold models err more than the model, and overstate an index's variance.
 _MOST_PLANNED_LEVELS = 12
 
@@ -62,9 +60,9 @@ class Uncertainty:
         own = self._variance_errors / (variance or 1.0) / (variance or 1.0)
         groups = (1 - indices) ** 2 * own + indices**2 * (own.sum() - own)
         fitting = np.maximum(_INDEX_JACKKNIFE * jackknife, 4 * indices * (1 - indices) * least)
-        half = _Z * np.sqrt(sampling + groups + fitting)
-        lost = indices * np.maximum(missed * (1 + missed) / 2, _Z**2 * least)
-        gained = np.maximum(missed * (np.sqrt(indices) / 2 + missed), _Z**2 * least)
+        half = RANGE_DEVIATE * np.sqrt(sampling + groups + fitting)
+        lost = indices * np.maximum(missed * (1 + missed) / 2, RANGE_DEVIATE**2 * least)
+        gained = np.maximum(missed * (np.sqrt(indices) / 2 + missed), RANGE_DEVIATE**2 * least)
         ends = [indices - lost - half, indices + (1 - indices) * gained + half]
         return indices, np.stack(ends, axis=-1).clip(0, 1)
 
@@ -80,7 +78,7 @@ class Uncertainty:
         fitting = np.maximum(jackknife, leverage * self._misfit.per_coefficient)
         fitting += self._misfit.along[factor.inputs].max()
         groups = self._mean_errors.sum() - self._mean_errors[k]
-        return curves(self.anova).mean(axis=0), _Z * np.sqrt(sampling + groups + fitting)
+        return curves(self.anova).mean(axis=0), RANGE_DEVIATE * np.sqrt(sampling + groups + fitting)
 
     def _variances(self, by_block: Callable[[Anova], Array]) -> tuple[Array, Array]:
         """A quantity's variance from the draws, and from the runs by the jackknife."""

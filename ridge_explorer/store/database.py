@@ -193,7 +193,7 @@ class Store:
             if write:
                 self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)  # SQLite gives its journal the same mode.
-            with closing(sqlite3.connect(self.path, 60, isolation_level=None)) as database:
+            with closing(sqlite3.connect(self.path, timeout=60, isolation_level=None)) as database:
                 database.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")
                 (layout,) = database.execute("PRAGMA user_version").fetchone()
                 if layout > _LAYOUT:

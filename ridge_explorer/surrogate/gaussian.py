@@ -20,24 +20,30 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
     points = np.atleast_2d(np.asarray(points, dtype=float))
     shape, warp, tilted = f["shape"], f["warp"], len(f["anchors"])
     slope_weights = f["slope_weights"].reshape(tilted, len(f["trend"]))
-    step, pieces = max(1, 32768 // len(f["sites"])), []
+    sizes, step, pieces = 1 + f["sizes"] / (2 * shape), max(1, 32768 // len(f["sites"])), []
     for start in range(0, len(points), step):
         y = (points[start : start + step] - f["centre"]) @ f["weights"]
         y = y.clip(-1e30, 1e30)
         z = y @ f["metric"]
-        squares = np.sum(y * z, axis=1)[:, None] + f["sizes"] - 2 * y @ f["sites"].T
-        ratio = np.maximum(squares, 0) / (2 * shape)
-        kernel = np.exp(-shape * np.log1p(ratio))
-        damping = 1 / (1 + ratio[:, :tilted])
-        leaning = (y @ slope_weights.T - f["anchors"]) * damping * kernel[:, :tilted]
-        level = f["offset"] + y @ f["trend"] + kernel @ f["dual_weights"] + leaning.sum(axis=1)
+        bases = (y / -shape) @ f["sites"].T
+        bases += sizes
+        bases += np.sum(y * z, axis=1)[:, None] / (2 * shape)
+        kernel = np.log(np.maximum(bases, 1, out=bases))
+        np.exp(np.multiply(kernel, -shape, out=kernel), out=kernel)
+        level = f["offset"] + y @ f["trend"] + kernel @ f["dual_weights"]
+        if tilted:
+            damped = kernel[:, :tilted] / bases[:, :tilted]
+            leaning = (y @ slope_weights.T - f["anchors"]) * damped
+            level += leaning.sum(axis=1)
         bent = np.minimum(warp * level, 20.0)
         if gradient:
             pull = kernel * f["dual_weights"]
-            pull[:, :tilted] += (1 + 1 / shape) * leaning
-            pull /= 1 + ratio
-            slope = f["trend"] + pull @ f["sites"] - pull.sum(axis=1)[:, None] * z
-            slope += (kernel[:, :tilted] * damping) @ slope_weights
+            slope = f["trend"]
+            if tilted:
+                pull[:, :tilted] += (1 + 1 / shape) * leaning
+                slope = slope + damped @ slope_weights
+            pull /= bases
+            slope = slope + pull @ f["sites"] - pull.sum(axis=1)[:, None] * z
             factor = f["sd"] * np.exp(bent) * (bent < 20.0)
             pieces.append(factor[:, None] * (slope @ f["weights"].T))
         else:

@@ -8,7 +8,14 @@ from numpy.typing import ArrayLike
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError, TooFewRuns
 from ridge_explorer.lazy import cached_property
-from ridge_explorer.numerics.arrays import Array, Indices, Mask, as_matrix, as_values
+from ridge_explorer.numerics.arrays import (
+    Array,
+    Indices,
+    Mask,
+    as_matrix,
+    as_values,
+    standard_deviation,
+)
 from ridge_explorer.numerics.groups import Groups, find_groups
 from ridge_explorer.numerics.splits import duplicate_groups, folds, hold_out
 
@@ -59,6 +66,16 @@ class Sample:
         if self.gradients is None:
             return self.points[:0]
         return self.gradients if self.has_gradient.all() else self.gradients[self.has_gradient]
+
+    @property
+    def steepness(self) -> Array:
+        """Each gradient's length, per standard deviation of the inputs. NaN where there is none."""
+        lengths = np.full(len(self), np.nan)
+        scale = standard_deviation(self.points) * (np.ptp(self.points, axis=0) > 0)
+        lengths[self.has_gradient] = np.hypot.reduce(
+            self.known_gradients * scale, axis=1, initial=0
+        )
+        return lengths
 
     def take(self, rows: Indices | slice) -> "Sample":
         gradients = None if self.gradients is None else self.gradients[rows]

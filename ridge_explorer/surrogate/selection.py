@@ -200,7 +200,11 @@ class _Selection:
     def _floor_and_ceiling(self) -> Transform:
         distinct = np.unique(self._sample.repeats, return_index=True)[1]
         values = self._sample.values
-        floor, ceiling = floor_and_ceiling(values[distinct], zero_counts=self._options.log_output)
+        floor, ceiling = floor_and_ceiling(
+            values[distinct],
+            zero_counts=self._options.log_output,
+            steepness=self._sample.steepness[distinct],
+        )
         return Transform(
             floor=floor if floor is not None and floor <= values.min() else None,
             ceiling=ceiling if ceiling is not None and ceiling >= values.max() else None,

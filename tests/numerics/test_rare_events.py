@@ -7,7 +7,8 @@ from ridge_explorer.numerics.rare_events import LEAST, event_probability
 
 def found(margin, dimensions=5, seed=0):
     rng = np.random.default_rng(seed)
-    return event_probability(margin, rng.standard_normal((8000, dimensions)), rng)
+    scores = rng.standard_normal((8000, dimensions))
+    return event_probability(margin, scores, margin(scores), rng)
 
 
 @pytest.mark.parametrize("right", [0.3, 1e-3, 1e-5, 1e-7])
@@ -26,6 +27,17 @@ def test_the_range_holds_the_truth_about_as_often_as_it_says():
     ranges = [found(lambda u: u[:, 0] - stats.norm.isf(1e-4), 2, seed)[1:] for seed in range(40)]
     assert 32 <= sum(low <= 1e-4 <= high for low, high in ranges) <= 40
     assert max(high / low for low, high in ranges) < 1.7
+
+
+def test_an_event_far_out_of_sight_costs_few_evaluations():
+    counts = []
+    assert found(lambda u: counts.append(len(u)) or u[:, 0] - 9)[0] == 0
+    assert sum(counts) < 2 * 8000
+
+
+def test_an_event_just_in_sight_is_never_given_up():
+    edge = stats.norm.isf(3 * LEAST)
+    assert all(found(lambda u: u[:, 0] - edge, 3, seed)[0] > 0 for seed in range(15))
 
 
 def test_an_impossible_event_ends_with_a_bound():

@@ -64,6 +64,17 @@ def test_left_out_errors_equal_a_refit_without_the_run():
         assert errors[run] == pytest.approx(seen.values[run] - predicted)
 
 
+def test_a_centres_own_features_need_no_whitening(monkeypatch):
+    seen, prior = setting(0, n_runs=60)
+    for name, value in {"MOST_EXACT": 10, "_CENTRES": 25, "_CHUNK": 16}.items():
+        monkeypatch.setattr(posterior, name, value)
+    quick, quick_errors = condition(seen, prior)
+    monkeypatch.setattr(posterior, "_LEAST_NOISE_FOR_SHORTCUT", np.inf)
+    full, errors = condition(seen, prior)
+    assert quick.predict(seen.points / 2) == pytest.approx(full.predict(seen.points / 2), abs=1e-6)
+    assert quick_errors == pytest.approx(errors, abs=1e-6) and len(errors) == 60
+
+
 def test_enough_centres_reproduce_the_exact_posterior(monkeypatch):
     seen, prior = setting(0, n_runs=60)
     exact, errors = condition(seen, prior)

@@ -64,7 +64,8 @@ def half_distances(left: Array, right: Array, prior: Prior) -> Array:
 
 def value_covariance(left: Array, right: Array, prior: Prior) -> Array:
     matrix = half_distances(left, right, prior)
-    np.log1p(matrix, out=matrix)
+    matrix += 1
+    np.log(matrix, out=matrix)  # Three times as fast as log1p, and as `fill_triangle` has it.
     matrix *= -prior.shape
     np.exp(matrix, out=matrix)
     matrix += (left @ prior.linear) @ right.T

@@ -19,7 +19,7 @@ from ridge_explorer.surrogate.process.covariance import (
 )
 
 MOST_EXACT, _CENTRES, _MOST_ERRORS, _CHUNK = 2_500, 2_000, 4_000, 500
-_RUNS_FOR_ENERGY = 500
+_RUNS_FOR_ENERGY, _JITTER, _LEAST_NOISE_FOR_SHORTCUT = 500, 1e-11, 1e-7
 
 
 def condition(seen: Observations, prior: Prior) -> tuple[GaussianRidge, Array]:
@@ -33,7 +33,7 @@ def condition(seen: Observations, prior: Prior) -> tuple[GaussianRidge, Array]:
 def posterior_mean(seen: Observations, prior: Prior) -> GaussianRidge:
     """As `condition`, without the cost of the errors."""
     if len(seen.values) > MOST_EXACT:
-        return _on_centres(seen.points, seen.values, prior, n_errors=1)[0]
+        return _on_centres(seen.points, seen.values, prior, n_errors=0)[0]
     return _exact_mean(Covariance(seen, prior))
 
 
@@ -61,30 +61,41 @@ def left_out_errors(covariance: Covariance) -> Array:
 def _on_centres(
     points: Array, values: Array, prior: Prior, n_errors: int = _MOST_ERRORS
 ) -> tuple[GaussianRidge, Array]:
-    """Ridge regression of every run on the covariances with the last few thousand."""
+    """Ridge regression of every run on the covariances with the last few thousand.
+
+    The features are those covariances, whitened by the centres' Cholesky factor. A centre's own
+    are then its row of that factor, if the jitter is negligible beside the noise.
+    """
     centres, targets = points[-_CENTRES:], warped(values, prior.warp)
-    among = value_covariance(centres, centres, prior)
-    factor = cholesky(among + 1e-11 * np.eye(_CENTRES))
-
-    def features(start: int) -> Array:
+    among = value_covariance(centres, centres, prior).T
+    np.fill_diagonal(among, among.diagonal() + _JITTER)
+    factor, n_whitened = cholesky(among), len(points)
+    gram, moments = np.zeros_like(factor), np.zeros(_CENTRES)
+    if prior.noise > _LEAST_NOISE_FOR_SHORTCUT:
+        gram, moments = lapack.dlauum(factor, lower=True)[0], targets[-_CENTRES:] @ factor
+        n_whitened -= _CENTRES
+    features = []
+    for start in range(0, n_whitened, _CHUNK):
         checkpoint()
-        covariances = value_covariance(points[start : start + _CHUNK], centres, prior)
-        return blas.dtrsm(1.0, factor, covariances.T, lower=True, overwrite_b=True)
-
-    gram, moments = np.asfortranarray(prior.noise * np.eye(_CENTRES)), np.zeros(_CENTRES)
-    for start in range(0, len(values), _CHUNK):
-        terms = features(start)
+        rows = slice(start, min(start + _CHUNK, n_whitened))
+        covariances = value_covariance(points[rows], centres, prior)
+        terms = blas.dtrsm(1.0, factor, covariances.T, lower=True, overwrite_b=True)
         gram = blas.dsyrk(1.0, terms, 1.0, gram, lower=True, overwrite_c=True)
-        moments += terms @ targets[start : start + _CHUNK]
+        moments += terms @ targets[rows]
+        features += [terms] * (start < n_errors)
+    n_centres = min(n_errors, len(points)) - n_whitened
+    features += [factor[start : start + _CHUNK].T for start in range(0, n_centres, _CHUNK)]
+    np.fill_diagonal(gram, gram.diagonal() + prior.noise)
     root = cholesky(gram)
     coefficients = lapack.dpotrs(root, moments, lower=True)[0]
 
-    levels = []
-    for start in range(0, min(len(values), n_errors), _CHUNK):
-        terms, target = features(start), targets[start : start + _CHUNK]
+    levels, end = [np.empty(0)], 0
+    for terms in features:
+        checkpoint()
+        target = targets[end : (end := end + terms.shape[1])]
         leverage = np.sum(blas.dtrsm(1.0, root, terms, lower=True) ** 2, axis=0)
         levels.append(target - (target - coefficients @ terms) / np.maximum(1 - leverage, 1e-6))
-    predicted = unwarped(np.concatenate(levels), prior.warp)
+    predicted = unwarped(np.concatenate(levels)[:n_errors], prior.warp)
     dual_weights = lapack.dtrtrs(factor, coefficients, lower=True, trans=1)[0]
     function = _mean(centres, dual_weights, centres[:0], prior)
     return function, values[: len(predicted)] - predicted
