@@ -12,7 +12,8 @@ shell.set_up()
 at_first = known()
 for module in pkgutil.walk_packages(ui.__path__, "ridge_explorer.ui."):
     importlib.import_module(module.name)
-print(any("Player" in name for name in at_first), [n for n in known() - at_first if "holov" not in n])
+later = [name for name in known() - at_first if not name.startswith("holoviews.")]
+print(any("Player" in name for name in at_first), later)
 """
 
 
