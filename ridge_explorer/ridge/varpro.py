@@ -2,7 +2,8 @@
 
 The formulation is Hokanson and Constantine's (SIAM J. Sci. Comput. 40(3), 2018). A move is
 U + W·A, with W a basis of U's complement. Steps are damped Gauss-Newton while the residual falls
-quickly, then Newton, which converges in a few steps where Gauss-Newton would crawl.
+quickly, then Newton, which converges in a few steps where Gauss-Newton would crawl. Forming the
+Hessian is most of a step's work, so it is kept for as long as it converges quickly.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,10 +16,13 @@ from ridge_explorer.numerics.subspaces import orthonormalise
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.ridge.problem import Problem, Profile, Step
 
-Solver = Callable[[float], Array | None]
-"""From a damping to the move (m, n), or None if that damping leaves the model without a minimum."""
+Solver = Callable[[Array, Array, float], Array | None]
+"""From a basis, the descent direction there and a damping, to the move (m, n).
 
-_TOLERANCE = 1e-10
+It is None if that damping leaves the model without a minimum.
+"""
+
+_TOLERANCE, _QUICKLY = 1e-10, 0.02
 _CHUNK_FLOATS = 1 << 17
 
 
@@ -28,34 +32,44 @@ def varpro_steps(problem: Problem, start: Array, degree: int, iterations: int) -
     profile = problem.profile(start, degree)
     slopes = profile.slopes()
     yield problem.step(profile, slopes)
-    damping, newton = 1e-4, False
+    damping, newton, gain = 1e-4, False, 0.0
+    kept: Solver | None = None
     # Forming the Hessian costs unknowns² × runs. Past these sizes conjugate gradients are faster.
     unknowns = (m - n) * n
     dense = unknowns <= 100 or (unknowns <= 400 and unknowns**2 * len(problem.values) < 2e8)
+
+    def moves(descent: Array) -> Iterator[Array]:
+        """Moves to try in turn, until one lowers the residual."""
+        nonlocal damping, newton, kept
+        move = kept(profile.basis, descent, damping) if kept else None
+        if move is not None and np.vdot(move, descent) < _QUICKLY * gain:
+            yield move
+        if dense:
+            solve = kept = _dense_solver(problem, profile, slopes, newton)
+        else:
+            solve = _iterative_solver(problem, profile, slopes)
+        while damping <= 1e12:
+            if (move := solve(profile.basis, descent, damping)) is not None:
+                yield move
+            elif newton and damping > 1e-2:
+                newton, damping = False, 1e-4
+                solve = kept = _dense_solver(problem, profile, slopes, newton)
+            damping = max(8 * damping, 1e-4)
+
     for _ in range(iterations if n < m else 0):
         checkpoint()
         descent = problem.points @ (slopes * profile.errors).T
         if profile.cost < 1e-26 * len(problem.values) or not descent.any():
             return
-        if dense:
-            solve = _dense_solver(problem, profile, slopes, descent, newton)
-        else:
-            solve = _iterative_solver(problem, profile, slopes, descent)
-        while True:
-            move = solve(damping)
-            if move is not None:
-                expected = float(np.vdot(move, descent))
-                if not expected > _TOLERANCE * profile.cost:
-                    return
-                trial = problem.profile(orthonormalise(profile.basis + move), degree)
-                if trial.cost < profile.cost:
-                    break
-            elif newton and damping > 1e-2:
-                newton = False
-                solve, damping = _dense_solver(problem, profile, slopes, descent, newton), 1e-4
-            damping = max(8 * damping, 1e-4)
-            if damping > 1e12:
+        for move in moves(descent):
+            expected = float(np.vdot(move, descent))
+            if not expected > _TOLERANCE * profile.cost:
                 return
+            trial = problem.profile(orthonormalise(profile.basis + move), degree)
+            if trial.cost < profile.cost:
+                break
+        else:
+            return
         gain = profile.cost - trial.cost
         damping *= 0.1 if gain > 0.5 * expected else 2.0
         newton = gain < 0.2 * profile.cost
@@ -69,9 +83,7 @@ def _damping_metric(slopes: Array) -> Array:
     return energy + 1e-10 * energy.trace() * np.eye(len(energy))
 
 
-def _dense_solver(
-    problem: Problem, profile: Profile, slopes: Array, descent: Array, newton: bool
-) -> Solver:
+def _dense_solver(problem: Problem, profile: Profile, slopes: Array, newton: bool) -> Solver:
     """The Hessian in (A, θ) with θ eliminated. Without `newton`, that is Kaufman's JᵀJ."""
     (m, n), polynomials = profile.basis.shape, profile.polynomials
     free = m - n
@@ -99,23 +111,24 @@ def _dense_solver(
     metric = (_damping_metric(slopes)[:, None, :, None] * np.eye(free)[:, None]).reshape(
         lower.shape
     )
-    right = (descent.T @ complement).ravel()
 
-    def solve(damping: float) -> Array | None:
+    def solve(basis: Array, descent: Array, damping: float) -> Array | None:
+        turn = profile.basis.T @ basis  # A later basis may have flipped some of its columns.
+        right = (turn @ descent.T @ complement).ravel()
         _, solution, indefinite = lapack.dposv(lower + damping * metric, right, lower=True)
-        return None if indefinite else complement @ solution.reshape(n, free).T
+        return None if indefinite else complement @ solution.reshape(n, free).T @ turn
 
     return solve
 
 
-def _iterative_solver(problem: Problem, profile: Profile, slopes: Array, descent: Array) -> Solver:
+def _iterative_solver(problem: Problem, profile: Profile, slopes: Array) -> Solver:
     """Gauss-Newton by conjugate gradients, for more unknowns than are worth a matrix."""
     from scipy.sparse.linalg import LinearOperator, cg
 
     (m, n), metric = profile.basis.shape, _damping_metric(slopes)
     inverse, square = np.linalg.inv(metric), (m * n, m * n)
 
-    def solve(damping: float) -> Array:
+    def solve(_: Array, descent: Array, damping: float) -> Array:
         def product(flat: Array) -> Array:
             checkpoint()
             move = flat.reshape(m, n)
