@@ -14,13 +14,13 @@ from ridge_explorer.design.goal import Goal, Limit
 from ridge_explorer.design.space import Space, scatter
 from ridge_explorer.design.support import Coverage
 from ridge_explorer.errors import InputError
-from ridge_explorer.numerics.arrays import Array, Mask
+from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint, track
 
 _STARTS, _CORNERS = 8, 16
 _MOST_VARIABLES = 60
-_CANDIDATES = 1000
+_CANDIDATES, _PRICES = 1000, (10.0, 2.0, 0.5)
 _INSIDE, _MOST_CHANGES = 1e-6, 30
 _MOST_BACKTRACKS, _ASTRAY = 60, 0.01
 
@@ -85,9 +85,27 @@ def near_runs(goal: Goal, share: float) -> list[Condition]:
 def candidates(goal: Goal, domain: Domain, seed: int) -> Array:
     """Designs to start from: the best runs, some of the others, and random ones."""
     points = goal.response.points
-    best = np.argsort(goal.sign * goal.response.values)[: _CANDIDATES // 10]
+    best = _ranked(*_standing_of_runs(goal))[: _CANDIDATES // 5]
     some = np.arange(0, len(points), -(-len(points) // _CANDIDATES))
     return np.vstack([points[np.union1d(best, some)], scatter(domain, _CANDIDATES // 4, seed)])
+
+
+def _standing_of_runs(goal: Goal) -> tuple[Array, Array]:
+    """Each run's cost and its miss of the constraints that it has results for, at unit scale."""
+    response, misses = goal.response, np.zeros(len(goal.response.rows))
+    for limit in goal.limits:
+        _, own, theirs = np.intersect1d(response.rows, limit.response.rows, return_indices=True)
+        misses[own] -= np.minimum(limit.slack(limit.response.values[theirs]), 0)
+    return goal.sign * response.values / response.scale, misses
+
+
+def _ranked(costs: Array, misses: Array) -> Indices:
+    """Positions, best first, by a high, a middling and a low price for a miss in turn.
+
+    The optimum is often beside a run that just misses a constraint.
+    """
+    turns = np.column_stack([np.argsort(costs + price * misses) for price in _PRICES]).ravel()
+    return turns[np.sort(np.unique(turns, return_index=True)[1])]
 
 
 class Search:
@@ -101,7 +119,7 @@ class Search:
     def promising(self, designs: Array, count: int) -> Array:
         """The best few of `designs`, then others spread over the better half."""
         designs = self._space.valid(designs)
-        order = np.argsort(self._cost(designs) + 10 * self._violation(designs))
+        order = _ranked(self._cost(designs), self._violation(designs))
         best = count - count // 4
         spaced = np.linspace(0, len(order) // 2, count // 4 + 1).astype(int)
         return designs[order[np.union1d(np.arange(min(best, len(order))), spaced)]]

@@ -16,6 +16,8 @@ from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track
 
+_MOST_LEADERS = 200
+
 
 @dataclass(frozen=True, eq=False)
 class TradeOff:
@@ -37,9 +39,11 @@ def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) 
     first, *others = goal.limits
     rows, values = _shared_runs(goal)
     runs = np.column_stack([values[first.response], values[goal.response]])
-    pool = candidates(goal, domain, seed)
+    signs = np.array([-first.sign, goal.sign])
+    pareto, pool = pareto_front(runs * signs), candidates(goal, domain, seed)
     best, region = optimum_in_trust_region(goal, domain, pool)
-    designs = [best]
+    leaders = goal.response.points[np.searchsorted(goal.response.rows, rows[pareto])]
+    designs, pool = [best], np.vstack([pool, leaders[:: len(leaders) // _MOST_LEADERS + 1]])
     levels = np.linspace(first.response.values.min(), first.response.values.max(), n_levels)
     for level in track(levels[:: -first.sign], "Trade-off"):
         search = Search(
@@ -49,8 +53,7 @@ def trade_off(goal: Goal, domain: Domain, *, n_levels: int = 13, seed: int = 0) 
             designs.append(search.best(search.promising(np.vstack([pool, *designs]), 3)))
     pair = first.response, goal.response
     curve = np.array([[r.model.predict(z)[0] for r in pair] for z in designs])
-    signs = np.array([-first.sign, goal.sign])
-    return TradeOff(curve[pareto_front(curve * signs)], runs, rows, pareto_front(runs * signs))
+    return TradeOff(curve[pareto_front(curve * signs)], runs, rows, pareto)
 
 
 def pareto_front(costs: Array) -> Indices:
