@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.spatial.distance import cdist
 
 from ridge_explorer.data.failures import where_runs_fail
 from ridge_explorer.data.names import listing, run_listing
@@ -116,6 +115,8 @@ def _levels_off(points: Array, heights: Array) -> bool:
 
     Either a linear fit to the others puts them low, or their nearest neighbours are low.
     """
+    from scipy.spatial.distance import cdist
+
     floor, rest = points[heights == 0][:_MOST_NEAR], np.flatnonzero(heights)[:_MOST_NEAR]
     others, ranks = points[rest], heights[rest].argsort().argsort() / len(rest) - 0.5
     centre = others.mean(axis=0)

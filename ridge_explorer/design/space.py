@@ -4,14 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ridge_explorer.data.domain import Domain
+from ridge_explorer.data.domain import ROUNDING, Domain
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Mask
 
 Locked = Mapping[int, float]
 """Normalised values, by the position of the coordinate that is held at each."""
-
-ROUNDING = 1e-9
 
 
 class Space:

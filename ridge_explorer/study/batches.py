@@ -189,8 +189,7 @@ def _check_complete(dataset: Dataset, found: Mapping[str, Column]) -> None:
 
     if missing := list(lacking()):
         raise InputError(f"The new runs have no column {listing(missing)}, so none was added.")
-    numeric = {name for name in dataset.inputs if not dataset.table[name].text}
-    unread = {name for name in numeric if np.isnan(found[name].values).all()}
+    unread = {name for name in dataset.numeric_inputs if np.isnan(found[name].values).all()}
     if empty := [n for n in dataset.inputs if n in unread or not any(found[n].cells())]:
         raise InputError(f"The new runs have no values for {listing(empty)}, so none was added.")
 

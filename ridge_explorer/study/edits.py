@@ -64,7 +64,7 @@ def set_roles(
 ) -> Document:
     """Gradient columns pair with the inputs that are numbers."""
     dataset = document.dataset
-    text = [name for name in dataset.inputs if dataset.table[name].text and name not in names]
+    text = {*dataset.inputs} - {*dataset.numeric_inputs, *names}
     numeric = {name: role for name, role in dataset.roles.items() if name not in text}
     return set_dataset(
         document,

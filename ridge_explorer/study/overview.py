@@ -7,6 +7,8 @@ import numpy as np
 
 from ridge_explorer import limits
 from ridge_explorer.data.colouring import colouring
+from ridge_explorer.data.table import Column
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.progress import track
@@ -42,7 +44,8 @@ class Overview:
                 f"{self.outputs[row]}."
             )
             if trusted.all() and (idle := int(np.sum(peaks < 0.01))):
-                parts.append(f"{idle} of {len(peaks)} inputs stay under 1% for every output.")
+                verb = "stay" if idle > 1 else "stays"
+                parts.append(f"{idle} of {len(peaks)} inputs {verb} under 1% for every output.")
         parts += ["Pale rows come from poor models, so take them only as hints."] * (
             "poor" in self.trusts
         )
@@ -89,14 +92,13 @@ def on_parallel_axes(
         values = shade.values[present]
         least, most = (values.min(), values.max()) if len(values) else (np.nan, np.nan)
         heights[present, k] = (values - least) / (most - least) if most > least else 0.5
-        ends.append(_ends(least, most, shade.levels))
+        ends.append(_ends(least, most, shade.levels, dataset.table[name]))
     return rows, heights, ends
 
 
-def _ends(least: float, most: float, levels: Sequence[str]) -> tuple[str, str]:
+def _ends(least: float, most: float, levels: Sequence[str], column: Column) -> tuple[str, str]:
     if np.isnan(least):
         return "", ""
     if levels:
         return levels[int(least)][:12], levels[int(most)][:12]
-    digits = next((d for d in range(3, 15) if f"{least:.{d}g}" != f"{most:.{d}g}"), 3)
-    return f"{least:.{digits}g}", f"{most:.{digits}g}"
+    return text_like(float(least), column), text_like(float(most), column)

@@ -20,15 +20,18 @@ def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray
     points = np.atleast_2d(np.asarray(points, dtype=float))
     shape, warp, tilted = f["shape"], f["warp"], len(f["anchors"])
     slope_weights = f["slope_weights"].reshape(tilted, len(f["trend"]))
-    sizes, step, pieces = 1 + f["sizes"] / (2 * shape), max(1, 32768 // len(f["sites"])), []
+    # log is three times as fast as log1p, but large weights would magnify its rounding errors.
+    delicate = shape * (np.abs(f["dual_weights"]).max() + np.abs(slope_weights).sum()) > 1e4
+    step, pieces = max(1, 32768 // len(f["sites"])), []
     for start in range(0, len(points), step):
         y = (points[start : start + step] - f["centre"]) @ f["weights"]
         y = y.clip(-1e30, 1e30)
         z = y @ f["metric"]
-        bases = (y / -shape) @ f["sites"].T
-        bases += sizes
-        bases += np.sum(y * z, axis=1)[:, None] / (2 * shape)
-        kernel = np.log(np.maximum(bases, 1, out=bases))
+        ratio = np.sum(y * z, axis=1)[:, None] + f["sizes"]
+        ratio -= 2 * y @ f["sites"].T
+        np.divide(np.maximum(ratio, 0, out=ratio), 2 * shape, out=ratio)
+        bases = 1 + ratio
+        kernel = np.log1p(ratio, out=ratio) if delicate else np.log(bases, out=ratio)
         np.exp(np.multiply(kernel, -shape, out=kernel), out=kernel)
         level = f["offset"] + y @ f["trend"] + kernel @ f["dual_weights"]
         if tilted:

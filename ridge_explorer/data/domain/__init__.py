@@ -11,20 +11,21 @@ from scipy.special import ndtri
 from ridge_explorer import limits
 from ridge_explorer.data.domain.density import DENSITY_KINDS, Density, DensityKind
 from ridge_explorer.data.domain.joint import Joint
-from ridge_explorer.data.names import level_key
 from ridge_explorer.data.table import Column
 from ridge_explorer.errors import InputError
 from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 
-__all__ = ["DENSITY_KINDS", "DESIGNS", "Density", "DensityKind", "Design", "Domain", "Value"]
+__all__ = ["DENSITY_KINDS", "DESIGNS", "ROUNDING", "Density", "DensityKind", "Domain", "Value"]
 
 PlanKind = Literal["random", "latin", "sobol"]
 DESIGNS: tuple[PlanKind, ...] = get_args(PlanKind)
 Value = float | str
 """An input's value as the user writes it: a number, or the name of a level."""
 
-_STEP, _ROUNDING = 1e-6, 1e-9
+ROUNDING = 1e-9
+"""Normalised coordinates that differ by less than this are the same."""
+_STEP = 1e-6
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Domain:
 
         def number(value: Value, density: Density) -> float:
             if density.levels:
-                return _positions(density).get(level_key(value), np.nan)
+                return density.position(value)
             return np.nan if isinstance(value, str) else value
 
         return np.array(list(map(number, (values.get(n, "") for n in self.names), self.densities)))
@@ -98,7 +99,7 @@ class Domain:
             if not density.levels:
                 return column.values[rows]
             cells, places = np.unique(np.array(column.cells())[rows], return_inverse=True)
-            return np.array([_positions(density).get(level_key(c), np.nan) for c in cells])[places]
+            return np.array([*map(density.position, cells)])[places]
 
         return np.array(list(map(numbers, columns, self.densities))).T
 
@@ -164,7 +165,7 @@ class Domain:
     def outside(self, z: Array, slack: Array | float = 0.0) -> Mask:
         """Which coordinates are beyond the box by more than `slack` times its width."""
         lower, upper = self.box
-        margin = slack * (upper - lower) + _ROUNDING
+        margin = slack * (upper - lower) + ROUNDING
         return (z < lower - margin) | (z > upper + margin)
 
     @cached_property
@@ -269,10 +270,6 @@ class Domain:
 def normal_scores(n_runs: int, n_inputs: int, rng: np.random.Generator, design: PlanKind) -> Array:
     """Independent standard normal values, spread as the design says."""
     return ndtri(_unit_cube(n_runs, n_inputs, rng, design).clip(2**-53, 1 - 2**-53))
-
-
-def _positions(density: Density) -> dict[str, float]:
-    return {level_key(level): float(k) for k, level in enumerate(density.levels)}
 
 
 def _unit_cube(n_runs: int, n_inputs: int, rng: np.random.Generator, design: PlanKind) -> Array:

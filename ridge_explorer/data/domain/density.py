@@ -182,6 +182,14 @@ class Density:
         if name in {"sd", "shape", "scale"} and not float(value) > 0:
             raise InputError(f"{name} must be above zero, not {value:g}.")
 
+    def position(self, level: float | str) -> float:
+        """A level's value, however it is spelled, or NaN if it is not one of the levels."""
+        return self._positions.get(level_key(level), np.nan)
+
+    @cached_property
+    def _positions(self) -> dict[str, float]:
+        return {level_key(level): float(k) for k, level in enumerate(self.levels)}
+
     def _check_levels(self) -> None:
         keys = {level_key(level) for level in self.levels} - {""}
         if not 2 <= len(keys) == len(self.levels):

@@ -64,8 +64,10 @@ def half_distances(left: Array, right: Array, prior: Prior) -> Array:
 
 def value_covariance(left: Array, right: Array, prior: Prior) -> Array:
     matrix = half_distances(left, right, prior)
-    matrix += 1
-    np.log(matrix, out=matrix)  # Three times as fast as log1p, and as `fill_triangle` has it.
+    if prior.noise > 1e-7 * prior.shape:  # log is faster, and the noise hides its rounding errors.
+        np.log(np.add(matrix, 1, out=matrix), out=matrix)
+    else:
+        np.log1p(matrix, out=matrix)
     matrix *= -prior.shape
     np.exp(matrix, out=matrix)
     matrix += (left @ prior.linear) @ right.T
