@@ -20,6 +20,8 @@ from bokeh.models import (
 )
 from bokeh.plotting import figure
 
+from ridge_explorer.plots.names import wrapped
+
 Figure: TypeAlias = figure
 
 ACTIVE, RANDOM = "#d62728", "#3b82d6"
@@ -30,6 +32,8 @@ DASHES = ("solid", "dashed", "dotted", "dashdot", (10, 3), (1, 2))
 MARKERS = ("circle", "triangle", "square", "diamond")
 INK = {"line_color": "#111111", "tags": ["ink"]}
 """Options for a glyph that is black on a light page and white on a dark one."""
+UPRIGHT_LETTERS = 17
+"""How many fit beside the lowest plot on a projector."""
 
 _TABLE_ICON = (
     "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'>"
@@ -67,7 +71,8 @@ def new_figure(name: str, x_label: str = "", y_label: str = "", **options: Any) 
     """A figure that fills its container and can be saved as an image or as CSV."""
     plot = figure(name=name, **({"tools": "", "sizing_mode": "stretch_both"} | options))
     finish(plot)
-    label_axes(plot, x_label, y_label)
+    _label(plot.xaxis[0], x_label)
+    _label(plot.yaxis[0], y_label)
     return plot
 
 
@@ -102,10 +107,19 @@ def on_key(plot: Figure, description: str, script: str, /, **models: Model) -> N
 
 
 def label_axes(plot: Figure, x_label: str | None = None, y_label: str | None = None) -> None:
+    """Labels with users' names in them. A long one takes more lines, to fit a small plot."""
+    _label(plot.xaxis[0], wrapped(x_label or "", 44))
+    _label(plot.yaxis[0], wrapped(y_label or "", UPRIGHT_LETTERS))
+
+
+def _label(axis: Axis, text: str) -> None:
     """Bokeh would typeset a bare string with `$$` in it as TeX."""
-    for axis, text in ((plot.xaxis[0], x_label), (plot.yaxis[0], y_label)):
-        if text and text != getattr(axis.axis_label, "text", None):
-            axis.axis_label = PlainText(text=text)
+    if text and text != getattr(axis.axis_label, "text", None):
+        axis.update(axis_label=PlainText(text=text), axis_label_text_font_size=label_size(text))
+
+
+def label_size(text: str) -> str:
+    return "11px" if "\n" in text else "13px"
 
 
 def log_range(plot: Figure, start: float, end: float) -> None:
@@ -121,10 +135,6 @@ def log_range(plot: Figure, start: float, end: float) -> None:
             break
     plot.yaxis[0].ticker.ticks = ticks[:: 1 + len(ticks) // 7]
     plot.y_range.update(start=start, end=end)
-
-
-def compact_legend(plot: Figure, location: str = "top_right") -> None:
-    plot.legend.update(location=location, padding=3, margin=3, spacing=0, label_standoff=3)
 
 
 def legend_above(plot: Figure, items: list[LegendItem]) -> Legend:

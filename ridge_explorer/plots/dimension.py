@@ -6,7 +6,6 @@ from bokeh.models import HoverTool, Label, NumeralTickFormatter, Range1d, Span
 from ridge_explorer.plots.canvas import BLUE, GREEN, GREY, new_figure
 from ridge_explorer.plots.divider import Divider
 from ridge_explorer.plots.sources import clear, empty_source
-from ridge_explorer.plots.spectrum import percent
 from ridge_explorer.surrogate.verdict import Validation
 
 
@@ -27,7 +26,7 @@ class DimensionPlot:
         )
         ring = {"size": 18, "fill_color": None, "line_color": GREEN, "line_width": 2.5}
         plot.scatter("suggested", "height", source=self._ring, **ring)
-        tips = [("Directions", "@n"), ("Held-out R²", "@r2{0.0000}")]
+        tips = [("Directions", "@n"), ("Held-out R²", "@r2{0.00%}")]
         plot.add_tools(HoverTool(renderers=[dots], tooltips=tips, visible=False))
         text = {"x": 0, "y": 0, "text": "", "text_font_size": "12px"}
         self._suggested = Label(**text, text_color=GREEN, text_font_style="bold")
@@ -59,18 +58,8 @@ class DimensionPlot:
         self._limit_name.text = "" if limit is None else "limit set by noise"
         return validation.ridge_sentence(label)
 
-    def mark(self, validation: Validation, dimension: int) -> str:
-        """Put the divider on `dimension`, and say how much that many directions explain."""
-        curve = validation.r2_by_dimension
-        self.divider.place(dimension, 1, len(curve))
-        n = min(dimension, len(curve))
-        explain = "1 direction explains" if n == 1 else f"{n} directions explain"
-        amount = percent(curve[n - 1]) if curve[n - 1] > 0 else "none"
-        ends = " The curve ends there." * (n < dimension)
-        return (
-            f"{explain} {amount} of the variation on held-out runs.{ends} "
-            f"Suggested n = {validation.suggested_dimension}."
-        )
+    def mark(self, validation: Validation, dimension: int) -> None:
+        self.divider.place(dimension, 1, len(validation.r2_by_dimension))
 
     def clear(self) -> None:
         clear(self.source, self._ring)

@@ -7,11 +7,11 @@ from bokeh.models import FixedTicker, HoverTool, LinearAxis, PlainText, Range1d
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import BLUE, GREY, label_axes, new_figure, short_ticks
+from ridge_explorer.plots.names import short_names
 from ridge_explorer.plots.sources import clear, empty_source
-from ridge_explorer.plots.weights import short_names
-from ridge_explorer.sensitivity.result import LEVEL, MainEffect, Sensitivity
+from ridge_explorer.sensitivity.result import MainEffect, Sensitivity
 
-_MARGIN, _TICKS, _SLACK, _CHARACTERS = 0.07, (0.2, 0.8), 0.08, 40
+_MARGIN, _TICKS, _SLACK, _CHARACTERS = 0.07, (0.2, 0.8), 0.08, 44
 _MOST_LEVELS, _LEVEL_LETTERS = 4, 5
 
 
@@ -41,6 +41,7 @@ class MainEffectsPlot:
         plot.add_tools(HoverTool(renderers=[dots], **hover))
         short_ticks(plot.yaxis[0], digits=12)
         self._values, self._names = plot.xaxis[0], LinearAxis(major_tick_out=0, axis_line_alpha=0)
+        self._names.major_label_text_font_size = "11px"
         plot.add_layout(self._names, "above")
         for part in (self._values, self._names, plot.xgrid[0]):
             part.ticker = FixedTicker(ticks=[])
@@ -76,7 +77,7 @@ class MainEffectsPlot:
             for panel, effect in enumerate(effects)
             for x, text in _ticks(effect).items()
         }
-        self._write_axes(short_names(found.names, chosen), values)
+        self._write_axes(short_names(found.names, chosen, _CHARACTERS // len(chosen), 3), values)
         label_axes(self.figure, y_label=f"Mean {label}")
         return _sentence(found, label, int(chosen[0]))
 
@@ -85,14 +86,9 @@ class MainEffectsPlot:
         self._write_axes([], {})
 
     def _write_axes(self, names: list[str], values: dict[float, str]) -> None:
-        """Long names take two lines, and long values take turns between two lines."""
+        """Long values take turns between two lines."""
         width = _CHARACTERS // max(1, len(names))
-        titles = {
-            panel + 0.5: name
-            if len(name) <= width
-            else f"{name[: len(name) // 2]}\n{name[len(name) // 2 :]}"
-            for panel, name in enumerate(names)
-        }
+        titles = {panel + 0.5: name for panel, name in enumerate(names)}
         if max(map(len, values.values()), default=0) >= width // 2:
             values = {at: "\n" * (k % 2) + text for k, (at, text) in enumerate(values.items())}
         for axis, labels in ((self._names, titles), (self._values, values)):
@@ -149,6 +145,5 @@ def _sentence(found: Sensitivity, label: str, position: int) -> str:
     )
     return (
         f"On average over the other inputs, {found.label(position)} moves {label} between "
-        f"{mean.min():.{digits}g} and {mean.max():.{digits}g}. Bands are {LEVEL:.0%} ranges."
-        f"{found.warning}"
+        f"{mean.min():.{digits}g} and {mean.max():.{digits}g}.{found.warning}"
     )

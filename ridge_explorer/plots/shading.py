@@ -11,8 +11,15 @@ from bokeh.models import (
 from bokeh.palettes import Viridis256, linear_palette
 
 from ridge_explorer.data.colouring import Colouring
-from ridge_explorer.plots.canvas import GREY, MARKERS, MORE_SERIES, TICK
-from ridge_explorer.plots.weights import short_names
+from ridge_explorer.plots.canvas import (
+    GREY,
+    MARKERS,
+    MORE_SERIES,
+    TICK,
+    UPRIGHT_LETTERS,
+    label_size,
+)
+from ridge_explorer.plots.names import short_names, wrapped
 
 _PALETTE = Viridis256[36:]  # The darkest would vanish on a dark page.
 _LEVEL_COLOURS, _SIGNS = (*MORE_SERIES, "#b8a800"), "●▲■◆"
@@ -50,6 +57,7 @@ class Shading:
                 palette=(_LEVEL_COLOURS[:count] if few else linear_palette(_PALETTE, count))
                 or _PALETTE,
             )
+            title = wrapped(colouring.title, UPRIGHT_LETTERS)
             for bar in self.bars:
-                bar.title = PlainText(text=colouring.title)
+                bar.update(title=PlainText(text=title), title_text_font_size=label_size(title))
         self._mapper.update(low=-0.5 if levels else low, high=count - 0.5 if levels else high)

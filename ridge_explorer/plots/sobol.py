@@ -7,11 +7,11 @@ from bokeh.models import FactorRange, HoverTool, Legend, NumeralTickFormatter, R
 
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.plots.canvas import BLUE, GREY, INK, Figure, new_figure
+from ridge_explorer.plots.names import short_names
 from ridge_explorer.plots.sources import clear, empty_source
-from ridge_explorer.plots.weights import short_names
 from ridge_explorer.sensitivity.result import LEVEL, Sensitivity, share
 
-_FEWEST_ROWS = 4
+_FEWEST_ROWS, _LETTERS, _MOST_LONG_PAIRS = 4, 24, 5
 _INDICES = ("first", "first_lower", "first_upper", "total", "total_lower", "total_upper")
 
 
@@ -104,7 +104,9 @@ class PairsPlot(_Bars):
         pairs = found.pairs[::-1] if found.ranked else ()
         inputs = np.unique([pair.inputs for pair in pairs]).astype(np.intp)
         short = dict(zip(inputs, input_ticks(found, inputs), strict=True))
-        ticks = [" × ".join(short[k] for k in pair.inputs) for pair in pairs]
+        long = max(map(len, short.values()), default=0) > _LETTERS // 2
+        pairs, times = (pairs[-_MOST_LONG_PAIRS:], " ×\n") if long else (pairs, " × ")
+        ticks = [times.join(short[k] for k in pair.inputs) for pair in pairs]
         names = [" × ".join(map(found.label, pair.inputs)) for pair in pairs]
         self._draw(ticks, names, [pair.index for pair in pairs], GREY if found.poor else BLUE)
         if not found.ranked:
@@ -125,14 +127,14 @@ class SharesPlot(_Bars):
 
     def show(self, names: Sequence[str], shares: Array) -> None:
         drawn = np.argsort(-shares, kind="stable")[: self._most][::-1]
-        ticks = short_names(names, drawn)
+        ticks = short_names(names, drawn, _LETTERS)
         self._draw(ticks, [names[k] for k in drawn], shares[drawn].tolist(), BLUE)
 
 
 def input_ticks(found: Sensitivity, inputs: Indices) -> list[str]:
     """Short names for an axis. A group is its first input and a count."""
     others = [len(found.group_of(k)) - 1 for k in inputs]
-    names = zip(short_names(found.names, inputs), others, strict=True)
+    names = zip(short_names(found.names, inputs, _LETTERS), others, strict=True)
     return [f"{name} + {count} more" if count else name for name, count in names]
 
 

@@ -1,7 +1,7 @@
 """Figure 3 of the paper: eigenvalues and subspace distances with their bootstrap bands."""
 
 import numpy as np
-from bokeh.models import HoverTool, Label, Range1d, Span
+from bokeh.models import HoverTool, Label, NoOverlap, Range1d, Span
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import BLUE, GREEN, new_figure
@@ -38,6 +38,7 @@ class BandPlot:
             HoverTool(renderers=[dots], tooltips=tips, formatters=formats, visible=False)
         )
         plot.yaxis.ticker.desired_num_ticks = 4
+        plot.yaxis.major_label_policy = NoOverlap(min_distance=0)
         plot.xaxis.ticker.update(min_interval=1, num_minor_ticks=0, desired_num_ticks=10)
         self.divider = Divider(plot, f"{y_label}. Arrow keys change n.", offset=0.5)
 
@@ -66,7 +67,7 @@ class SpectrumPlot(BandPlot):
     def __init__(self, name: str = "spectrum") -> None:
         super().__init__(name, "Index", "Eigenvalue")
         self._suggested = Label(x=0, y=1, text="", text_color=GREEN, text_font_size="12px")
-        self._suggested.update(x_offset=4, text_baseline="middle", text_font_style="bold")
+        self._suggested.update(text_font_style="bold")
         self._place = Span(dimension="height", line_color=GREEN, line_dash="dashed", visible=False)
         self.figure.add_layout(self._suggested)
         self.figure.add_layout(self._place)
@@ -80,10 +81,20 @@ class SpectrumPlot(BandPlot):
         n = suggestion.dimension
         at = min(n, len(lower))
         self._place.update(location=at + 0.5, visible=at == n)
-        gap, leftwards = np.sqrt(self.source.data["value"][at - 1 : at + 1]), at > 0.7 * len(lower)
+        # The words go along the top or the bottom, whichever the dots beside the line leave freer.
+        values, leftwards, edges = (
+            self.source.data["value"],
+            at > 0.55 * len(lower),
+            self.figure.y_range,
+        )
+        width = 1 + len(lower) // 2
+        beside = values[max(at - width, 0) : at] if leftwards else values[at : at + width]
+        above = edges.end / beside.max() > beside.min() / edges.start
         self._suggested.update(
             x=at + 0.5,
-            y=self.source.data["value"][0] if leftwards else gap[0] ** 1.6 * gap[-1] ** 0.4,
+            y=edges.end if above else edges.start,
+            y_offset=-1 if above else 1,
+            text_baseline="top" if above else "bottom",
             text=f"suggested n = {n}",
             text_align="right" if leftwards else "left",
             x_offset=-8 if leftwards else 8,

@@ -43,10 +43,10 @@ class ValidationPlots:
             held.output,
         )
         label_axes(self.residuals, f"Predicted {held.output}", "Residual")
+        run = held.labels[rows[worst]]
         thinned = f" {len(shown):,} runs drawn, outliers kept." * (len(rows) > MOST_SHOWN)
         return (
-            f"On {len(rows):,} held-out runs the error is {validation.rmse:.3g} "
-            f"(R² {validation.r2:.4f}).",
+            f"On {len(rows):,} held-out runs the error is {validation.rmse:.3g}.",
             f"The direction is the power law {law}." if law else "A thin band means a ridge.",
-            f"The largest miss is {misses[worst]:.3g}, at run {held.labels[rows[worst]]}.{thinned}",
+            f"The largest miss is {abs(misses[worst]):.3g}, at run {run}.{thinned}",
         )

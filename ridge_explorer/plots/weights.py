@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from bokeh.models import FactorRange, HoverTool, Range1d
 
-from ridge_explorer.numerics.arrays import Indices
 from ridge_explorer.plots.canvas import MARKERS, SERIES, new_figure
+from ridge_explorer.plots.names import short_names
 from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 
-_MOST_INPUTS, _LONGEST_NAME = 30, 14
+_MOST_INPUTS, _ROOM = 30, 36
 
 
 class WeightsPlot:
@@ -20,7 +20,9 @@ class WeightsPlot:
         plot = self.figure = new_figure(
             name, "", "Weight", x_range=FactorRange(), y_range=Range1d(-1, 1)
         )
-        plot.xaxis.major_label_orientation = 1.1
+        plot.xaxis.update(
+            major_label_text_font_size="11px", major_tick_out=3, major_label_standoff=2
+        )
         plot.yaxis.ticker.desired_num_ticks = 4
         plot.xgrid.visible = False
         columns = ("tick", "input", "direction", "weight", "min", "max", "colour", "marker")
@@ -40,9 +42,10 @@ class WeightsPlot:
         """Draw these directions, counted from 0, and say what the plot shows."""
         vectors, m = estimate.eigenvectors, len(names)
         inputs = np.sort(np.argsort(-np.abs(vectors[:, directions]).max(axis=1))[:_MOST_INPUTS])
-        ticks = short_names(names, inputs)
+        angle, letters = _slant(len(inputs), max(map(len, names)))
+        ticks = short_names(names, inputs, letters)
         if self.figure.x_range.factors != ticks:
-            self.figure.x_range.factors = ticks
+            self.figure.x_range.factors, self.figure.xaxis.major_label_orientation = ticks, angle
         ranges = np.repeat(vectors[inputs][:, directions, None], 2, axis=-1)
         known = estimate.weight_range[inputs, directions.start : directions.stop]
         ranges[:, : known.shape[1]] = known
@@ -61,26 +64,21 @@ class WeightsPlot:
         self.figure.y_range.update(start=-half_width, end=half_width)
         sizes = np.abs(vectors[:, directions.start])
         top = [names[i] for i in np.argsort(-sizes)[:3] if sizes[i] > sizes.max() / 5]
-        key = ", ".join(
+        key = ",\N{NO-BREAK SPACE}".join(
             f"{sign}\N{NO-BREAK SPACE}{k + 1}" for sign, k in zip("●▲■◆", directions, strict=False)
         )
         cut = f" The {len(inputs)} largest of {m} are drawn." if len(inputs) < m else ""
-        return (
-            f"Direction {directions.start + 1} leans most on {', '.join(top)}. "
-            f"Direction markers: {key}.{cut}"
-        )
+        markers = f" Directions:\N{NO-BREAK SPACE}{key}." * (len(directions) > 1)
+        return f"Direction {directions.start + 1} leans most on {', '.join(top)}.{markers}{cut}"
 
     def clear(self) -> None:
         clear(self.source)
         self.figure.x_range.factors = []
 
 
-def short_names(names: Sequence[str], inputs: Indices, longest: int = _LONGEST_NAME) -> list[str]:
-    """Names short enough for an axis. Two that would then look alike get their numbers."""
-    short = [
-        name if len(name) <= longest else f"{name[: longest // 2]}…{name[1 - longest // 2 :]}"
-        for name in (names[i] for i in inputs)
-    ]
-    return [
-        s if short.count(s) == 1 else f"{s} ({i + 1})" for s, i in zip(short, inputs, strict=True)
-    ]
+def _slant(n_ticks: int, longest: int) -> tuple[float, int]:
+    """The least angle at which names clear each other, and how many letters then fit."""
+    if n_ticks * (longest + 1) <= _ROOM:
+        return 0.0, longest
+    rise = min(max(n_ticks / 19, 0.4), 1.0) if longest > 4 else 1.0
+    return float(np.arcsin(rise)), min(max(round(8 / rise), 10), 15)

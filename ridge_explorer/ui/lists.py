@@ -18,9 +18,9 @@ th:first-child, td:first-child { text-align: left; }
 [tabindex] { cursor: pointer; }
 tbody tr { scroll-margin-top: 28px; }
 tr[aria-selected=true] { background: #d55e0033; font-weight: 600; }
-.sliders { display: grid; grid-template-columns: fit-content(35%) minmax(0, 1fr) 96px; gap: 3px 8px;
+.sliders { display: grid; grid-template-columns: fit-content(45%) minmax(0, 1fr) 80px; gap: 3px 8px;
   align-content: start; align-items: center; padding: 2px 4px; }
-.sliders span { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.sliders span { overflow: hidden; text-overflow: ellipsis; white-space: pre; line-height: 1.1; }
 input { font: inherit; color: inherit; background: none; accent-color: #3d8fc6; min-width: 0; }
 input[type=text] { border: 1px solid #8886; border-radius: 4px; text-align: right; }
 select { font: inherit; color: inherit; background: var(--mui-palette-background-paper);
@@ -30,6 +30,7 @@ select { font: inherit; color: inherit; background: var(--mui-palette-background
 td input, td select { margin-right: 4px; }
 td input { width: 68px; }
 td input[name=name], td input[name=levels] { width: 140px; text-align: left; }
+td input[name=name] { width: 100%; box-sizing: border-box; }
 .faint:not(:focus) { font-style: italic; opacity: .7; }
 .bars { display: flex; align-items: end; gap: 1px; width: 70px; height: 16px; }
 .bars i { flex: 1; background: #2487c4; }
@@ -83,6 +84,7 @@ class RowTable(_Filling):
         const control = make(tag, {name: cell.key, ariaLabel: cell.label})
         if (cell.options) control.append(...cell.options.map((text) => new Option(text, text)))
         else Object.assign(control, {type: "text", placeholder: cell.hint, title: cell.hint})
+        if (cell.key == "name") control.style.minWidth = `clamp(140px, ${cell.text.length}ch, 20vw)`
         control.classList.toggle("faint", !!cell.faint)
         control.value = control.shown = cell.text
         control.place = `${row} ${cell.key}`
@@ -153,7 +155,7 @@ class RowTable(_Filling):
 class Sliders(_Filling):
     """A slider and a field per input. Calls `slide(k, place)` and `enter(k, text)`."""
 
-    inputs = param.List(doc="For each: name, min, max, step, disabled, and levels if it has any.")
+    inputs = param.List(doc="For each: name, label, min, max, step, disabled and levels.")
     values = param.List(doc="Each input's place on its slider, and its value as text.")
 
     _esm = """
@@ -176,8 +178,8 @@ class Sliders(_Filling):
       })
       const draw = () => {
         box.replaceChildren()
-        controls = model.inputs.map(({name, levels, disabled, ...range}, k) => {
-          make("span", {textContent: name, title: name})
+        controls = model.inputs.map(({name, label, levels, disabled, ...range}, k) => {
+          make("span", {textContent: label, title: name})
           if (levels.length) {
             const select = make("select", {ariaLabel: name})
             select.append(...levels.map((level, place) => new Option(level, place)))

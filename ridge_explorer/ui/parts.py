@@ -40,6 +40,8 @@ TWO_ROWS = "minmax(195px, 1fr)"
 """The height of a grid's rows, two of which fit under a toolbar on a projector."""
 SHRINKS = {"min-width": "0", "min-height": "0"}
 """Styles that stop Panel from making a layout as large as its children would be in one line."""
+CORNER = {"position": "absolute", "top": "0", "right": "6px"}
+"""Styles that put a low control in the top right corner of a card."""
 VERDICT_MEANING = (
     "The surrogate is a quick model of the output, fitted to the runs. Every ranking, prediction "
     f"and design comes from it. Held-out runs are those that it was not fitted to. {THRESHOLDS}"

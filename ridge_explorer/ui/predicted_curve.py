@@ -27,7 +27,7 @@ class PredictedCurveCard:
     def __init__(self, session: Session, name: str, *below: Any, lines: int = 3) -> None:
         self._plot, self._model = PredictedCurve(name), session.result("Fitting the curve's model")
         self._card = Card(
-            session, "The predicted curve", _MEANING, self._plot.figure, *below, lines=lines
+            session, "Predicted curve", _MEANING, self._plot.figure, *below, lines=lines
         )
         self.layout = self._card.layout
         self._design: Mapping[str, Value] | None = None

@@ -17,6 +17,7 @@ from ridge_explorer.study import edits
 from ridge_explorer.study.disk import File
 from ridge_explorer.study.settings import RANGES
 from ridge_explorer.ui.number_field import NumberField
+from ridge_explorer.ui.parts import CORNER
 from ridge_explorer.ui.updates import together
 from ridge_explorer.ui.upload import Upload
 
@@ -80,23 +81,42 @@ def button(label: str, action: Callable[[], None], **options: Any) -> mui.Button
     return mui.Button(label=label, on_click=clicked, **(defaults | options))
 
 
+def name_select(label: str, width: int = 150, widest: int = 250) -> mui.Select:
+    """A list of users' names, which widens and takes smaller letters while a long one is chosen."""
+    follows = (
+        ":host > div { width: 100% !important }"  # Panel sizes it only when it is first drawn.
+    )
+    select = mui.Select(label=label, width=width, stylesheets=[follows], **SMALL)
+
+    def fit(*_: object) -> None:
+        shown = zip(select.labels, select.values, strict=True)
+        letters = next((len(text) for text, value in shown if value == select.value), 0)
+        small = {"& .MuiSelect-select": {"fontSize": "12.5px"}} if 50 + 9 * letters > width else {}
+        wanted = min(max(50 + 7 * letters, width), widest)
+        if (select.width, select.sx or {}) != (wanted, small):
+            select.param.update(width=wanted, sx=small)
+
+    select.param.watch(fit, ["value", "options"])
+    return select
+
+
 def several_select(label: str, **options: Any) -> mui.MultiChoice:
     """A list from which any number of names are chosen. It is as wide as there is room for."""
     low = {
         "& .MuiSelect-select": {"paddingBottom": "5px", "paddingTop": "7px", "minHeight": "26px"},
-        "& .MuiInputLabel-root:not(.MuiInputLabel-shrink)": {"top": "-8px"},
+        "& .MuiSelect-select > div": {"flexWrap": "nowrap"},
+        "& .MuiChip-root": {"minWidth": 0, "height": "26px"},
     }
-    return mui.MultiChoice(
-        label=label, sizing_mode="stretch_width", height=40, margin=6, sx=low, **options
-    )
+    raised = "label:not(.MuiInputLabel-shrink) { top: -8px }"  # `sx` does not reach the label.
+    options = {"sizing_mode": "stretch_width", "margin": 6, "stylesheets": [raised]} | options
+    return mui.MultiChoice(label=label, height=40, sx=low, **options)
 
 
 def corner_select(width: int) -> mui.Select:
     """A low list of choices, for the top right corner of a card."""
     low = {"fontSize": "13px", "& .MuiSelect-select": {"paddingBottom": 0, "paddingTop": 0}}
-    corner = {"position": "absolute", "top": "0", "right": "8px"}
     return mui.Select(
-        size="small", variant="standard", width=width, margin=0, sx=low, styles=corner
+        size="small", variant="standard", width=width, margin=0, sx=low, styles=CORNER
     )
 
 
@@ -129,7 +149,7 @@ def upload_button(label: str, receive: Callable[[list[File]], None], **options: 
 
 
 def output_select(session: Session, page: str) -> mui.Select:
-    select = mui.Select(label="Output", width=150, **SMALL)
+    select = name_select("Output")
     control = Control(select, session.choose_output)
 
     def show() -> None:

@@ -139,7 +139,7 @@ def test_wild_runs_go_with_a_click_and_validate_is_linked_to_explore(tab):
     tab.settle()
     assert len(tab.data("held-out")["residual"]) == 77
     tab.drag(tab.pixel("dimension", 1, 0.5), tab.pixel("dimension", 3, 0.5))
-    tab.sees("3 directions explain")
+    tab.sees("The best ridge of 3 directions")
     tab.go("Explore")
     tab.sees("3 directions carry")
     tab.go("Validate")

@@ -41,7 +41,7 @@ def review(tab, follower, folder, *, slider, state_objective, best):
     (moved,) = tab.data("what-if-current")["value"]
     follower.until("what-if-current", f"data.value[0] == {moved}")
 
-    ask(tab, "What is best?", "Choose the objective")
+    ask(tab, "What is best?", re.compile(r"^Predicted \w+ is"))
     state_objective()
     tab.press("Find the optimum")
     follower.sees(best)
@@ -89,7 +89,7 @@ def test_a_whole_review_of_the_airfoil(tab, new_tab, tmp_path):
     tab.choose("Output", "Lift")
     tab.until("point-1d", "y_range.end > 0.9")
     tab.choose("Output", "Drag")
-    ask(tab, "What is best?", "Choose the objective")
+    ask(tab, "What is best?", best)
     expect(tab.field("Limit")).to_have_value("0.31")
     assert (design["design"], design["extrapolates"]) == (best, "no")
     assert design["Lift predicted"] >= 0.31
@@ -113,6 +113,41 @@ def test_a_whole_review_of_the_solar_cell(tab, new_tab, shared, tmp_path):
     )
     assert design["IS"] == pytest.approx(1e-9)
     assert design["Pmax predicted"] > 0.1
+
+
+@pytest.mark.thorough
+def test_back_restores_the_output_and_the_tab_whose_axes_then_fit(tab):
+    tab.open("page=design&output=Lift").sees("No run is selected")
+    ask(tab, "What if?", "Nearest run")
+    tab.choose("Output", "Drag")
+    tab.idle()
+    ask(tab, "What is that point?", "No run is selected")
+    tab.until("point-1d", "y_range.end < 0.2")
+    for question, output in ("What if?", "Drag"), ("What if?", "Lift"), ("What is that", "Lift"):
+        tab.idle()
+        tab.page.go_back()
+        expect(tab.page.get_by_role("tab", name=question, selected=True)).to_be_visible()
+        expect(tab.page.get_by_role("combobox", name="Output")).to_have_text(output)
+    tab.until("point-1d", "y_range.end > 0.9")
+    tab.idle()
+    tab.page.go_forward()
+    tab.sees("Nearest run")
+
+
+@pytest.mark.thorough
+def test_the_progress_bar_covers_nothing_and_moves_nothing(new_tab):
+    tab = new_tab((1280, 590)).open("page=learn")
+    neighbours = tab.page.get_by_role("tab", name="Learn"), tab.page.get_by_text("Studies")
+    tab.settle()
+    left, right = before = [part.bounding_box() for part in neighbours]
+    tab.go("6. Starts")
+    tab.press("10 gradients")
+    tab.press("Cancel")
+    said = tab.page.get_by_text("Stopped.", exact=True).bounding_box()
+    close = tab.page.get_by_role("button", name="Close").bounding_box()
+    assert [part.bounding_box() for part in neighbours] == before
+    assert left["x"] + left["width"] <= said["x"] and close["x"] + close["width"] <= right["x"]
+    assert close["y"] + close["height"] <= left["y"] + left["height"]
 
 
 def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
@@ -143,7 +178,7 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     tab.page.set_viewport_size({"width": 1440, "height": 900})
     tab.fill("Target", 2.5)
     expect(tab.page.get_by_text("Target needs a number").filter(visible=True)).to_have_count(0)
-    tab.sees("5 designs")
+    tab.sees("y = 2.5 (5)")
     designs = pd.read_csv(tab.download("Download CSV", tmp_path / "designs.csv"))
     assert designs.iloc[:, :3].to_numpy() @ [3, 1, 0] == pytest.approx([2.5] * 5, abs=1e-5)
     tab.page.mouse.click(*tab.pixel("target-2d", 0, 0))
@@ -151,7 +186,6 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     assert np.abs(tab.data("target-proposed")["first"]).max() < 0.05
 
     ask(tab, "Will it hold?", "Type a standard deviation")
-    tab.press("Try 1% of each range")
     tab.sees(re.compile(r"y has a standard deviation of 0\.031\d"))
 
     ask(tab, "How likely is that?", "The probability that")
@@ -161,9 +195,9 @@ def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
 
     ask(tab, "What can we freeze?", "With nothing frozen")
     tab.page.mouse.click(*tab.within("freezing-indices", 0.5, 1 / 6))
-    tab.sees(re.compile(r"Freezing 1 .* to 1\.000"))
+    tab.sees(re.compile(r"Freezing 1 .* explains over 99\.9%"))
 
-    ask(tab, "What should we run next?", "Choose a purpose")
+    ask(tab, "What should we run next?", "These are only suggested")
     tab.press("Propose runs")
     tab.sees("Download these")
     batch = pd.read_csv(tab.download("Download CSV", tmp_path / "batch.csv")).iloc[:, :3]

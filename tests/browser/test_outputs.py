@@ -50,7 +50,7 @@ def test_lift_and_drag_share_a_map_and_the_pressure_follows_a_drag(tab):
 def test_an_uploaded_time_series_gives_the_exact_sensitivity_along_time(tab, tmp_path, table):
     table(60).to_csv(tmp_path / "series.csv", index=False)
     tab.open("data=planted&tab=curves").sees("This study has no curve")
-    expect(tab.page.get_by_text("The predicted curve").filter(visible=True)).to_have_count(0)
+    expect(tab.page.get_by_text("Predicted curve").filter(visible=True)).to_have_count(0)
     tab.go("Data")
     tab.upload("Upload tables", tmp_path / "series.csv")
     tab.sees(re.compile("101 values along (time|position) from 0 to 10"))

@@ -65,7 +65,8 @@ def test_the_curve_and_the_spectrum_suggest_the_validations_n():
     curve, moves = DimensionPlot(), []
     assert curve.show(validation, "y") == validation.ridge_sentence("y")
     assert curve.source.data["r2"] == pytest.approx(validation.r2_by_dimension)
-    assert curve.mark(validation, 2).endswith("Suggested n = 3.")
+    curve.mark(validation, 2)
+    assert (curve.divider.span.location, curve._suggested.text) == (2, "suggested n = 3")
     curve.divider.on_move(moves.append)
     curve.divider.span.location = 1
     assert moves == [1]

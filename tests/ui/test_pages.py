@@ -118,20 +118,54 @@ def test_validate_offers_the_suggested_n_before_explore_is_opened(app):
     session.page = "validate"
     page = ValidatePage(session)
     app.settle()
-    assert "Suggested n = 2" in words(page)
+    assert "The best ridge of 2 directions" in words(page)
     assert [field.value for field in page.layout.select(NumberField)] == [2, 3]
+
+
+def test_validate_does_one_slow_thing_at_a_time_and_gives_each_ridges_miss(app):
+    x = np.random.default_rng(0).uniform(-1, 1, (40, 2))
+    frame = pd.DataFrame(x).add_prefix("x").assign(y=x[:, 0] + 2 * x[:, 1] ** 2)
+    session, running = app.showing(study_of(frame, inputs="x*"), page="validate", n="1"), []
+    session.jobs.param.watch(lambda e: running.append({job.label for job in e.new}), "active")
+    page = ValidatePage(session)
+    app.settle()
+    slow = ["Ranking the inputs", "Comparing polynomials", "Trying fewer runs"]
+    assert max(len(jobs & {*slow}) for jobs in running) == 1
+    assert list(dict.fromkeys(job for jobs in running for job in jobs & {*slow})) == slow
+    miss = float(re.search(r"1 direction typically misses by ([\d.]+)\.", words(page))[1])
+    explained = session.analysis.validation().r2_by_dimension[0]
+    assert 1 - miss**2 / frame.y.var(ddof=0) == pytest.approx(explained, abs=0.005)
+
+
+def test_designs_tabs_answer_unasked_and_leave_the_study_as_it_is(app):
+    study = study_of(table(20, 2, lambda x: x[:, 0] - 2 * x[:, 1]), inputs="x*", output="f")
+    session = app.showing(study, page="design")
+    page, document = DesignPage(session), session.study.document
+    assert (len(ask(app, session, page, "target").designs), session.what_if) == (5, None)
+    (optimum,) = ask(app, session, page, "best").designs
+    assert session.what_if == tuple(optimum.inputs.values())
+    ask(app, session, page, "tolerances")
+    sd = float(re.search(r"f has a standard deviation of ([\d.]+)\.", words(page))[1])
+    spans = np.ptp(study.dataset.table.matrix(["x0", "x1"], np.arange(20)), axis=0)
+    assert sd == pytest.approx(np.hypot(*spans * [0.01, 0.02]), rel=0.05)
+    runs = ask(app, session, page, "next")
+    shown = [design.inputs for design in runs._list._designs]
+    assert (len(shown), session.study.document, session.stored) == (5, document, False)
+    runs.propose()
+    app.settle()
+    assert [design.inputs for design in session.study.document.proposed] == shown
 
 
 def test_every_page_has_one_error_and_one_n_and_advises_nothing_worse(app):
     said = every_page(app, pd.read_csv(ANSWERS / "friedman.csv"))
     text = " ".join(said.values())
-    errors = re.findall(r"(?:misses by|held-out error of|error is|in use by) (\d\.\d+)[ ,.]", text)
-    polynomial = re.search(r"No\. The framed polynomial.*? misses by ([\d.]+),", said["validate"])[
-        1
-    ]
-    assert len(errors) > 6 and len(set(errors) - {polynomial}) == 1
+    stated = r"(?:It typically misses by|held-out error of|error is|in use by) (\d\.\d+)[ ,.]"
+    errors = re.findall(stated, text)
+    assert len(errors) > 6 and len(set(errors)) == 1
+    assert "No. The framed polynomial" in said["validate"]
+    assert not re.search(r"R² \d", said["validate"])
     assert set(re.findall(r"Suggested n = (\d+)", text)) == {"4"}
-    assert "4 directions carry" in said["explore"] and "4 directions explain" in said["validate"]
+    assert "4 directions carry" in said["explore"] and "ridge of 4 directions" in said["validate"]
     assert re.search(r"safe to freeze: x[678], x[678], x[678]\.", said["freeze"])
 
 
@@ -221,9 +255,6 @@ def test_freezing_an_input_drops_the_optimum_and_binds_the_next_one_and_the_best
     best = ask(app, session, page := DesignPage(session), "best")
     for frozen, run in ((), frame.z.idxmin()), (("c",), 5):
         session.edit("Freeze", replace, frozen=frozen)
-        app.settle()
-        assert not best.designs
-        best.optimise()
         app.settle()
         assert f" is {run + 1}, with {frame.z[run]:.4g}." in words(page)
     assert best.designs[0].inputs["c"] == 0

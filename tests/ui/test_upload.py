@@ -6,7 +6,9 @@ def send(upload, *chunks):
     upload._handle_msg({"status": "initializing"})
     for name, number, data in chunks:
         upload._handle_msg({"status": "upload_event", "name": name, "chunk": number, "data": data})
+    assert upload.css_classes == ["receiving"]
     upload._handle_msg({"status": "finished"})
+    assert upload.css_classes == []
 
 
 def test_the_server_joins_chunks_and_enforces_the_size_itself(monkeypatch):

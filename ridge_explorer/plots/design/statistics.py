@@ -1,15 +1,15 @@
 """A histogram, and the cost of freezing."""
 
 import numpy as np
-from bokeh.models import NumeralTickFormatter
+from bokeh.models import LegendItem, NumeralTickFormatter
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import (
     BLUE,
     INK,
     ORANGE,
-    compact_legend,
     label_axes,
+    legend_above,
     new_figure,
     short_ticks,
 )
@@ -25,17 +25,15 @@ class HistogramPlot:
         self._within, self._beyond = (empty_source("left", "right", "share") for _ in range(2))
         self._runs, self._limit = empty_source("value", "share"), empty_source("limit")
         bars = {"left": "left", "right": "right", "top": "share", "bottom": 0, "line_color": None}
-        plot.quad(**bars, source=self._within, fill_color=BLUE, legend_label="surrogate with error")
-        plot.quad(
-            **bars,
-            source=self._beyond,
-            fill_color=ORANGE,
-            hatch_pattern="/",
-            legend_label="past the limit",
-        )
-        plot.line("value", "share", source=self._runs, line_width=1.5, legend_label="runs", **INK)
+        named = {
+            "surrogate with error": plot.quad(**bars, source=self._within, fill_color=BLUE),
+            "past the limit": plot.quad(
+                **bars, source=self._beyond, fill_color=ORANGE, hatch_pattern="/"
+            ),
+            "runs": plot.line("value", "share", source=self._runs, line_width=1.5, **INK),
+        }
         plot.vspan("limit", source=self._limit, line_dash="dashed", line_width=2, **INK)
-        compact_legend(plot)
+        legend_above(plot, [LegendItem(label=name, renderers=[r]) for name, r in named.items()])
 
     def show(
         self, draws: Array, runs: Array | None, past: tuple[float, bool] | None, label: str

@@ -15,14 +15,14 @@ from ridge_explorer.plots.canvas import (
     short_ticks,
 )
 from ridge_explorer.plots.design.maps import CURRENT
+from ridge_explorer.plots.names import short_names
 from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.plots.spectrum import percent
-from ridge_explorer.plots.weights import short_names
 from ridge_explorer.sensitivity.along import SensitivityAlong, spaced
 from ridge_explorer.sensitivity.result import NEGLIGIBLE, share
 from ridge_explorer.surrogate.curves.modes import Modes
 
-_MOST_POSITIONS, _MOST_MODES = 1_000, 4
+_MOST_POSITIONS, _MOST_MODES, _NAMED = 1_000, 4, 3
 
 
 class PredictedCurve:
@@ -75,9 +75,12 @@ class PredictedCurve:
 
 
 class NamedLines:
-    """A few lines that differ in colour and in dashes, under a legend of plain text."""
+    """A few lines that differ in colour and in dashes, under a legend `room` characters wide."""
 
-    def __init__(self, plot: Figure, name: str, count: int, width: float = 2.2) -> None:
+    def __init__(
+        self, plot: Figure, name: str, count: int, width: float = 2.2, room: int = 40
+    ) -> None:
+        self._room = room
         self.sources = [empty_source("x", "y", name=f"{name}-{k + 1}") for k in range(count)]
         styles = zip(self.sources, MORE_SERIES, DASHES, strict=False)
         self.lines = [
@@ -88,7 +91,9 @@ class NamedLines:
         self._legend = legend_above(plot, items)
 
     def show(self, lines: list[tuple[str, Array, Array]]) -> None:
-        names = short_names([name for name, *_ in lines], np.arange(len(lines)))
+        names = short_names([name for name, *_ in lines], range(len(lines)), self._room // 2 - 6)
+        longest = max(map(len, names), default=0)
+        self._legend.ncols = min(max(self._room // (longest + 5), 2), 4)
         for k, (item, source) in enumerate(zip(self._legend.items, self.sources, strict=True)):
             item.update(visible=k < len(lines), label={"value": names[k] if k < len(lines) else ""})
             x, y = lines[k][1:] if k < len(lines) else ([], [])
@@ -131,12 +136,15 @@ class AlongPlot:
     def show(self, found: SensitivityAlong, positions: Array, axis: str) -> str:
         peaks = np.nan_to_num(found.total).max(axis=1)
         matter = [k for k in found.ranking if peaks[k] >= NEGLIGIBLE]
+        overall = found.overall(found.total)
+        named = sorted(matter, key=lambda k: -overall[k])[:_NAMED]
+        matter = [*named, *(k for k in matter if k not in named)]
         drawn, x = matter[: len(self._lines.lines)], positions[found.places]
         self._lines.show([(found.label(k), x, found.total[k]) for k in drawn])
         label_axes(self.figure, axis)
         rest = matter[len(drawn) :]
-        others = f" Those not drawn reach {share(peaks[rest].max())} at most." if rest else ""
-        return found.summary() + others
+        others = f" Those not drawn peak at {share(peaks[rest].max())}." if rest else ""
+        return found.summary(_NAMED) + others
 
     def clear(self) -> None:
         self._lines.show([])

@@ -10,15 +10,14 @@ from bokeh.models import (
     LinearAxis,
     LinearColorMapper,
     NumeralTickFormatter,
-    PlainText,
     Range1d,
 )
 from bokeh.palettes import Blues256
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import new_figure
+from ridge_explorer.plots.names import name_columns, name_ticks, short_names
 from ridge_explorer.plots.sources import empty_source
-from ridge_explorer.plots.weights import short_names
 from ridge_explorer.sensitivity.result import NEGLIGIBLE
 
 MOST_INPUTS, _MOST_WRITTEN = 100, 30
@@ -47,7 +46,7 @@ class OverviewPlot:
         plot.add_layout(ColorBar(color_mapper=colours, formatter=shares, width=9), "right")
         plot.grid.visible = False
         plot.stylesheets = [".bk-Canvas { cursor: pointer; }"]
-        self._colours, self._written = colours, dict[int, list[str]]()
+        self._colours = colours
 
     def show(
         self, inputs: Sequence[str], outputs: Sequence[str], totals: Array, trusts: Sequence[str]
@@ -69,17 +68,11 @@ class OverviewPlot:
             "text": [f"{v:.0%}" if written and v >= NEGLIGIBLE else "" for v in values],
             "ink": np.where(poor, "#888", np.where(values > 0.6 * top, "#fff", "#111")).tolist(),
         }
-        plot, names = self.figure, short_names(inputs, drawn)
+        plot = self.figure
         plot.x_range.update(start=-0.5, end=len(drawn) - 0.5)
         plot.y_range.update(start=len(outputs) - 0.5, end=-0.5)
-        plot.xaxis.major_label_orientation = np.pi / 2 if sum(map(len, names)) > 120 else 0
         plot.xaxis.major_label_text_font_size = "12px" if len(drawn) <= 70 else "10px"
-        self._label(0, names)
-        self._label(1, short_names(outputs, np.arange(len(outputs)), 28))
-        self._label(2, [_SIGNS.get(trust, trust) for trust in trusts])
-
-    def _label(self, which: int, texts: list[str]) -> None:
-        if self._written.get(which) != texts:
-            self._written[which], axis = texts, [*self.figure.xaxis, *self.figure.yaxis][which]
-            axis.ticker.ticks = list(range(len(texts)))
-            axis.major_label_overrides = {k: PlainText(text=text) for k, text in enumerate(texts)}
+        names = short_names(outputs, range(len(outputs)), 36)
+        name_columns(plot.xaxis[0], inputs, drawn.tolist(), 150 - max(map(len, names), default=0))
+        name_ticks(plot.yaxis[0], names)
+        name_ticks(plot.yaxis[1], [_SIGNS.get(trust, trust) for trust in trusts])

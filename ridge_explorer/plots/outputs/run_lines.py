@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from bokeh.events import SelectionGeometry, Tap
-from bokeh.models import BoxSelectTool, ColumnDataSource, FixedTicker, PlainText, Range1d
+from bokeh.models import BoxSelectTool, ColumnDataSource, FixedTicker, Range1d
 
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.polylines import crossing, heights_at, joined
 from ridge_explorer.plots.canvas import BLUE, GREY, label_axes, new_figure, short_ticks
+from ridge_explorer.plots.names import name_columns
 from ridge_explorer.plots.runs import SELECTED
 from ridge_explorer.plots.sources import clear, empty_source
-from ridge_explorer.plots.weights import short_names
 from ridge_explorer.sensitivity.along import spaced
 
 _MOST_LINES, _MOST_POINTS, _MOST_POSITIONS, _NEAR = 200, 40_000, 500, 0.04
@@ -94,9 +94,9 @@ class ParallelAxes(RunLines):
     def __init__(self, name: str = "parallel") -> None:
         super().__init__(name)
         plot = self.figure
-        plot.x_range, plot.y_range = Range1d(), Range1d(-0.12, 1.12)
+        plot.x_range, plot.y_range = Range1d(), Range1d(-0.16, 1.16)
         plot.yaxis.visible = plot.grid.visible = False
-        plot.xaxis.ticker = FixedTicker(ticks=[])
+        plot.xaxis.update(ticker=FixedTicker(ticks=[]), axis_line_color=None, major_tick_out=0)
         self._axes = empty_source("x", "least", "most", "width", name=f"{name}-axes")
         plot.segment("x", 0, "x", 1, source=self._axes, color=GREY, width="width")
         text = {"source": self._axes, "color": GREY, "align": "center", "font_size": "11px"}
@@ -117,10 +117,5 @@ class ParallelAxes(RunLines):
         width = np.where(x < n_inputs, 1, 3)
         self._axes.data = {"x": x, "least": list(least), "most": list(most), "width": width}
         self.figure.x_range.update(start=-0.5, end=len(names) - 0.5)
-        axis = self.figure.xaxis[0]
-        axis.ticker.ticks = x.tolist()
-        axis.major_label_overrides = {
-            k: PlainText(text=name) for k, name in enumerate(short_names(names, x))
-        }
-        axis.major_label_orientation = 0.5 if sum(map(len, names)) > 130 else 0
+        name_columns(self.figure.xaxis[0], names, x.tolist(), 165)
         return f"A line for each of {self.draw(rows, x.astype(float), heights)}."

@@ -16,6 +16,9 @@ from ridge_explorer.plots.spectrum import percent
 
 MOST_DRAWN = len(MORE_SERIES)
 _GAP = np.full((1, 2), np.nan)
+_SMALLEST_MAP = 380, 260
+"""The pixels that the runs take on a projector."""
+_Label = tuple[float, float, str, str]
 
 
 class ExplainedPlot:
@@ -72,9 +75,9 @@ class MapPlot:
         dots = plot.scatter("first", "second", source=self.runs.source, **look, **SELECTED)
         hover_runs(plot, [dots])
         plot.line("x", "y", source=self._edge, line_width=3, **INK)
-        self._lines = NamedLines(plot, name, MOST_DRAWN, width=1.8)
-        text = {"color": "colour", "font_size": "12px", "font_style": "bold", "anchor": "center"}
-        paper = {"background_fill_color": "white", "background_fill_alpha": 0.85, "padding": 1}
+        self._lines = NamedLines(plot, name, MOST_DRAWN, width=1.8, room=66)
+        text = {"color": "black", "font_size": "11px", "anchor": "center"}
+        paper = {"background_fill_color": "colour", "padding": (2, 1), "border_radius": 3}
         plot.text("x", "y", "text", source=self._labels, **text, **paper)
 
     def show_runs(
@@ -89,7 +92,7 @@ class MapPlot:
         self, axes: Array, surfaces: Array, names: Sequence[str], margin: Array | None
     ) -> None:
         """`margin` is at least zero in the feasible region, and NaN where there are no runs."""
-        lines, labels = [], list[tuple[float, float, str, str]]()
+        lines, labels, extent = [], list[_Label](), np.ptp(axes, axis=1)
         for k, (name, surface) in enumerate(zip(names[:MOST_DRAWN], surfaces, strict=False)):
             tracer, paths = (
                 contour_generator(axes[0], axes[1], np.ma.masked_invalid(surface)),
@@ -97,9 +100,9 @@ class MapPlot:
             )
             for level in _levels(surface[np.isfinite(surface)], 7 if len(names) < 3 else 4):
                 if found := [np.asarray(path) for path in tracer.lines(level)]:
-                    longest = max(found, key=len)
-                    x, y = longest[len(longest) * (k + 1) // (min(len(names), MOST_DRAWN) + 1)]
-                    labels.append((x, y, f"{level:.10g}", MORE_SERIES[k]))
+                    along, text = (k + 1) / (min(len(names), MOST_DRAWN) + 1), f"{level:.10g}"
+                    free = _free_places(max(found, key=len), along, text, labels, extent)
+                    labels += [(x, y, text, MORE_SERIES[k]) for x, y in free[:1]]
                     paths += [part for path in found for part in (path, _GAP)]
             across, up = np.vstack(paths).T.copy()
             lines.append((name, across, up))
@@ -129,6 +132,20 @@ class MapPlot:
         write_rows(self._edge, np.vstack(edge))
         xs, ys = ([[[ring[:, k].copy() for ring in rings] for rings in polygons]] for k in (0, 1))
         self._region.data = {"xs": xs, "ys": ys}
+
+
+def _free_places(
+    path: Array, along: float, text: str, labels: Sequence[_Label], extent: Array
+) -> Array:
+    """The points of a contour where `text` would touch no label, from `along` its length outwards.
+
+    `extent` is the map's width and height in its own units.
+    """
+    path = path[np.argsort(np.abs(np.linspace(0, 1, len(path)) - along), kind="stable")]
+    for x, y, other, _ in labels:
+        pixels = np.abs(path - (x, y)) / extent * _SMALLEST_MAP
+        path = path[(pixels > (3.5 * len(text + other) + 8, 18)).any(axis=1)]
+    return path
 
 
 def _levels(values: Array, count: int) -> Array:

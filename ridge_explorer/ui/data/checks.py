@@ -50,7 +50,7 @@ class ChecksCard:
         rows = mui.TextInput(label="Runs left out", placeholder="15:16, B-40", width=150, **SMALL)
         self._excluded = Control(rows, self._set_excluded)
         self._findings = pn.Column(sizing_mode="stretch_width")
-        controls = self._estimator, self._units, self._failed, self._excluded, self._log
+        controls = self._log, self._failed, self._excluded, self._estimator, self._units
         self.layout = box(
             heading(
                 "Output and checks",
@@ -58,8 +58,8 @@ class ChecksCard:
                 "or, without any, those of the surrogate. Physical gradients are per unit of each "
                 "input, normalised ones per half of its range.",
             ),
-            toolbar(output_select(session, "data"), *(control.widget for control in controls)),
             self._findings,
+            toolbar(output_select(session, "data"), *(control.widget for control in controls)),
             styles={"overflow-y": "auto"},
         )
         self._found.watch(self._list)
@@ -69,7 +69,7 @@ class ChecksCard:
         analysis = self._session.analysis
         settings = analysis.settings
         self._estimator.show(settings.estimator)
-        self._units.show(settings.gradient_units, disabled=analysis.runs.check is None)
+        self._units.show(settings.gradient_units, visible=analysis.runs.check is not None)
         self._log.show(analysis.model.log, disabled=analysis.output is None)
         self._failed.show("" if settings.failed is None else number_text(settings.failed))
         self._excluded.show(analysis.dataset.named_runs(analysis.dataset.left_out_rows))

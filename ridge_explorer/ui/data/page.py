@@ -2,7 +2,6 @@
 
 import numpy as np
 import panel as pn
-import panel_material_ui as mui
 
 from ridge_explorer.data.colouring import colouring
 from ridge_explorer.plots.inputs import InputsPlot
@@ -12,25 +11,32 @@ from ridge_explorer.state.session import Session
 from ridge_explorer.ui.data.checks import ChecksCard
 from ridge_explorer.ui.data.columns import ColumnsCard
 from ridge_explorer.ui.data.sources import SourceControls
-from ridge_explorer.ui.parts import Card, grid, toolbar
-from ridge_explorer.ui.wiring import SMALL, Control, button, follow, leave_out, link_selection
+from ridge_explorer.ui.parts import CORNER, Card, grid, toolbar
+from ridge_explorer.ui.wiring import Control, button, follow, leave_out, link_selection, name_select
 
 
 class DataPage:
     def __init__(self, session: Session) -> None:
         self._session, self._plot = session, InputsPlot()
         self._axes = [
-            Control(mui.Select(label=label, width=130, **SMALL), lambda _: self._draw())
+            Control(name_select(label, 110, 230), lambda _: self._draw())
             for label in ("Across", "Up")
         ]
-        leave = button("Leave out selected", lambda: leave_out(session, session.selection))
+        leave = button(
+            "Leave out selected",
+            lambda: leave_out(session, session.selection),
+            variant="text",
+            margin=0,
+            styles=CORNER,
+        )
         self._card = Card(
             session,
             "Where the runs are",
             "Every run at two of its inputs, in your own units. Failures that gather in one corner "
             f"say where the simulation breaks down. {SELECTING}",
             self._plot.figure,
-            toolbar(*(axis.widget for axis in self._axes), leave),
+            toolbar(*(axis.widget for axis in self._axes)),
+            leave,
             lines=1,
         )
         link_selection(session, "data", self._plot.runs["used"])
@@ -42,7 +48,7 @@ class DataPage:
             ChecksCard(session).layout,
             self._card.layout,
             columns="1fr",
-            rows="minmax(260px, 1fr)",
+            rows="minmax(200px, 1fr) minmax(240px, 1fr)",
             margin=0,
         )
         self.layout = pn.Column(
@@ -71,6 +77,5 @@ class DataPage:
         self._plot.show(rows, study.dataset.labels, across, up, value)
         thinned = " Thinned, extremes kept." * (len(runs.rows) > MOST_SHOWN)
         self._card.say(
-            f"● {len(runs.rows):,} used, × {len(runs.failed_rows):,} failed, "
-            f"□ {len(left_out):,} left out.{thinned}"
+            f"A run is ● if it is used, × if it failed and □ if it is left out.{thinned}"
         )

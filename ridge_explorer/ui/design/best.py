@@ -1,5 +1,6 @@
 """What is best? One output's optimum, or the Pareto front of two, under constraints."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -13,8 +14,10 @@ from ridge_explorer.design.trade_off import feasible_region, principal_angles
 from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.plots.canvas import label_axes
 from ridge_explorer.plots.design.optimum import FeasiblePlot, TradeOffPlot
+from ridge_explorer.plots.names import wrapped
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.state.screen import Answer
+from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.designs import Search
 from ridge_explorer.study.front import predicted_front
 from ridge_explorer.study.probability import probability, scatter_around
@@ -29,10 +32,12 @@ from ridge_explorer.ui.parts import Card, box, grid, heading, markup, toolbar
 from ridge_explorer.ui.wiring import button, link_selection
 
 _ANGLES = 4
+_NO_TOLERANCES = "A yield needs tolerances. Type them under Will it hold?"
 
 
 class Best(Question):
     key, title = "best", "What is best?"
+    leads = True
 
     def __init__(self, review: Review) -> None:
         super().__init__(review)
@@ -84,7 +89,7 @@ class Best(Question):
                 ),
                 below,
                 columns="1fr",
-                rows="minmax(190px, 1fr) clamp(145px, 24vh, 230px)",
+                rows="minmax(190px, 1fr) clamp(165px, 24vh, 230px)",
             ),
             sizing_mode="stretch_both",
         )
@@ -99,6 +104,8 @@ class Best(Question):
 
     def mark(self) -> None:
         answer = self.answer
+        if not self._lacks_tolerances:
+            self.suggest(self._work())
         self._list.show(self.designs)
         self._fields.mark()
         self._locks.mark()
@@ -106,7 +113,10 @@ class Best(Question):
         self._front.mark(self.designs)
         traded = bool(answer and self._trades(answer)) and not self.review.objective.second
         self._progress.refresh(wanted=not traded)
-        self._trade.layout.visible, self._region.layout.visible = traded, bool(answer)
+        self._trade.layout.visible, self._region.layout.visible = (
+            traded,
+            bool(answer and answer.objective.constraints),
+        )
         if answer and answer.objective.second:
             chosen = self._list.chosen or answer.designs[0]
             self._shape.show(self.sliders_at(chosen), "The chosen design")
@@ -120,21 +130,27 @@ class Best(Question):
         self._say()
 
     def optimise(self) -> None:
-        search = self.review.search
-        if search.objective.min_yield and not search.tolerances:
-            self.session.tell("A yield needs tolerances. Type them under Will it hold?")
-        elif second := search.objective.second:
-            self.find(partial(predicted_front, self.session.study, search.objective, second))
+        if self._lacks_tolerances:
+            self.session.tell(_NO_TOLERANCES)
         else:
-            self.find(search.optimum)
+            self.find(self._work())
+
+    @property
+    def _lacks_tolerances(self) -> bool:
+        return bool(self.review.objective.min_yield) and not self.review.search.tolerances
+
+    def _work(self) -> Callable[[], list[Design]]:
+        search = self.review.search
+        if second := search.objective.second:
+            return partial(predicted_front, self.session.study, search.objective, second)
+        return search.optimum
 
     def _say(self) -> None:
         if not (answer := self.answer):
-            prompt = "Choose the objective and any constraints, then press Find the optimum."
-            self._list.say(self.finding.message or prompt)
+            self._list.say(_NO_TOLERANCES if self._lacks_tolerances else self.finding.message)
             return
         changed = answer.objective != self.review.objective
-        stale = "⚠ The objective has changed since this was found. " * changed
+        stale = "⚠ The objective has changed. Press Find the optimum again. " * changed
         self._list.say(stale + (self._feasible.value[0] if self._feasible.value else ""))
 
     def _show_angles(self) -> None:
@@ -143,26 +159,22 @@ class Best(Question):
             mine, theirs = (a.response.directions[:, :_ANGLES] for a in (main, other))
             (first,) = principal_angles(mine[:, :1], theirs[:, :1])
             angles = ", ".join(f"{angle:.0f}°" for angle in principal_angles(mine, theirs))
-            rows.append((other.output, f"{first:.0f}°", angles))
-        header = [f"{main.output} and", "First directions", "Subspaces"]
+            rows.append((wrapped(str(other.output), 24, 1), f"{first:.0f}°", angles))
+        header = ["Against", "First directions", "Subspaces"]
         self._angles.object, self._geometry.visible = table_html(header, rows), bool(rows)
 
     def _explain(self, answer: Answer) -> None:
         search = self.session.study.search(answer.objective)
+        traded = self._trades(answer)
         request = answer, (search.tolerances, search.document.frozen, *search.analyses.values())
 
         def sample() -> tuple[str, Goal, Array, Mask]:
             goal = search.goal
             designs, feasible = feasible_region(goal, search.domain, 1500, search.main.seed)
-            return (
-                _against_runs(search, answer),
-                goal,
-                designs,
-                feasible,
-            )
+            return _against_runs(search, answer, traded), goal, designs, feasible
 
         self._feasible.ask(request, sample, cached=False)
-        if self._trades(answer):
+        if traded:
             self._curve.ask((answer, request[1][1:]), search.trade_off, cached=False)
 
     def _trades(self, answer: Answer) -> bool:
@@ -178,7 +190,7 @@ class Best(Question):
             return
         (_, goal, designs, feasible), (answer, _) = self._feasible.value, self._feasible.request
         plane, analysis = self.map.plane.copy(), self.map.analysis
-        labels = [f"Direction {k} of {analysis.output}" for k in (1, 2)]
+        labels = [f"Direction 1 of {analysis.output}", "Direction 2"]
         if len(goal.responses) > 1:
             plane[:, 1] = goal.responses[1].directions[:, 0]
             labels[1] = f"Direction 1 of {goal.responses[1].label}"
@@ -187,7 +199,7 @@ class Best(Question):
         self._region_plot.show(designs @ plane, feasible, corners, best)
         label_axes(self._region_plot.figure, *labels)
         share = f"{feasible.mean():.1%} of {len(feasible):,} random designs (dots) are feasible."
-        self._region.say(share if goal.limits else "With no constraints, every design is feasible.")
+        self._region.say(share)
         self._say()
 
     def _show_trade_off(self) -> None:
@@ -210,7 +222,9 @@ def _yield(search: Search, answer: Answer) -> str:
     return f"Its yield is {probability(search.conditions, scatter)}"
 
 
-def _against_runs(search: Search, answer: Answer) -> str:
+def _against_runs(search: Search, answer: Answer, best_run: bool) -> str:
+    """With `best_run` it names the best real run, which otherwise has a card of its own."""
+
     def span(output: object) -> str:
         column = search.document.dataset.table[str(output)]
         ends = (answer.designs[k].predictions[str(output)][0] for k in (0, -1))
@@ -226,6 +240,10 @@ def _against_runs(search: Search, answer: Answer) -> str:
             f"No design is best in both. Along the predicted front, {main} goes from {span(main)} "
             f"as {second.output} goes from {span(second.output)}."
         )
+    sentences = [predicted, best_sentence(search) if best_run else ""]
     if not len(search.best_runs()):
-        return f"{predicted} {best_sentence(search)} Check the prediction with a new run."
-    return predicted if second else f"{predicted} {best_sentence(search)}"
+        sentences.append("Check the prediction with a new run.")
+    values = search.document.dataset.table[str(main)].values[search.main.runs.rows]
+    if min(design.predictions[str(main)][0] for design in answer.designs) < 0 < values.min():
+        sentences.append("⚠ No run is below zero. If none can be, turn on Logarithm under Data.")
+    return " ".join(filter(None, sentences))

@@ -67,8 +67,9 @@ class MapCards:
         self._pending: Sequence[Design] | None = None
         self.plots.show_attainable(*shown.attainable[0], *shown.attainable[1])
         self.plane.layout.visible = not flat
-        error = f"{main.typical_error:.3g} in {main.label}"
-        self.line.say(f"{main.model.describe()}, with a held-out error of {error}.")
+        self.line.say(
+            f"{main.model.describe()}, with a held-out error of {main.typical_error:.3g}."
+        )
         self.plane.say(
             f"The bounds reach the dashed outline; hatched parts have no runs. {self._hint}"
         )

@@ -12,7 +12,7 @@ from ridge_explorer.study.decisions import Condition, Sign
 from ridge_explorer.ui.design.fields import ValueField, round_for_display
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.parts import toolbar
-from ridge_explorer.ui.wiring import SMALL, Control, button
+from ridge_explorer.ui.wiring import SMALL, Control, button, name_select
 
 Conditions = tuple[Condition, ...]
 
@@ -65,7 +65,7 @@ class _Row:
     def __init__(self, owner: ConditionFields, position: int) -> None:
         self._owner, self._position = owner, position
         number = f" {position + 1}" if position else ""
-        output = mui.Select(label=f"{owner.noun.capitalize()}{number} on", width=140, **SMALL)
+        output = name_select(f"{owner.noun.capitalize()}{number} on", 140)
         self._output = Control(output, self._retarget)
         side = mui.Select(label=f"Side{number}", options=list(owner.sides), width=115, **SMALL)
         self._side = Control(side, lambda _: self._edit())

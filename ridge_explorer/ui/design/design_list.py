@@ -51,7 +51,9 @@ class DesignList:
 
     @property
     def chosen(self) -> Design | None:
-        return self._designs[self._table.chosen[0]] if self._table.chosen else None
+        """The design of the chosen row, or else the only one."""
+        rows = self._table.chosen or [0] * (len(self._designs) == 1)
+        return self._designs[rows[0]] if rows else None
 
     def show(self, designs: Sequence[Design]) -> None:
         question, analyses = self._question, self._question.review.analyses
@@ -69,21 +71,24 @@ class DesignList:
             outputs = [name for name in named if name in dataset.outputs]
             inputs = question.map.domain.names[:MOST_COLUMNS]
             header = [*map(dataset.heading, outputs), "Extrapolates", *map(dataset.heading, inputs)]
+            far = [extrapolates(design, analyses).partition(": ") for design in self._designs]
             rows = (
                 [
                     f"Run {design.id}" if design.id else design.label,
                     *(interval_text(design.predictions.get(name)) for name in outputs),
-                    extrapolates(design, analyses),
+                    verdict,
                     *(text_like(design.inputs.get(n, ""), dataset.table[n]) for n in inputs),
                 ]
-                for design in self._designs
+                for design, (verdict, _, _) in zip(self._designs, far, strict=True)
             )
             note = f"The CSV has all {len(self._all):,}." * (len(self._all) > len(designs))
+            reasons = "; ".join(dict.fromkeys(reason for _, _, reason in far if reason))
+            note = f"Take care: {reasons}. {note}" if reasons else note
             self._table.fill(["Design", *header] if designs else [], rows, note)
         current = question.session.what_if
         chosen = (k for k, d in enumerate(designs) if current and question.sliders_at(d) == current)
         self._table.chosen = list(chosen)
-        self._buttons[0].disabled, self._buttons[-1].disabled = not self._table.chosen, not designs
+        self._buttons[0].disabled, self._buttons[-1].disabled = not self.chosen, not designs
 
     def _download(self) -> None:
         make = partial(designs_csv, self._all, self._question.review.analyses)

@@ -6,19 +6,19 @@ from functools import partial
 
 import numpy as np
 import panel as pn
-import panel_material_ui as mui
 
 from ridge_explorer.data.names import listing
 from ridge_explorer.design.freezing import freezing_order
 from ridge_explorer.plots.design.statistics import FreezingPlot
 from ridge_explorer.plots.sobol import SobolPlot
 from ridge_explorer.study.diagnostics import freezing
+from ridge_explorer.surrogate.verdict import floored_percent
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.design.review import Review
 from ridge_explorer.ui.number_field import NumberField
 from ridge_explorer.ui.parts import Card, grid, toolbar
 from ridge_explorer.ui.validate.inputs import SOBOL_MEANING
-from ridge_explorer.ui.wiring import Control, button, on_tap
+from ridge_explorer.ui.wiring import Control, button, on_tap, several_select
 
 
 class Freeze(Question):
@@ -31,11 +31,7 @@ class Freeze(Question):
         self._bars, self._curve = SobolPlot("freezing-indices", most=25), FreezingPlot()
         self._idle = button("Freeze the idle inputs", self._freeze_idle, variant="contained")
         self._frozen = Control(
-            mui.MultiChoice(
-                label="Frozen inputs, which every search holds at their centres",
-                sizing_mode="stretch_width",
-                margin=6,
-            ),
+            several_select("Frozen inputs, which every search holds at their centres"),
             self._freeze,
         )
         self._count = Control(
@@ -44,7 +40,7 @@ class Freeze(Question):
         )
         self._scores = Card(
             self.session,
-            "Which inputs matter",
+            "Which inputs matter?",
             f"{SOBOL_MEANING} Click a bar to freeze or release its input.",
             self._bars.figure,
             lines=2,
@@ -118,7 +114,7 @@ class Freeze(Question):
 
     def _show_cost(self, frozen: list[int]) -> None:
         test, curve, idle = self._test.value
-        (before, r2_before), (after, r2_after) = test.cost([]), test.cost(frozen)
+        (before, _), (after, r2) = test.cost([]), test.cost(frozen)
         self._curve.show(curve, np.array([len(frozen), after]), self.map.response.label)
         advice = "No input is clearly idle."
         if len(idle):
@@ -126,8 +122,8 @@ class Freeze(Question):
             advice = f"For {self.session.output}, idle and safe to freeze: {names}."
         cost = (
             f"Freezing {len(frozen):,} of the inputs takes the held-out error from "
-            f"{before:.3g} to {after:.3g}, and R² from {r2_before:.3f} to {r2_after:.3f}."
+            f"{before:.3g} to {after:.3g}. The model then explains {floored_percent(r2)}."
             if frozen
-            else f"With nothing frozen the held-out error is {before:.3g} (R² {r2_before:.3f})."
+            else f"With nothing frozen the held-out error is {before:.3g}."
         )
         self._cost.say(self.map.caution or f"{cost} {advice}")

@@ -50,6 +50,8 @@ class NextRuns(Question):
         self._advice = Text(margin=(0, 12, 4, 12), min_height=17)
         self._outlook = review.result("Judging whether another batch will pay")
         self._outlook.watch(self._advise)
+        self._preview = review.result("Choosing runs")
+        self._preview.param.watch(lambda _: self._show_runs(), "status")
         below = row(self._list.layout, self._outcomes.plot.layout, self._outcomes.table)
         self._list.layout.styles = self._list.layout.styles | {"flex": "1.7 1 0"}
         self.layout = pn.Column(
@@ -96,24 +98,43 @@ class NextRuns(Question):
 
     def mark(self) -> None:
         study, optimising = self.session.study, self._optimising
-        proposed = study.document.proposed
         self._purpose.show(_OPTIMISE if optimising else _IMPROVE)
-        self._maps.mark(proposed)
         self._locks.mark()
         self._fields.mark(shown=optimising, near_runs=False)
         self._fields.min_yield.visible = optimising and bool(self.review.objective.min_yield)
         self._progress.refresh()
-        self._front.mark(proposed)
         self._outcomes.mark()
         self._run.visible = bool(built_in.model_of(study.dataset))
         self._add.visible = not self._run.visible
-        self._list.show(proposed)
-        self._discard_one.disabled, self._discard_all.disabled = not self._list.chosen, not proposed
-        self._list.say(self.finding.message or self._prompt(len(proposed)))
+        self._ask_for_preview()
+        self._show_runs()
         self._ask_outlook()
 
+    def _ask_for_preview(self) -> None:
+        """While no run is pending, the list shows those that Propose runs would add."""
+        search = self.review.search
+        if search.document.proposed:
+            self._preview.clear()
+            return
+        stated = self._optimising, self._count.value, search.objective, search.document.frozen
+        request = *stated, search.tolerances, *search.analyses.values()
+        self._preview.ask(request, partial(self._proposer(), search), cached=False)
+
+    def _show_runs(self) -> None:
+        if not (self.review.ready and self.map is self.review.map.value):
+            return
+        pending = self.session.study.document.proposed
+        runs = pending or self._preview.value or ()
+        self._maps.mark(runs)
+        self._front.mark(runs)
+        self._list.show(runs)
+        self._discard_one.disabled = not (pending and self._list.chosen)
+        self._discard_all.disabled = not pending
+        self._list.say(self.finding.message or self._preview.message or self._prompt(len(pending)))
+
     def propose(self) -> None:
-        self.find(partial(self._proposer(), self.review.search))
+        shown, propose, search = self._preview.value, self._proposer(), self.review.search
+        self.find(lambda: shown or propose(search))
 
     def found(self, answer: Answer) -> None:
         self.session.edit("Propose runs", batches.add_proposals, answer.designs)
@@ -153,8 +174,8 @@ class NextRuns(Question):
 
     def _prompt(self, n_pending: int) -> str:
         if not n_pending:
-            either = " or Run the batch" if self._run.visible else ""
-            return f"Choose a purpose, then press Propose runs{either}."
+            either = ", or Run the batch" if self._run.visible else ""
+            return f"These are only suggested. Press Propose runs to keep them{either}."
         if self._run.visible:
             return f"{n_pending:,} pending. Press Run the batch to add the model's results."
         return f"{n_pending:,} pending. Download these, run them, then add the results."

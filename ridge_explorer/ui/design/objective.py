@@ -14,7 +14,7 @@ from ridge_explorer.ui.design.fields import ValueField
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import hint, toolbar
-from ridge_explorer.ui.wiring import SMALL, Control, button
+from ridge_explorer.ui.wiring import SMALL, Control, button, name_select
 
 _NONE = -1
 _MEANING = """A second objective turns the one best design into a Pareto front.
@@ -81,12 +81,8 @@ class ObjectiveFields:
 
     def __init__(self, question: Question) -> None:
         self._question, change = question, question.review.set_objective
-        self._sense = Control(
-            mui.Select(label="Objective", width=160, **SMALL), lambda k: change(maximise=k == 1)
-        )
-        self._second = Control(
-            mui.Select(label="Second objective", width=150, **SMALL), self._set_second
-        )
+        self._sense = Control(name_select("Objective", 160), lambda k: change(maximise=k == 1))
+        self._second = Control(name_select("Second objective"), self._set_second)
         self._seconds: list[SecondObjective] = []
         self._near = Control(
             mui.Switch(label="Stay near the runs", **SMALL), lambda on: change(near_runs=on)

@@ -20,7 +20,8 @@ from ridge_explorer.ui.workarounds import Tabs
 
 QUESTIONS = (Point, WhatIf, Target, Best, Scatter, Probability, Freeze, NextRuns, Pinned)
 _KEYS = [question.key for question in QUESTIONS]
-_TABS = {"& .MuiTab-root": {"minWidth": 0, "padding": "6px 8px", "textTransform": "none"}}
+_TAB = {"minHeight": "40px", "minWidth": 0, "padding": "6px 7px", "letterSpacing": 0}
+_TABS = {"minHeight": "40px", "& .MuiTab-root": _TAB | {"textTransform": "none"}}
 
 
 class DesignPage:
@@ -31,7 +32,8 @@ class DesignPage:
             items=[question.title for question in QUESTIONS],
             variant="scrollable",
             sx=_TABS,
-            margin=(0, 6),
+            margin=0,
+            align="center",
             sizing_mode="stretch_width",
             styles={"min-width": "0"},
         )

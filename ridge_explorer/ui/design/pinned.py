@@ -26,7 +26,7 @@ class Pinned(Question):
             row(self._maps.line.layout, self._maps.plane.layout, self._shape.layout),
             self._list.layout,
             columns="1fr",
-            rows="minmax(260px, 5fr) minmax(215px, 4fr)",
+            rows="minmax(220px, 5fr) minmax(195px, 4fr)",
             margin=8,
         )
 
@@ -37,7 +37,7 @@ class Pinned(Question):
     def mark(self) -> None:
         pinned = self.session.study.pinned
         self._maps.mark(pinned)
-        self._shape.show(self.current, "The chosen design")
+        self._shape.show(self.current, "The current design")
         self._list.show(pinned)
         chosen = self._list.chosen
         self._name.show(chosen.label if chosen else "", disabled=not chosen)

@@ -22,6 +22,8 @@ class Question:
     title: str
     layout: pn.Column
     finding: Result
+    leads = False
+    """Whether a suggested design becomes the current one, if the user has none."""
 
     def __init__(self, review: Review) -> None:
         self.review, self.session = review, review.session
@@ -69,17 +71,19 @@ class Question:
         return self.answer.designs if self.answer else ()
 
     def finds_designs(self, label: str) -> None:
-        """Set up `finding`, for a tab that calls `find`."""
+        """Set up `finding`, for a tab that calls `find` or `suggest`."""
 
         def changed(_: object) -> None:
             if designs := self.finding.value:
+                if self._asked or not self.answer:
+                    self.found(Answer(tuple(designs), self._objective))
+                if self._asked or (self.leads and not self.session.what_if):
+                    self.session.what_if = self.sliders_at(designs[0])
                 self.finding.clear()
-                self.found(Answer(tuple(designs), self._objective))
-                self.session.what_if = self.sliders_at(designs[0])
             if self.review.ready and self.map is self.review.map.value:
                 self.mark()
 
-        self.finding = self.review.result(label)
+        self.finding, self._asked = self.review.result(label), False
         self.finding.param.watch(changed, "status")
 
     def find(self, work: Callable[[], list[Design]]) -> None:
@@ -87,9 +91,16 @@ class Question:
         if not self.review.ready:
             self.session.tell(self.review.map.message)
             return
-        self._objective = self.review.objective
-        self.session.answers = {k: a for k, a in self.session.answers.items() if k != self.key}
+        self._objective, self._asked = self.review.objective, True
         self.finding.ask(object(), work, cached=False)
+        self.session.answers = {k: a for k, a in self.session.answers.items() if k != self.key}
+
+    def suggest(self, work: Callable[[], list[Design]], *request: object) -> None:
+        """`find` without being asked, if the tab has no designs. The study stays as it is."""
+        if not self.answer and (self.finding.status == "idle" or not self._asked):
+            self._objective, self._asked = self.review.objective, False
+            frozen = self.session.study.document.frozen
+            self.finding.ask((self._objective, frozen, *request), work, cached=False)
 
     def found(self, answer: Answer) -> None:
         self.session.answers = self.session.answers | {self.key: answer}

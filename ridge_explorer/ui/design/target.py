@@ -1,10 +1,12 @@
 """How do I get there? Designs for a typed value or a clicked point."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import panel as pn
 
+from ridge_explorer.study.decisions import Design
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
 from ridge_explorer.ui.design.design_list import DesignList
 from ridge_explorer.ui.design.fields import ValueField, count_field, round_for_display
@@ -57,7 +59,7 @@ class Target(Question):
     def draw(self) -> None:
         analysis = self.map.analysis
         self._maps.draw()
-        self._maps.line.say(f"Click at the height of the {analysis.output} that you want.")
+        self._maps.line.say(f"Type a target for {analysis.output}, or click at its height.")
         self._shape.draw()
         typical = np.median(analysis.predictions(self.map.response.points[:200])[:, 0])
         self._typical = round_for_display(typical, self.map.values)
@@ -68,15 +70,14 @@ class Target(Question):
     def mark(self) -> None:
         target = self.review.asked.target
         self._value.show(self._typical if target is None else target)
+        self.suggest(self._work(self._value.value), self._value.value, self._count.value)
         self._maps.mark(self.designs)
         self._locks.mark()
-        self._shape.show(self.current, "The chosen design")
+        self._shape.show(self.current, "The current design")
         self._list.show(self.designs)
         self._list.say(self.finding.message or self._summary(len(self.designs)))
 
     def _summary(self, found: int) -> str:
-        if not found:
-            return f"Type a target for {self.session.output}, or click a shadow plot."
         if found == 1:
             return "One design inside the bounds gets there, by the model."
         return f"{found} designs inside the bounds get there by the model, chosen to differ most."
@@ -93,7 +94,10 @@ class Target(Question):
     def for_value(self) -> None:
         target = self._value.value
         self.review.set_question("Set the target", target=target)
-        self.find(partial(self.review.search.for_target, target, self._count.value))
+        self.find(self._work(target))
+
+    def _work(self, target: float) -> Callable[[], list[Design]]:
+        return partial(self.review.search.for_target, target, self._count.value)
 
     def _for_place(self) -> None:
         place = np.array([field.value for field in self._place])

@@ -6,6 +6,7 @@ import panel as pn
 from ridge_explorer.data.writing import text_like
 from ridge_explorer.errors import InputError
 from ridge_explorer.plots.design.statistics import HistogramPlot
+from ridge_explorer.plots.names import wrapped
 from ridge_explorer.plots.sobol import SharesPlot
 from ridge_explorer.sensitivity.result import share
 from ridge_explorer.study import edits
@@ -14,12 +15,15 @@ from ridge_explorer.study.probability import Tolerances, scatter_around, toleran
 from ridge_explorer.ui.design.conditions import constraint_fields
 from ridge_explorer.ui.design.question import Question
 from ridge_explorer.ui.design.review import Review
-from ridge_explorer.ui.lists import RowTable, text_field
+from ridge_explorer.ui.lists import RowTable, cell_text, text_field
 from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import Card, Text, box, grid, heading
 from ridge_explorer.ui.wiring import button
 
-_PROMPT = "Type a standard deviation for each input that scatters, such as 0.1 or 2%."
+_EXAMPLE = (
+    "This example takes 1% of each input's range. Type a standard deviation for each input that "
+    "scatters, such as 0.1 or 2%."
+)
 
 
 class Scatter(Question):
@@ -30,15 +34,15 @@ class Scatter(Question):
         self._constraints, self._found = constraint_fields(self), review.result("Scattering")
         self._inputs, self._statistics = RowTable(edit=self._type), RowTable(pick=self._pick)
         self._yield = Text(styles={"font-weight": "600"}, min_height=36)
-        self._histogram, self._drivers = HistogramPlot("scatter"), SharesPlot("drivers")
+        self._histogram, self._drivers = HistogramPlot("scatter"), SharesPlot("drivers", 8)
         self._output = ""
-        self._example = button("Try 1% of each range", self._try, variant="contained")
+        self._example = button("Keep 1% of each range", self._keep_example, align="center")
         self._histogram_card = Card(
             self.session,
             "The output of many parts",
             "The surrogate's predictions for parts made to this design with these tolerances.",
             self._histogram.figure,
-            lines=1,
+            lines=2,
         )
         self._drivers_card = Card(
             self.session,
@@ -46,13 +50,13 @@ class Scatter(Question):
             "Total Sobol indices under this scatter. They can differ wholly from the ranking over "
             "all designs. Tighten the tolerance with the longest bar first.",
             self._drivers.figure,
-            lines=1,
+            lines=2,
         )
         meaning = (
             "The design is the current one: that of What if, or the last one found or chosen. Each "
             "input scatters about it normally and independently. A percentage is of its value now."
         )
-        self._right = grid(
+        answers = grid(
             grid(
                 self._histogram_card.layout, self._drivers_card.layout, columns="1fr 1fr", margin=0
             ),
@@ -65,10 +69,14 @@ class Scatter(Question):
             margin=0,
         )
         self.layout = pn.Column(
-            pn.Row(self._constraints.add, self._constraints.layout, sizing_mode="stretch_width"),
+            pn.Row(
+                self._example,
+                self._constraints.add,
+                self._constraints.layout,
+                sizing_mode="stretch_width",
+            ),
             self._yield.pane,
-            self._example,
-            grid(box(heading("Tolerances", meaning), self._inputs), self._right, columns="2fr 5fr"),
+            grid(box(heading("Tolerances", meaning), self._inputs), answers, columns="1fr 2fr"),
             sizing_mode="stretch_both",
         )
         self._constraints.add.align = "center"
@@ -76,18 +84,24 @@ class Scatter(Question):
 
     def mark(self) -> None:
         review, search, domain = self.review, self.review.search, self.map.domain
-        design, sd, analyses = (
-            domain.decode(np.array(self.current)),
-            search.tolerances,
-            review.analyses,
-        )
+        design, analyses = domain.decode(np.array(self.current)), review.analyses
+        self._example.visible = not search.tolerances.keys() & design.keys()
+        example = self._one_percent() if self._example.visible else {}
+        sd = example or search.tolerances
         self._constraints.show(search.objective.constraints)
         fixed = (domain.categorical | domain.derived)[domain.firsts]
         rows = (
             [
-                search.main.dataset.heading(name),
+                wrapped(search.main.dataset.heading(name), 30, 1),
                 text_like(design[name], search.main.dataset.table[name]),
-                "" if is_fixed else text_field("sd", f"sd of {name}", sd.get(name)),
+                ""
+                if is_fixed
+                else text_field(
+                    "sd",
+                    f"sd of {name}",
+                    search.tolerances.get(name),
+                    cell_text(example.get(name, "")),
+                ),
             ]
             for name, is_fixed in zip(domain.names, fixed, strict=True)
         )
@@ -96,20 +110,20 @@ class Scatter(Question):
         def work() -> Tolerances:
             return tolerances(scatter_around(search.main, design, sd), analyses, search.conditions)
 
-        self._right.visible = scatters = bool(sd.keys() & design.keys())
-        self._example.visible = not scatters
-        if scatters:
-            self._found.ask((design, sd, search.conditions, analyses), work, cached=False)
+        if sd.keys() & design.keys():
+            self._found.ask((design, sd, search.conditions, analyses, example), work, cached=False)
         else:
             self._found.clear()
 
-    def _try(self) -> None:
-        """A first tolerance for each continuous input, to be typed over."""
+    def _keep_example(self) -> None:
+        self.session.edit("Set tolerances", edits.set_tolerances, self._one_percent())
+
+    def _one_percent(self) -> dict[str, float]:
+        """A first tolerance for each continuous input."""
         domain, table = self.map.domain, self.map.analysis.dataset.table
         free = ~(domain.discrete | domain.derived)[domain.firsts]
         spans = np.ptp(table.matrix(domain.names, self.map.response.rows), axis=0)
-        sd = {domain.names[k]: float(f"{spans[k] / 100:.2g}") for k in np.flatnonzero(free)}
-        self.session.edit("Set tolerances", edits.set_tolerances, sd)
+        return {domain.names[k]: float(f"{spans[k] / 100:.2g}") for k in np.flatnonzero(free)}
 
     def _type(self, position: int, _: str, text: str) -> None:
         name, text = self.map.domain.names[position], text.strip()
@@ -127,7 +141,7 @@ class Scatter(Question):
 
     def _show(self) -> None:
         if not (found := self._found.value):
-            self._yield.say(self._found.message or _PROMPT)
+            self._yield.say(self._found.message or "Type a standard deviation for an input.")
             self._histogram.clear()
             self._drivers.clear()
             self._statistics.fill([], [])
@@ -139,7 +153,9 @@ class Scatter(Question):
         if found.passing:
             met = describe_conditions(constraints)
             said = f"The yield against {met} is {found.passing.describe()}."
-        self._yield.say(f"{said} {found.assumption}")
+        self._yield.say(
+            f"{_EXAMPLE} {said}" if self._example.visible else f"{said} {found.assumption}"
+        )
         outputs, dataset = list(found.statistics.index), self.map.analysis.dataset
         wanted = [self._output, *(c.output for c in constraints), *outputs]
         output = next(name for name in wanted if name in outputs)

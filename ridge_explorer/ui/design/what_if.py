@@ -7,6 +7,7 @@ from ridge_explorer.data.domain import Density
 from ridge_explorer.data.writing import digits_of, text_like
 from ridge_explorer.design.what_if import nearest_runs
 from ridge_explorer.errors import InputError
+from ridge_explorer.plots.names import wrapped
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.designs import predicted, why_extrapolating
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
@@ -30,7 +31,7 @@ class WhatIf(Question):
         super().__init__(review)
         session = self.session
         self._maps, self._shape = MapCards(self, "The star is this design."), ShapeCard(self)
-        select = corner_select(110)
+        select = corner_select(90)
         self._which = Control(select, lambda name: session.look(curve=name))
         self._curve = PredictedCurveCard(session, "what-if-predicted", select, lines=2)
         self._sliders = Sliders(slide=self._slide, enter=self._enter)
@@ -48,15 +49,19 @@ class WhatIf(Question):
             "relied on, and the table says so. Distances are in normalised inputs. "
             "Choose a nearest run to start from it."
         )
-        readout = box(heading("Predicted", meaning), self._predicted, self._nearest)
+        tables = grid(
+            self._predicted, self._nearest, columns="repeat(auto-fit,minmax(370px,1fr))", margin=0
+        )
+        tables.styles = tables.styles | {"gap": "0"}
+        readout = box(heading("Predicted", meaning), tables)
         plots = grid(
             row(self._maps.line.layout, self._maps.plane.layout),
             row(readout, self._shape.layout, self._curve.layout),
             columns="1fr",
-            rows="minmax(220px, 8fr) minmax(200px, 7fr)",
+            rows="minmax(200px, 1fr)",
             margin=0,
         )
-        readout.styles = readout.styles | {"min-width": "350px"}
+        readout.styles = readout.styles | {"min-width": "385px"}
         self.layout = pn.Column(
             toolbar(
                 self._run.widget,
@@ -65,7 +70,7 @@ class WhatIf(Question):
                 button("Pin this design", self._pin),
                 self._every,
             ),
-            grid(box(heading("Inputs"), self._sliders), plots, columns="2fr 5fr"),
+            grid(box(heading("Inputs"), self._sliders), plots, columns="5fr 14fr"),
             sizing_mode="stretch_both",
         )
 
@@ -74,7 +79,8 @@ class WhatIf(Question):
         self._maps.draw()
         self._shape.draw()
         self._sliders.inputs = [
-            {"name": dataset.heading(name), "levels": list(density.levels), "disabled": derived}
+            {"name": dataset.heading(name), "label": wrapped(dataset.heading(name), 22)}
+            | {"levels": list(density.levels), "disabled": derived}
             | _slider_range(density)
             for name, density, derived in zip(
                 domain.names, domain.densities, domain.derived[domain.firsts].tolist(), strict=True

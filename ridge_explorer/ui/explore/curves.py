@@ -22,7 +22,15 @@ from ridge_explorer.ui.explore.subspace import SubspaceCards
 from ridge_explorer.ui.number_field import parse_number
 from ridge_explorer.ui.parts import TWO_ROWS, Card, Text, grid, hint, place, toolbar
 from ridge_explorer.ui.predicted_curve import shown_curve
-from ridge_explorer.ui.wiring import SMALL, Control, button, download, follow, link_selection
+from ridge_explorer.ui.wiring import (
+    SMALL,
+    Control,
+    button,
+    download,
+    follow,
+    link_selection,
+    name_select,
+)
 
 _NONE = (
     "This study has no curve. If a block of columns is one output, such as a time series, select "
@@ -42,7 +50,7 @@ class View:
         self._found, self._morph = found, Morph(session)
         self._runs, self._modes, self._along = RunCurves(), ModesPlot(), AlongPlot()
         self._curve = Control(
-            mui.Select(label="Curve", width=150, **SMALL),
+            name_select("Curve"),
             lambda name: session.look(curve=name, curve_dimension=None),
         )
         self._at = Control(mui.TextInput(label="Value at", width=110, **SMALL), self._value_at)
@@ -93,7 +101,7 @@ class View:
         self._grid = grid(
             *cells.values(),
             *self._morph.middle,
-            columns="9fr 12fr 12fr 9fr",
+            columns="9fr 11fr 11fr 11fr",
             rows=TWO_ROWS,
         )
         self._none = Text(_NONE, margin=12)

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-import panel_material_ui as mui
 
 from ridge_explorer.data.domain import Value
 from ridge_explorer.models.airfoil import INPUTS
@@ -14,7 +13,7 @@ from ridge_explorer.study.curve_edits import summaries
 from ridge_explorer.study.directions import Direction, direction
 from ridge_explorer.ui.parts import Card, place
 from ridge_explorer.ui.predicted_curve import PredictedCurveCard, shown_curve
-from ridge_explorer.ui.wiring import SMALL, Control, follow, on_move
+from ridge_explorer.ui.wiring import Control, follow, name_select, on_move
 
 PLACE = "explore/curves"
 _MOST_OUTPUTS = 20
@@ -35,7 +34,7 @@ class Morph:
         self._picked = ""
         self._dragged: tuple[float, ...] | None = None
         self._start = np.zeros(0)
-        self.choice = mui.Select(label="Drag along", width=215, **SMALL)
+        self.choice = name_select("Drag along", 215)
         self._choice = Control(self.choice, self._pick)
         self.direction = Card(
             session,

@@ -9,11 +9,11 @@ from ridge_explorer.plots.outputs.overview import OverviewPlot
 from ridge_explorer.plots.outputs.run_lines import ParallelAxes
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.overview import WAITING, Overview, on_parallel_axes, overview
-from ridge_explorer.ui.parts import VERDICT_MEANING, Card, Text, grid
+from ridge_explorer.ui.parts import CORNER, VERDICT_MEANING, Card, Text, grid
 from ridge_explorer.ui.wiring import Control, follow, link_selection, on_tap, several_select
 
 PLACE = "explore/overview"
-_MOST_INPUTS, _MOST_OUTPUTS, _ROW_PIXELS = 18, 6, 16
+_MOST_INPUTS, _MOST_OUTPUTS, _ROW_PIXELS = 18, 6, 20
 
 
 class View:
@@ -35,7 +35,8 @@ class View:
             self._plot.figure,
             lines=1,
         )
-        choice = several_select("Choose the axes")
+        corner = CORNER | {"top": "6px", "max-width": "45%"}
+        choice = several_select("Choose the axes", margin=0, styles=corner)
         self._choice = Control(choice, self._choose)
         self._parallel = Card(
             session,
@@ -45,7 +46,7 @@ class View:
             "inputs, those that matter most are shown.",
             self._axes.figure,
             choice,
-            lines=1,
+            lines=2,
         )
         self._grid = grid(self._heat.layout, self._parallel.layout, columns="1fr", margin=8)
         self._none = Text("These are gradients alone, so there are no outputs.", margin=12)
@@ -61,8 +62,8 @@ class View:
         analyses = [*map(study.analysis, study.outputs), *map(study.curve, study.curves)]
         self._none.pane.visible, self._grid.visible = not analyses, bool(analyses)
         if analyses:
-            least, share = 170 + _ROW_PIXELS * len(analyses), min(len(analyses), 12) + 4
-            rows = f"minmax({least}px, {share}fr) minmax(300px, 12fr)"
+            least, share = 130 + _ROW_PIXELS * len(analyses), min(len(analyses), 12) + 4
+            rows = f"minmax({least}px, {share}fr) minmax(250px, 12fr)"
             self._grid.styles = self._grid.styles | {"grid-template-rows": rows}
             self._found.ask(analyses, partial(overview, analyses), cached=False)
             self._ask_for_lines()
@@ -103,4 +104,4 @@ class View:
     def _draw_lines(self, lines: tuple) -> str:
         (dataset, names, _), (rows, heights, ends) = self._lines.request, lines
         sentence = self._axes.show(rows, names, heights, ends, len({*names} & {*dataset.inputs}))
-        return f"{sentence} Drag a box to select runs here and in every other plot."
+        return f"{sentence} Drag a box to select runs in every plot."

@@ -36,7 +36,7 @@ class View:
     def __init__(self, session: Session) -> None:
         self._session, found = session, SharedExploration(session)
         self._found, self._explained, self._map = found, ExplainedPlot(), MapPlot()
-        choice = several_select("Outputs", min_width=260, max_width=520)
+        choice = several_select("Outputs", min_width=260, max_width=640)
         self._outputs = Control(
             choice, lambda names: session.look(together=tuple(names), shared_dimension=None)
         )

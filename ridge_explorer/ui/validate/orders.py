@@ -15,24 +15,31 @@ from ridge_explorer.surrogate.diagnostics import (
     simplest_adequate,
 )
 from ridge_explorer.ui.number_field import NumberField
-from ridge_explorer.ui.parts import Card, Text
+from ridge_explorer.ui.parts import Card, Text, hint
 from ridge_explorer.ui.wiring import button, follow, on_tap
 
 _AS_GOOD = 1.1
 
 
 class OrderCards:
-    """These take many fits, so they wait until `judged` holds the model's validation."""
+    """These take many fits, so they wait for the model to be `judged` and its inputs `ranked`.
 
-    def __init__(self, session: Session, judged: Result) -> None:
-        self._session, self._judged = session, judged
+    They then run one at a time, the quickest first. Taking turns, all would finish late.
+    """
+
+    def __init__(self, session: Session, judged: Result, ranked: Result) -> None:
+        self._session, self._judged, self._ranked = session, judged, ranked
         self._n = NumberField("Directions n", 1, 1, 1)
         self._degree = NumberField("Degree", 3, 1, limits.DEGREE, 90)
         self._automatic = button("Let the surrogate choose", lambda: self._set_order(None, None))
         adopt = button(
             "Use this polynomial", lambda: self._adopt(self._n.value, self._degree.value)
         )
-        self.controls = [self._n, self._degree, adopt, self._automatic]
+        meaning = hint(
+            "The surrogate is chosen from the runs. These controls replace it, on every page, with "
+            "the paper's plain polynomial of this many directions and this degree."
+        )
+        self.controls = [self._n, self._degree, adopt, self._automatic, meaning]
         self.errors = Card(
             session,
             "Would a least-squares polynomial do?",
@@ -56,6 +63,8 @@ class OrderCards:
         self._starts.watch(self._show_flag)
         self.errors.depend_on(self._cells, self._show_errors, lambda: self.errors.show(None))
         self.learning.depend_on(self._curve, self._show_curve, lambda: self.learning.show(None))
+        for earlier in ranked, self._starts, self._cells:
+            earlier.param.watch(lambda _: self._refresh(), "status")
         judged.watch(self._refresh)
         judged.watch(self._show_order)
         follow(session, "validate", self._show_order, "analysis", "view")
@@ -78,13 +87,19 @@ class OrderCards:
 
     def _refresh(self) -> None:
         analysis, executor = self._judged.request, self._session.executor
-        if not self._judged.value:
-            for result in self._starts, self._cells, self._curve:
+        due = bool(self._judged.value) and self._ranked.request is analysis
+        for earlier, result, work in (
+            (self._ranked, self._starts, partial(diagnostics.start_warning, analysis)),
+            (self._starts, self._cells, partial(diagnostics.error_grid, analysis, executor)),
+            (self._cells, self._curve, partial(diagnostics.learning_curve, analysis, executor)),
+        ):
+            if due := due and earlier.status in {"done", "failed"}:
+                result.ask(analysis, work)
+            else:
                 result.clear()
-            return
-        self._starts.ask(analysis, partial(diagnostics.start_warning, analysis))
-        self._cells.ask(analysis, partial(diagnostics.error_grid, analysis, executor))
-        self._curve.ask(analysis, partial(diagnostics.learning_curve, analysis, executor))
+        for card, result in (self.errors, self._cells), (self.learning, self._curve):
+            if result.status == "idle":
+                card.say("This is computed after the cards before it.")
 
     @property
     def _scale(self) -> float:

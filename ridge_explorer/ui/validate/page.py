@@ -2,6 +2,7 @@
 
 import panel as pn
 
+from ridge_explorer.numerics.arrays import standard_deviation
 from ridge_explorer.plots.dimension import DimensionPlot
 from ridge_explorer.plots.runs import SELECTING
 from ridge_explorer.plots.validation import ValidationPlots
@@ -26,16 +27,16 @@ class ValidatePage:
         self._against = Card(
             session,
             "Can I trust the predictions?",
-            "Each run is predicted by the surrogate, refitted without it. The error is the root "
-            "mean square miss, and R² the share of the output's variance that is explained.",
+            "Each run is predicted by the surrogate, refitted without it. The typical miss is the "
+            "root mean square of the dots' heights above or below the line.",
             self._plots.against,
             lines=2,
         )
         self._dimension = Card(
             session,
-            "Is there a ridge? Drag the line to choose n",
-            "The held-out R² of the best ridge of n directions. There is a ridge if the curve is "
-            "high after a few. The line is the same n as on Explore.",
+            "How many directions? Drag the line",
+            "R² is the share of the output's variation that the best ridge of n directions "
+            "explains. There is a ridge if it is high after a few. The line is Explore's n.",
             self._curve.figure,
             lines=2,
         )
@@ -61,15 +62,16 @@ class ValidatePage:
         self._judged.watch(self._show)
         follow(session, "validate", self._refresh, "analysis")
         follow(session, "validate", self._mark, "view")
-        inputs, orders = InputCards(session), OrderCards(session, self._judged)
+        inputs = InputCards(session)
+        orders = OrderCards(session, self._judged, inputs.found)
         cards = (
             *(self._against, self._dimension, inputs.indices),
             *(inputs.shapley, self._residuals, self._along, inputs.effects),
-            *(orders.learning, orders.errors, inputs.pairs),
+            *(inputs.pairs, orders.errors, orders.learning),
         )
         self._answers = pn.Column(
             *(self._trust.pane, self._ridge.pane, self._model.pane, orders.flag.pane),
-            grid(*(c.layout for c in cards), columns="1fr 1fr 1fr", rows="minmax(270px, 1fr)"),
+            grid(*(c.layout for c in cards), columns="1fr 1fr 1fr", rows="minmax(260px, 1fr)"),
             sizing_mode="stretch_both",
             styles=SHRINKS,
         )
@@ -94,8 +96,8 @@ class ValidatePage:
         self._judged.ask(analysis, judge)
 
     def _show(self) -> None:
-        cards = self._against, self._along, self._residuals
         if self._judged.value is None:
+            cards = self._against, self._along, self._residuals
             self._plots.runs.clear()
             self._curve.clear()
             self._trust.say(self._judged.message)
@@ -106,12 +108,27 @@ class ValidatePage:
         self._trust.say(held.validation.trust_sentence(held.output))
         self._ridge.say(self._curve.show(held.validation, held.output))
         self._model.say(model)
-        for card, sentence in zip(cards, self._plots.show(held), strict=True):
-            card.say(sentence)
+        _, along, residuals = self._plots.show(held)
+        self._against.say(
+            f"The dots are {len(held.rows):,} runs that the model was not fitted to. A perfect "
+            "prediction lies on the dashed line."
+        )
+        self._along.say(along)
+        self._residuals.say(residuals)
         self._mark()
 
     def _mark(self) -> None:
         if self._judged.value:
-            validation = self._judged.value[0].validation
-            n = self._session.view.dimension or validation.suggested_dimension
-            self._dimension.say(self._curve.mark(validation, n))
+            held = self._judged.value[0]
+            n = self._session.view.dimension or held.validation.suggested_dimension
+            self._curve.mark(held.validation, n)
+            self._dimension.say(_miss_with(held, n))
+
+
+def _miss_with(held: HeldOut, dimension: int) -> str:
+    validation, curve = held.validation, held.validation.r2_by_dimension
+    n, miss = min(dimension, len(curve)), validation.rmse
+    if validation.rmse_mean and curve[n - 1] != validation.r2:
+        miss = float(standard_deviation(held.actual)) * (1 - curve[n - 1]) ** 0.5
+    ends = " The curve ends there." * (n < dimension)
+    return f"The best ridge of {n} direction{'s' * (n > 1)} typically misses by {miss:.3g}.{ends}"
