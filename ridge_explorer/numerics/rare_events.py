@@ -43,7 +43,7 @@ def _tail(
         return 0.0, 0.0, LEAST / _STEPS
     probability, variance, step, count = 1.0, 0.0, _FIRST_STEP, len(scores)
     while True:
-        threshold = min(np.quantile(margins, 1 - 1 / _STEPS), 0.0)
+        threshold = min(np.quantile(margins, 1 - 1 / _STEPS, method="higher"), 0.0)
         if threshold < 0 and np.mean(margins >= threshold) > 0.5:  # A plateau.
             threshold = np.nextafter(threshold, 1)
         if not (kept := margins >= threshold).any():

@@ -7,18 +7,27 @@ from ridge_explorer.plots.outputs.curve import AlongPlot, ModesPlot, PredictedCu
 from ridge_explorer.plots.outputs.run_lines import RunCurves
 from ridge_explorer.plots.weights import WeightsPlot
 from ridge_explorer.study.curve_analysis import CurveAnalysis
+from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.study import Study
 from ridge_explorer.subspace.dimension import by_gap
 
+Called = tuple[str, Design]
+"""A design, after its name in a sentence."""
 
-def curve_plots(study: Study) -> Iterator[tuple[str, str, Figure]]:
-    """A title, a sentence and a figure for each view of each curve."""
+
+def curve_plots(study: Study, at: Called | None = None) -> Iterator[tuple[str, str, Figure]]:
+    """A title, a sentence and a figure for each view of each curve.
+
+    The prediction is `at` this design, or else at the last one pinned, or else at the centre.
+    """
+    last = study.pinned[-1] if study.pinned else None
+    at = at or ((f"“{last.label}”", last) if last else ("the centre of the bounds", Design("", {})))
     for number, name in enumerate(study.curves, 1):
-        for title, sentence, plot in _plots(study, study.curve(name), f"curve-{number}"):
+        for title, sentence, plot in _plots(study.curve(name), f"curve-{number}", at):
             yield f"{name}: {title}", sentence, plot
 
 
-def _plots(study: Study, analysis: CurveAnalysis, name: str) -> Iterator[tuple[str, str, Figure]]:
+def _plots(analysis: CurveAnalysis, name: str, at: Called) -> Iterator[tuple[str, str, Figure]]:
     curve, inputs, caution = analysis.curve, analysis.inputs, analysis.caution
     frame = curve.positions, analysis.values, curve.axis, analysis.heading
     runs, modes, along = RunCurves(name), ModesPlot(f"{name}-modes"), AlongPlot(f"{name}-along")
@@ -32,10 +41,8 @@ def _plots(study: Study, analysis: CurveAnalysis, name: str) -> Iterator[tuple[s
     sentence = weights.show(estimate, inputs.runs.domain.coordinates, directions)
     yield "active directions", f"{sentence} {caution}", weights.figure
 
-    centre = inputs.inputs_at(inputs.domain.centre)
-    last = study.pinned[-1] if study.pinned else None
-    design, where = (last.inputs, f"“{last.label}”") if last else ({}, "the centre of the bounds")
+    centre, (where, design) = inputs.inputs_at(inputs.domain.centre), at
     (predicted := PredictedCurve(f"{name}-predicted")).frame(*frame, analysis.upside_down)
-    predicted.show(*analysis.predictions(inputs.normalise([centre | design]))[:, 0])
-    said = f"The curve at {where}, with its 90% band. Grey is the range of the runs. {caution}"
-    yield "prediction", said, predicted.figure
+    predicted.show(*analysis.predictions(inputs.normalise([{**centre, **design.inputs}]))[:, 0])
+    said = f"The predicted curve at {where}, with its 90% band. Grey is the range of the runs."
+    yield "prediction", f"{said} {caution}", predicted.figure

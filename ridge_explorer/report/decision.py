@@ -11,6 +11,7 @@ from ridge_explorer.design.risk import Probability
 from ridge_explorer.errors import InputError
 from ridge_explorer.progress import track
 from ridge_explorer.report.scope import Scope
+from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Condition, Design
 from ridge_explorer.study.designs import Search, predicted, why_extrapolating
 from ridge_explorer.study.history import results
@@ -96,6 +97,14 @@ def decide(scope: Scope) -> Decision:
     return Decision(designs, runs, best, choice, obstacle)
 
 
+def correction(analysis: Analysis, candidate: Candidate) -> float:
+    """What the model misses at a real run, less the share that repeats show to be noise."""
+    actual = candidate.value(str(analysis.output))
+    expected = analysis.predictions(analysis.normalise([candidate.design.inputs]))[0, 0]
+    miss = (actual - expected) * (1 - analysis.response.noise_share**2)
+    return float(miss) if candidate.real and np.isfinite(miss) else 0.0
+
+
 def _predicted(scope: Scope, named: dict[str, Design]) -> Iterator[Candidate]:
     analyses = list(scope.analyses.values())
     deciding = [a for a in analyses if not scope.search or a.output in scope.search.analyses]
@@ -135,7 +144,11 @@ def _judged(scope: Scope, search: Search, candidate: Candidate) -> Candidate:
     if search.conditions and search.tolerances and not hopeless:
         with suppress(InputError):  # None of the inputs that vary may have a tolerance.
             scatter = scatter_around(search.main, design.inputs, search.tolerances)
-            passing = probability(search.conditions, scatter)
+            conditions = [
+                (replace(c, value=c.value - correction(analysis, candidate)), analysis)
+                for c, analysis in search.conditions
+            ]
+            passing = probability(conditions, scatter)
     enough = passing and passing.estimate >= (objective.min_yield or 0)
     if objective.min_yield and not (hopeless or enough):
         missed.append("the yield is too low" if passing else "the yield is not known")

@@ -55,7 +55,7 @@ def figures(study: Study, **view: Any) -> dict[str, Figure]:
     >>> list(rx.figures(study, degree=1))[:3]
     ['spectrum', 'distance', 'weights']
     """
-    plots = [plot for *_, plot in captioned(study, View(**view))]
+    plots = [plot for *_, plot in (*captioned(study, View(**view)), *curve_plots(study))]
     for plot in plots:  # They have no card to fill.
         plot.update(sizing_mode="stretch_width", height=330)
     return {plot.name: plot for plot in plots}
@@ -81,7 +81,6 @@ def captioned(study: Study, view: View) -> Iterator[Captioned]:
         yield from _fits(study, Fits(analysis, replace(view, dimension=n)))
         yield from _validation(analysis, n)
         yield from _sensitivity(analysis)
-    yield from curve_plots(study)
 
 
 def _fits(study: Study, fits: Fits) -> Iterator[Captioned]:

@@ -16,7 +16,6 @@ from ridge_explorer.plots.design.loop import FrontPlot, ProgressPlot
 from ridge_explorer.plots.design.optimum import TradeOffPlot
 from ridge_explorer.plots.outputs.overview import OverviewPlot
 from ridge_explorer.plots.validation import ValidationPlots
-from ridge_explorer.plots.weights import short_names
 from ridge_explorer.report.curves import curve_plots
 from ridge_explorer.report.decision import Candidate, Decision
 from ridge_explorer.report.figures import Captioned, captioned
@@ -29,7 +28,7 @@ from ridge_explorer.study.held_out import held_out
 from ridge_explorer.study.overview import overview
 from ridge_explorer.study.standing import standing
 
-_HEIGHT, _MOST_INPUTS = 225, 12
+_HEIGHT, _MOST_INPUTS = 225, 20
 _SHARP = "window.devicePixelRatio = Math.max(window.devicePixelRatio, 2)"
 """Bokeh draws at this many pixels to the page's one, and a printer shows them all."""
 _OF_A_CURVE = re.compile(r"curve-\d+(-along|-predicted)?")
@@ -61,7 +60,9 @@ class Gallery:
         study, label = scope.study, scope.study.analysis().runs.label
         main = [*_of_decision(scope, decision), *_overview(scope)]
         modelled = study.output not in scope.unmodelled
-        own = list(captioned(study, study.view) if modelled else curve_plots(study))
+        shown = (chosen.called, chosen.design) if (chosen := decision.choice) else None
+        own = list(captioned(study, study.view) if modelled else ())
+        own += curve_plots(study, shown)
         first = {plot[0]: plot for plot in reversed(own)}
         main += (_explained(first[kind], label) for kind in _READINGS if kind in first)
         for name, analysis in scope.analyses.items():
@@ -71,7 +72,7 @@ class Gallery:
                 plot = "Predicted against actual", sentence, plots.against
                 main.append(_explained(plot, analysis.runs.label))
         main += (plot for plot in own if _OF_A_CURVE.fullmatch(plot[2].name))
-        technical = [plot for plot in own if all(plot[2] is not shown for *_, shown in main)]
+        technical = [plot for plot in own if all(plot[2] is not figure for *_, figure in main)]
         figures = [_for_paper(figure) for *_, figure in (*main, *technical)]
         script, places = _embedded(figures) if figures else ("", ())
         self.main = list(_sections(main, places[: len(main)]))
@@ -113,9 +114,8 @@ def _overview(scope: Scope) -> Iterator[Captioned]:
         *_, found = overview(analyses)
         peaks = np.nan_to_num(found.totals).max(axis=0)
         drawn = np.sort(np.argsort(-peaks, kind="stable")[:_MOST_INPUTS])
-        names, totals = short_names(found.inputs, drawn), found.totals[:, drawn]
+        names, totals = [found.inputs[k] for k in drawn], found.totals[:, drawn]
         (plot := OverviewPlot()).show(names, found.outputs, totals, found.trusts)
-        plot.figure.xaxis.major_label_orientation = np.pi / 4 * (sum(map(len, names)) > 60)
         plot.figure.min_height = 130 + 22 * len(analyses)
         reading = "A darker cell is an input (above) that causes more of an output's variation."
         reading += f" The {len(drawn)} that matter most are drawn." * (len(drawn) < len(peaks))

@@ -1,6 +1,7 @@
 """What a report's answers do not rest on: runs, inputs and outputs, each by name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from ridge_explorer.data.digits import significant
 from ridge_explorer.data.failures import where_runs_fail
@@ -10,7 +11,7 @@ from ridge_explorer.design.freezing import freezing_test
 from ridge_explorer.report.markup import counted, heading, joined, paragraph
 from ridge_explorer.report.scope import Scope
 
-_MOST_NAMED = 1_000
+_MOST_NAMED, _LONG_STRETCH = 1_000, 12
 
 
 def omissions(scope: Scope) -> Iterator[str]:
@@ -28,15 +29,22 @@ def _runs(scope: Scope) -> Iterator[str]:
         if rows:
             outputs = joined(runs.output or "the gradients" for runs in group)
             yield (
-                f"{counted(len(rows), 'run')} failed or had a gap, and gave no usable value of "
-                f"{outputs}: {_named(data.labels[row] for row in rows)}. "
+                f"{counted(len(rows), 'run')} gave no usable value of {outputs} "
+                f"(failed, or left blank): {_named(_spans(data.labels, rows))}. "
                 f"{_where(data.table, group[0])}"
             )
     if rows := data.left_out_rows:
-        names = _named(data.labels[row] for row in rows)
+        names = _named(_spans(data.labels, rows))
         yield f"The review left out {counted(len(rows), 'run')}: {names}."
     if pending := scope.document.proposed:
         yield f"No results have come in yet for {counted(len(pending), 'proposed run')}."
+
+
+def _spans(labels: Sequence[str], rows: Iterable[int]) -> Iterator[str]:
+    """The labels of ascending rows, with a long stretch of the table given by its ends."""
+    for _, stretch in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+        names = [labels[row] for _, row in stretch]
+        yield from [f"{names[0]} to {names[-1]}"] if len(names) > _LONG_STRETCH else names
 
 
 def _where(table: Table, runs: Runs) -> str:

@@ -55,11 +55,14 @@ def _one_objective(scope: Scope, search: Search, decision: Decision) -> Iterator
         value = scope.amount(output, choice.value(output))
         yield paragraph(f"Choose {choice.called}. {verb} {output} = {value}.", style="lead")
     yield paragraph(*_evidence(scope, search, decision))
-    others = [c for c in (decision.best, *decision.runs) if c and c is not choice]
+    safer = _safer(search, decision)
+    others = [
+        c for c in dict.fromkeys([safer or decision.best, *decision.runs]) if c and c is not choice
+    ]
     if compared := [choice, *others] if choice else others:
         yield _comparison(scope, compared)
     yield _inputs(scope, choice) if choice else ""
-    yield warning(scope.caution(search.analyses), *_next_step(search, choice))
+    yield warning(scope.caution(search.analyses), *_next_step(search, choice, safer))
 
 
 def _evidence(scope: Scope, search: Search, decision: Decision) -> Iterator[str]:
@@ -116,9 +119,28 @@ def _scrapped(search: Search, choice: Candidate) -> bool:
     return bool(low and not search.objective.min_yield)
 
 
-def _next_step(search: Search, choice: Candidate | None) -> Iterator[str]:
+def _safer(search: Search, decision: Decision) -> Candidate | None:
+    """If many of the choice's parts would fail, the best believable design whose parts pass."""
+    if not (decision.choice and _scrapped(search, decision.choice)):
+        return None
+    output, sign = str(search.main.output), -1 if search.objective.maximise else 1
+    sound = (
+        c
+        for c in decision.designs
+        if c.passing and c.passing.lower >= _LOW_YIELD and not (c.missed or c.extrapolation)
+    )
+    return min(sound, key=lambda c: sign * c.value(output), default=None)
+
+
+def _next_step(search: Search, choice: Candidate | None, safer: Candidate | None) -> Iterator[str]:
     if choice is None:
         yield "Make more runs, or relax a requirement."
+        return
+    if safer and safer.passing:
+        yield (
+            f"Consider {safer.called} instead, once a run has confirmed it: "
+            f"{probability_text(safer.passing.estimate)} of its parts would meet the constraints."
+        )
         return
     if _scrapped(search, choice):
         yield "Before making it, ask for a design with enough margin for the tolerances."

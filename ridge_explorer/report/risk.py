@@ -6,7 +6,7 @@ from ridge_explorer.data.digits import significant
 from ridge_explorer.design.risk import Probability, probability_text
 from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.rare_events import LEAST
-from ridge_explorer.report.decision import Candidate, Decision
+from ridge_explorer.report.decision import Candidate, Decision, correction
 from ridge_explorer.report.markup import heading, joined, paragraph, table, warning
 from ridge_explorer.report.scope import Scope
 from ridge_explorer.sensitivity.result import NEGLIGIBLE, share
@@ -78,10 +78,16 @@ def tolerance_effects(scope: Scope, decision: Decision) -> Iterator[str]:
     if not (given and scope.analyses):
         yield paragraph("None were given, so this report does not say how manufactured parts vary.")
         return
-    sizes = (f"{name} {significant(sd, 6)}{scope.unit(name)}" for name, sd in given.items())
+    alike = dict[str, list[str]]()
+    for name, sd in given.items():
+        alike.setdefault(significant(sd, 6) + scope.unit(name), []).append(name)
+    sizes = "; ".join(
+        f"{size} for {'every input' if {*names} >= {*scope.study.inputs} else joined(names)}"
+        for size, names in alike.items()
+    )
     yield paragraph(
         "Real parts scatter around a design. Each input is taken to scatter independently, in a",
-        f"normal distribution with these standard deviations: {joined(sizes)}.",
+        f"normal distribution with these standard deviations: {sizes}.",
     )
     candidates = [*decision.designs, *decision.runs]
     if subject := decision.choice or next(iter(candidates), None):
@@ -93,7 +99,7 @@ def tolerance_effects(scope: Scope, decision: Decision) -> Iterator[str]:
         yield heading("Yield", 3)
         yield paragraph(
             f"The yield is the share of a design's parts with {constraints}.",
-            "A design that clearly misses that even without scatter is not listed."
+            "Designs that clearly fail even without scatter are not listed."
             * any(c.missed and not c.passing for c in candidates),
             "“The designs” below says what each design is." * (len(passing) > 1),
         )
@@ -113,10 +119,12 @@ def _variation(scope: Scope, subject: Candidate) -> Iterator[str]:
         return
     found, rows = tolerances(scatter, analyses, ()), []
     for name, row in found.statistics.iterrows():
-        ends, shares = (row["5%"], row["95%"]), found.drivers[name].nlargest(3)
+        shift = correction(scope.analyses[str(name)], subject)
+        ends, shares = (row["5%"] + shift, row["95%"] + shift), found.drivers[name].nlargest(3)
         causes = (f"{x} {share(part)}" for x, part in shares.items() if part >= NEGLIGIBLE)
         between = " to ".join(map(scope.digits(name, ends), ends))
         rows.append([scope.graded(name), between, significant(row["sd"], 2), ", ".join(causes)])
-    yield paragraph(f"For {subject.called}, the models predict this scatter:")
+    around = " around its actual results" * subject.real
+    yield paragraph(f"For {subject.called}, the models predict this scatter{around}:")
     header = ["Output", "Nine parts in ten", "Standard deviation", "Tolerances to tighten first"]
     yield table(header, rows, 21, 22, 19)

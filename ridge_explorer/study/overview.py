@@ -100,5 +100,5 @@ def _ends(least: float, most: float, levels: Sequence[str], column: Column) -> t
     if np.isnan(least):
         return "", ""
     if levels:
-        return levels[int(least)][:12], levels[int(most)][:12]
+        return levels[int(least)], levels[int(most)]
     return text_like(float(least), column), text_like(float(most), column)

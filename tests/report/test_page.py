@@ -83,7 +83,25 @@ def test_a_low_yield_is_the_headline_and_a_required_one_decides(study):
     assert decide(Scope(study)).choice.passing.estimate == pytest.approx(norm.cdf(0.5), abs=0.01)
     page = read(study, first_page, tolerance_effects)
     assert "The best on paper is D1" in page and "strength | 4.431 to 4.629 | 0.06 | a 100%" in page
+    assert "Consider D2 (“safe”) instead" in page and "deviations: 0.03 for a." in page
     assert "Choose D2" in read(study.apply(edits.set_objective, "mass", min_yield=0.99))
+
+
+def test_the_scatter_around_a_real_run_is_centred_on_its_result():
+    runs = RUNS.copy()
+    runs.loc[BEST_RUN.name, "strength"] += 0.1
+    study = linear(runs, ["mass", "strength"]).apply(edits.set_tolerances, {"a": 0.03})
+    actual = runs.strength[BEST_RUN.name]
+    on_it = (Condition("strength", ">=", actual - 1e-9),)
+    study = pinning(study, heavy=(1.9, 1.9), weak=(1.1, 1.1))
+    decision = decide(Scope(study.apply(edits.set_objective, "mass", constraints=on_it)))
+    assert decision.choice.real and decision.designs[1].passing is None
+    assert decision.choice.passing.estimate == pytest.approx(0.5, abs=0.02)
+
+
+def test_a_long_stretch_of_runs_without_results_is_given_by_its_ends():
+    runs = RUNS.assign(mass=RUNS.mass.where((RUNS.index < 20) & (RUNS.index != 4)))
+    assert ": P-4 and P-20 to P-39." in text(omissions(Scope(linear(runs, ["mass"]))))
 
 
 def test_two_objectives_give_the_runs_on_the_pareto_front(study):
