@@ -32,8 +32,8 @@ DASHES = ("solid", "dashed", "dotted", "dashdot", (10, 3), (1, 2))
 MARKERS = ("circle", "triangle", "square", "diamond")
 INK = {"line_color": "#111111", "tags": ["ink"]}
 """Options for a glyph that is black on a light page and white on a dark one."""
-UPRIGHT_LETTERS = 17
-"""How many fit beside the lowest plot on a projector."""
+_LEVEL_LETTERS, _UPRIGHT_LETTERS = 48, 16
+"""How many fit under and beside a small plot on a projector."""
 
 _TABLE_ICON = (
     "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'>"
@@ -106,10 +106,12 @@ def on_key(plot: Figure, description: str, script: str, /, **models: Model) -> N
     }
 
 
-def label_axes(plot: Figure, x_label: str | None = None, y_label: str | None = None) -> None:
-    """Labels with users' names in them. A long one takes more lines, to fit a small plot."""
-    _label(plot.xaxis[0], wrapped(x_label or "", 44))
-    _label(plot.yaxis[0], wrapped(y_label or "", UPRIGHT_LETTERS))
+def label_axes(
+    plot: Figure, x_label: str | None = None, y_label: str | None = None, *, tall: bool = False
+) -> None:
+    """A long label takes more lines, so that it fits the smallest plot that is or is not `tall`."""
+    _label(plot.xaxis[0], wrapped(x_label or "", _LEVEL_LETTERS))
+    _label(plot.yaxis[0], wrapped(y_label or "", _LEVEL_LETTERS if tall else _UPRIGHT_LETTERS))
 
 
 def _label(axis: Axis, text: str) -> None:

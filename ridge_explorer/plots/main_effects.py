@@ -12,7 +12,7 @@ from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.sensitivity.result import MainEffect, Sensitivity
 
 _MARGIN, _TICKS, _SLACK, _CHARACTERS = 0.07, (0.2, 0.8), 0.08, 44
-_MOST_LEVELS, _LEVEL_LETTERS = 4, 5
+_MOST_LEVELS, _LEVEL_LETTERS = 4, 9
 
 
 class MainEffectsPlot:
@@ -72,12 +72,14 @@ class MainEffectsPlot:
             "solid": np.repeat([float(effect.discrete) for effect in effects], sizes),
             "colour": [colour] * sum(sizes),
         }
-        values = {
-            panel + float(_across(effect, np.array(x))): text
+        ticks, width = [_ticks(effect) for effect in effects], _CHARACTERS // len(chosen)
+        crowded = any(sum(len(text) + 1 for text in each.values()) > width for each in ticks)
+        values = {  # Each of a panel's values then has a line of its own.
+            panel + float(_across(effect, np.array(x))): "\n" * line * crowded + text
             for panel, effect in enumerate(effects)
-            for x, text in _ticks(effect).items()
+            for line, (x, text) in enumerate(ticks[panel].items())
         }
-        self._write_axes(short_names(found.names, chosen, _CHARACTERS // len(chosen), 3), values)
+        self._write_axes(short_names(found.names, chosen, width, 3), values)
         label_axes(self.figure, y_label=f"Mean {label}")
         return _sentence(found, label, int(chosen[0]))
 
@@ -86,11 +88,7 @@ class MainEffectsPlot:
         self._write_axes([], {})
 
     def _write_axes(self, names: list[str], values: dict[float, str]) -> None:
-        """Long values take turns between two lines."""
-        width = _CHARACTERS // max(1, len(names))
         titles = {panel + 0.5: name for panel, name in enumerate(names)}
-        if max(map(len, values.values()), default=0) >= width // 2:
-            values = {at: "\n" * (k % 2) + text for k, (at, text) in enumerate(values.items())}
         for axis, labels in ((self._names, titles), (self._values, values)):
             axis.ticker.ticks = list(labels)
             axis.major_label_overrides = {at: PlainText(text=text) for at, text in labels.items()}
@@ -117,7 +115,10 @@ def _across(effect: MainEffect, x: Array) -> Array:
 def _ticks(effect: MainEffect) -> dict[float, str]:
     if effect.levels:
         shown = len(effect.x) if len(effect.x) <= _MOST_LEVELS else 0
-        return {x: effect.levels[int(x)][:_LEVEL_LETTERS] for x in effect.x[:shown].tolist()}
+        places = effect.x[:shown].tolist()
+        return dict(
+            zip(places, short_names(effect.levels, map(int, places), _LEVEL_LETTERS), strict=True)
+        )
     return {x: f"{x:.12g}".replace("-", "−") for x in _round_values(effect)}
 
 

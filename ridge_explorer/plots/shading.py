@@ -16,7 +16,6 @@ from ridge_explorer.plots.canvas import (
     MARKERS,
     MORE_SERIES,
     TICK,
-    UPRIGHT_LETTERS,
     label_size,
 )
 from ridge_explorer.plots.names import short_names, wrapped
@@ -57,7 +56,7 @@ class Shading:
                 palette=(_LEVEL_COLOURS[:count] if few else linear_palette(_PALETTE, count))
                 or _PALETTE,
             )
-            title = wrapped(colouring.title, UPRIGHT_LETTERS)
+            title = wrapped(colouring.title, 12)
             for bar in self.bars:
                 bar.update(title=PlainText(text=title), title_text_font_size=label_size(title))
         self._mapper.update(low=-0.5 if levels else low, high=count - 0.5 if levels else high)

@@ -5,14 +5,16 @@ from typing import Any
 
 import param
 
+from ridge_explorer.plots.names import wrapped
 from ridge_explorer.ui.messages import Talking
 
 _STYLE = """
 :host { font-size: 13px; font-variant-numeric: tabular-nums; min-height: 0; }
 .scroll { position: absolute; inset: 0; overflow: auto; }
 table { border-collapse: separate; border-spacing: 0; }
-th, td { padding: 3px 9px; text-align: right; white-space: nowrap; }
-th { position: sticky; top: 0; border-bottom: 1px solid #8888;
+th, td { padding: 3px 9px; text-align: right; white-space: pre; }
+th { position: sticky; top: 0; vertical-align: bottom; line-height: 1.15;
+  border-bottom: 1px solid #8888;
   background: var(--mui-palette-background-paper); }
 th:first-child, td:first-child { text-align: left; }
 [tabindex] { cursor: pointer; }
@@ -141,7 +143,7 @@ class RowTable(_Filling):
 
     def fill(self, header: Sequence[str], rows: Iterable[Sequence[object]], note: str = "") -> None:
         self.content = {
-            "header": list(header),
+            "header": [wrapped(title, 18, 6) for title in header],
             "rows": [
                 [c if isinstance(c, dict | list) else cell_text(c) for c in row] for row in rows
             ],

@@ -214,6 +214,9 @@ def test_the_grid_fills_in_stops_and_opens_a_cell(lesson):
     tab.page.go_back()
     tab.sees("Every n and degree")
     expect(readings(tab)).to_have_text(before)
+    tab.go("Explore")
+    has_in_address(tab, page="explore", degree="3")
+    assert not address(tab).keys() & {"train_percent", "n_random", "n"}
 
 
 @pytest.mark.thorough

@@ -28,7 +28,7 @@ def words(app, frame, lesson):
         (table(), "only rounding", "of 4 cells"),
         (table(scale=1e150), "final slope", "of 4 cells"),
         (table(scale=1e-150), "final slope", "of 4 cells"),
-        (table(gradients=False), "uses no gradients", "of 4 cells"),
+        (table(gradients=False), "has no gradients. Eigenvalues compared: 18", "of 4 cells"),
         (table(n_inputs=1), "two inputs", "at least 2 inputs"),
         (table(n_runs=3), "Eigenvalues compared: 1", "4 training runs"),
         (table().filter(like="df/"), "final slope", "gradients alone"),

@@ -124,7 +124,7 @@ def test_validate_offers_the_suggested_n_before_explore_is_opened(app):
 
 def test_validate_does_one_slow_thing_at_a_time_and_gives_each_ridges_miss(app):
     x = np.random.default_rng(0).uniform(-1, 1, (40, 2))
-    frame = pd.DataFrame(x).add_prefix("x").assign(y=x[:, 0] + 2 * x[:, 1] ** 2)
+    frame = pd.DataFrame(x).add_prefix("x").assign(z=x[:, 0], y=x[:, 0] + 2 * x[:, 1] ** 2)
     session, running = app.showing(study_of(frame, inputs="x*"), page="validate", n="1"), []
     session.jobs.param.watch(lambda e: running.append({job.label for job in e.new}), "active")
     page = ValidatePage(session)
@@ -135,6 +135,10 @@ def test_validate_does_one_slow_thing_at_a_time_and_gives_each_ridges_miss(app):
     miss = float(re.search(r"1 direction typically misses by ([\d.]+)\.", words(page))[1])
     explained = session.analysis.validation().r2_by_dimension[0]
     assert 1 - miss**2 / frame.y.var(ddof=0) == pytest.approx(explained, abs=0.005)
+    for output in "zy":  # The second is known already.
+        session.choose_output(output)
+        app.settle()
+        assert "The framed polynomial" in words(page) and "computed after" not in words(page)
 
 
 def test_designs_tabs_answer_unasked_and_leave_the_study_as_it_is(app):

@@ -73,4 +73,4 @@ class FreezingPlot:
     def show(self, curve: Array, chosen: Array, label: str) -> None:
         write_rows(self._curve, curve)
         write_rows(self._chosen, chosen)
-        label_axes(self.figure, y_label=f"Held-out error in {label}")
+        label_axes(self.figure, y_label=f"Held-out error in {label}", tall=True)

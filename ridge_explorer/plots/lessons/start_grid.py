@@ -57,7 +57,7 @@ class StartGridPlot:
         ]
 
     def show_residuals(self, cells: Sequence[Cell]) -> None:
-        label_axes(self.figure, "Iteration", "Sum of squared residuals (log scale)")
+        label_axes(self.figure, "Iteration", "Sum of squared residuals (log scale)", tall=True)
         curves = [
             _Curve(
                 cell.dimension, cell.degree, kind, np.arange(len(residuals), dtype=float), residuals
@@ -68,7 +68,7 @@ class StartGridPlot:
         self._draw(curves, _Scale(0, 20, log=False), [0, 5, 10, 15, 20])
 
     def show_errors(self, cells: Sequence[ErrorCell], sizes: Sequence[int]) -> None:
-        label_axes(self.figure, "Training runs", "Mean relative test error (log scale)")
+        label_axes(self.figure, "Training runs", "Mean relative test error (log scale)", tall=True)
         curves = []
         for order, group in groupby(sorted(cells, key=_order), key=_order):
             same = list(group)

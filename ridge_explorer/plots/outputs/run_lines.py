@@ -9,7 +9,7 @@ from bokeh.models import BoxSelectTool, ColumnDataSource, FixedTicker, Range1d
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.polylines import crossing, heights_at, joined
 from ridge_explorer.plots.canvas import BLUE, GREY, label_axes, new_figure, short_ticks
-from ridge_explorer.plots.names import name_columns
+from ridge_explorer.plots.names import name_columns, wrapped
 from ridge_explorer.plots.runs import SELECTED
 from ridge_explorer.plots.sources import clear, empty_source
 from ridge_explorer.sensitivity.along import spaced
@@ -113,9 +113,9 @@ class ParallelAxes(RunLines):
     ) -> str:
         """`heights` are from 0 to 1. The first `n_inputs` axes are thin, and the outputs' thick."""
         x = np.arange(len(names))
-        least, most = zip(*ends, strict=True)
+        least, most = ([wrapped(text, 14, 1) for text in side] for side in zip(*ends, strict=True))
         width = np.where(x < n_inputs, 1, 3)
-        self._axes.data = {"x": x, "least": list(least), "most": list(most), "width": width}
+        self._axes.data = {"x": x, "least": least, "most": most, "width": width}
         self.figure.x_range.update(start=-0.5, end=len(names) - 0.5)
         name_columns(self.figure.xaxis[0], names, x.tolist(), 165)
         return f"A line for each of {self.draw(rows, x.astype(float), heights)}."

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import panel as pn
 
-from ridge_explorer.data.writing import text_like
 from ridge_explorer.design.goal import Goal
 from ridge_explorer.design.region import zonotope
 from ridge_explorer.design.space import Space
@@ -23,7 +22,7 @@ from ridge_explorer.study.front import predicted_front
 from ridge_explorer.study.probability import probability, scatter_around
 from ridge_explorer.study.standing import best_sentence
 from ridge_explorer.ui.design.cards import ShapeCard, row
-from ridge_explorer.ui.design.design_list import DesignList
+from ridge_explorer.ui.design.design_list import DesignList, prediction_texts
 from ridge_explorer.ui.design.loop_cards import FrontCard, ProgressCard
 from ridge_explorer.ui.design.objective import Locks, ObjectiveFields
 from ridge_explorer.ui.design.question import PAGE, Question
@@ -226,9 +225,8 @@ def _against_runs(search: Search, answer: Answer, best_run: bool) -> str:
     """With `best_run` it names the best real run, which otherwise has a card of its own."""
 
     def span(output: object) -> str:
-        column = search.document.dataset.table[str(output)]
-        ends = (answer.designs[k].predictions[str(output)][0] for k in (0, -1))
-        return " to ".join(dict.fromkeys(text_like(value, column) for value in ends))
+        ends = (answer.designs[k].predictions[str(output)] for k in (0, -1))
+        return " to ".join(dict.fromkeys(prediction_texts(*end)[0] for end in ends))
 
     main, second = search.main.output, search.objective.second
     if not second:

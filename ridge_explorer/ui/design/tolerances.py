@@ -92,7 +92,7 @@ class Scatter(Question):
         fixed = (domain.categorical | domain.derived)[domain.firsts]
         rows = (
             [
-                wrapped(search.main.dataset.heading(name), 30, 1),
+                wrapped(search.main.dataset.heading(name), 25, 1),
                 text_like(design[name], search.main.dataset.table[name]),
                 ""
                 if is_fixed

@@ -117,7 +117,7 @@ class WhatIf(Question):
         for analysis in analyses:
             texts = prediction_texts(*analysis.predictions(analysis.normalise([inputs]))[0])
             outside = why_extrapolating(inputs, [analysis])
-            rows.append((analysis.heading, *texts, "⚠ yes" if outside else "no"))
+            rows.append((wrapped(analysis.heading, 22), *texts, "⚠ yes" if outside else "no"))
         reason = why_extrapolating(inputs, analyses)
         header = ["Output", "Prediction", "90% interval", "Extrapolates"]
         self._predicted.fill(header, rows, f"Take care: {reason}." if reason else "")

@@ -1,14 +1,14 @@
-"""Lesson 5: Figure 2, on the study that is open."""
+"""Lesson 5: Figure 2, on the study that is open, or on the airfoil if that has no gradients."""
 
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
 
-from ridge_explorer.errors import InputError
 from ridge_explorer.experiments.convergence import Errors, convergence
 from ridge_explorer.plots.lessons.convergence import ConvergencePlot
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.analysis import Analysis
+from ridge_explorer.study.sources import demo
 from ridge_explorer.ui.learn.controls import count, draw_again, stepped
 from ridge_explorer.ui.learn.lesson import PAPER, Lesson
 from ridge_explorer.ui.parts import Card, Text, toolbar
@@ -94,13 +94,17 @@ class ConvergenceLesson(Lesson):
             sentence = plot.show(results)
             card.say(self._errors.error or sentence)
         compared = f" Eigenvalues compared: {results[0].n_compared}." if results else ""
-        self._source.say(f"Data: {self.session.study.title}.{compared}")
+        title, own = self.session.study.title, len(self.session.analysis.with_gradients())
+        data = (
+            f"Data: {title}." if own else f"Data: the airfoil's drag, as {title} has no gradients."
+        )
+        self._source.say(data + compared)
 
 
 def _stages(analysis: Analysis, repeats: int, seed: int) -> Iterator[tuple[Errors, ...]]:
     gradients, usable = analysis.runs.gradients, analysis.with_gradients()
     if gradients is None or not len(usable):
-        raise InputError("This study uses no gradients. Open one that does on the Data page.")
+        return _stages(demo("airfoil").analysis(), repeats, seed)
     results = convergence(gradients[usable], repeats=repeats, seed=seed)
     return analysis.cache.stream(
         ("convergence", repeats, seed), lambda: accumulate((result,) for result in results)

@@ -64,7 +64,7 @@ class OrderCards:
         self.errors.depend_on(self._cells, self._show_errors, lambda: self.errors.show(None))
         self.learning.depend_on(self._curve, self._show_curve, lambda: self.learning.show(None))
         for earlier in ranked, self._starts, self._cells:
-            earlier.param.watch(lambda _: self._refresh(), "status")
+            earlier.param.watch(lambda *_: self._refresh(), ["status", "value"])
         judged.watch(self._refresh)
         judged.watch(self._show_order)
         follow(session, "validate", self._show_order, "analysis", "view")
