@@ -58,13 +58,40 @@ class BrowserWorkarounds(Script):
       }, 400)
     }
 
-    function paintQuickly() {
+    function skipNeedlessWork() {
       // Each tick label would ask for CSS variables that nobody sets, and for the size of an "em",
       // which no plot uses. Either question restyles the page.
       Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
       const {PlotView} = Bokeh.require("models/plots/plot_canvas")
       Object.defineProperty(PlotView.prototype, "base_font_size", {value: 13})
-      // Each dot would spell out its colour anew.
+      // So would giving a style sheet the text that it has, as a legend does at each paint.
+      const sheet = Bokeh.require("core/dom").InlineStyleSheet.prototype, {_update} = sheet
+      sheet._update = function (css) { if (css != this.css) _update.call(this, css) }
+      // A colour bar would be drawn and laid out anew whenever its dots move.
+      const bar = Bokeh.require("models/annotations/color_bar").ColorBarView.prototype
+      const {_metrics_changed} = bar
+      bar._metrics_changed = function () {
+        const {low, high, palette, tags, metrics} = this.color_mapper
+        const shown = [low, high, palette, tags, metrics.min, metrics.max]
+        if (shown.some((part, k) => !Object.is(part, this.shown?.[k]))) _metrics_changed.call(this)
+        this.shown = shown
+      }
+    }
+
+    // Bokeh moves the canvas to each dot and back, and spells out its colour anew.
+    function paintDotsQuickly() {
+      const {prototype: scatter} = Bokeh.require("models/glyphs/scatter").ScatterView
+      const {_paint} = scatter
+      scatter._paint = function (ctx, indices, data) {
+        const {sx, sy, size, marker} = {...this, ...data}, {fill, line, hatch} = this.visuals
+        if (marker.value != "circle" || line.doit || hatch.doit)
+          return _paint.call(this, ctx, indices, data)
+        for (const i of indices) {
+          ctx.beginPath()
+          ctx.arc(sx[i], sy[i], size.get(i) / 2, 0, 2 * Math.PI)
+          fill.apply(ctx, i)
+        }
+      }
       const {color2css} = Bokeh.require("core/util/color"), spelt = new Map()
       Bokeh.require("core/visuals/fill").FillVector.prototype.set_vectorize = function (ctx, i) {
         const colour = this.fill_color.get(i), alpha = this.fill_alpha.get(i)
@@ -75,7 +102,8 @@ class BrowserWorkarounds(Script):
 
     export function render({view}) {
       layOutLocally(view)
-      paintQuickly()
+      skipNeedlessWork()
+      paintDotsQuickly()
       // A button that is held for 0.3 s before the mouse moves would never start a drag.
       Bokeh.require("core/ui_gestures").UIGestures.press_threshold = 2 ** 30
       // Material's font comes in parts that would load one by one, and each lay out the page again.
