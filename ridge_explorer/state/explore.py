@@ -1,11 +1,13 @@
 """The results that Explore draws, kept in step with the session."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from ridge_explorer.errors import InputError
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.ridge.multistart import Multistart
 from ridge_explorer.state.session import Session
@@ -53,9 +55,13 @@ class Exploration:
         self.estimate.ask(
             (analysis, gradient_runs), partial(analysis.subspace_stages, gradient_runs)
         )
-        self.suggestion.ask(analysis, partial(analysis.suggestion, self.session.executor))
-        self.verdict.ask(analysis, partial(_verdict, analysis, self.session.executor))
-        self.warning.ask(analysis, partial(statements.caution, [analysis] * analysis.from_model))
+        executor = self.session.executor
+        for result, work in (
+            (self.suggestion, partial(analysis.suggestion, executor)),
+            (self.verdict, partial(_verdict, analysis, executor)),
+            (self.warning, partial(statements.caution, [analysis] * analysis.from_model)),
+        ):
+            result.ask(analysis, partial(_after_provisional, analysis, work))
         self._refresh_fits()
 
     def restart(self) -> None:
@@ -115,6 +121,14 @@ class Exploration:
             any_n = replace(fits.view, dimension=None, started=False)
             self.starts.ask(fits.starts_key, fits.at_the_starts)
             self._ahead.ask(any_n, partial(_look_ahead, fits))
+
+
+def _after_provisional(analysis: Analysis, work: Callable[[], object]) -> object:
+    """The first picture would otherwise share its core with the search for a model."""
+    if analysis.from_model and not analysis.fitted:
+        with suppress(InputError):
+            analysis.provisional_subspace()
+    return work()
 
 
 def _verdict(analysis: Analysis, executor: Executor | None) -> str:

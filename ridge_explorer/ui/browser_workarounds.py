@@ -29,7 +29,19 @@ class BrowserWorkarounds(Script):
         this._compute_layout()
         this.after_layout()
       }
+      // One message from the server needs one layout of the whole page, however much it changes.
+      const {document: doc} = view.model, {apply_json_patch} = doc
+      let patching = false, stale = false
+      doc.apply_json_patch = function (...parts) {
+        patching = true
+        try { return apply_json_patch.apply(this, parts) } finally {
+          patching = false
+          if (stale) view.root.invalidate_layout()
+          stale = false
+        }
+      }
       base.invalidate_layout = function () {
+        if (patching && this.parent?.is_root) return void (stale = true)
         if (!is(this, "card") || !this.bbox.height) return invalidate_layout.call(this)
         const bare = !this.layout
         this.update_layout()

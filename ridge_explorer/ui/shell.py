@@ -71,7 +71,7 @@ class Shell:
             leave=self._leave,
             recover=self._recover,
         )
-        self._header = pn.Row(sizing_mode="stretch_width")
+        self._header = pn.Row(sizing_mode="stretch_width", css_classes=["card"])
         self._body = pn.Column(sizing_mode="stretch_both", styles=SHRINKS | {"overflow-y": "auto"})
         self._floating = pn.Column(sizing_mode="fixed", width=0, height=0)
         self._buttons: HeaderButtons | None = None

@@ -8,13 +8,14 @@ import os
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
-from tests.benchmarks import speed_browser, speed_class, speed_library, speed_scale
+from tests.benchmarks import speed_browser, speed_class, speed_features, speed_library, speed_scale
 
 SECTIONS = {
     "fits": speed_library.fits,
     "bootstrap": speed_library.bootstrap,
     "figure4": speed_library.figure_4,
     "commands": speed_library.commands,
+    "features": speed_features.features,
     "scale": speed_scale.scale,
     "growth": speed_scale.growth,
     "browser": speed_browser.browser,
