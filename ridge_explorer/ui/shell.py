@@ -30,7 +30,7 @@ from ridge_explorer.ui.browser_workarounds import BrowserWorkarounds
 from ridge_explorer.ui.header.buttons import HeaderButtons
 from ridge_explorer.ui.header.notes import draft_key
 from ridge_explorer.ui.page_thread import PageThread
-from ridge_explorer.ui.parts import LOW_WINDOW, SHRINKS
+from ridge_explorer.ui.parts import LOW_WINDOW, SHRINKS, show_only
 from ridge_explorer.ui.process import set_up
 from ridge_explorer.ui.status import banners, progress
 from ridge_explorer.ui.wiring import Control, button, follow
@@ -175,13 +175,9 @@ class Shell:
         if page not in self._pages:
             module = import_module(f"ridge_explorer.ui.{page}.page")
             built = getattr(module, f"{page.capitalize()}Page")(self.session)
-            layout = built.layout
-            layout.param.update(styles=layout.styles | SHRINKS, css_classes=["page"])
-            self._pages[page] = layout
-            self._put(self._body, layout)
+            self._pages[page] = built.layout
             self._schedule.in_steps(getattr(built, "steps", iter(())))
-        for name, layout in self._pages.items():
-            layout.visible = name == page
+        self._schedule.once_loaded(partial(show_only, self._body, self._pages[page]))
 
     def _end(self) -> None:
         """The same address then says why, and the browser holds nothing of the study."""

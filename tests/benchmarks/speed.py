@@ -8,7 +8,14 @@ import os
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
-from tests.benchmarks import speed_browser, speed_class, speed_features, speed_library, speed_scale
+from tests.benchmarks import (
+    speed_browser,
+    speed_class,
+    speed_features,
+    speed_library,
+    speed_pages,
+    speed_scale,
+)
 
 SECTIONS = {
     "fits": speed_library.fits,
@@ -21,6 +28,7 @@ SECTIONS = {
     "browser": speed_browser.browser,
     "first-picture": speed_browser.first_picture,
     "curves": speed_browser.curves,
+    "pages": speed_pages.pages,
     "neighbours": speed_class.neighbours,
     "class": speed_class.classroom,
 }

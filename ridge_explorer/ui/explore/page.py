@@ -12,7 +12,7 @@ from ridge_explorer.state.session import Session
 from ridge_explorer.study.settings import Tab
 from ridge_explorer.study.sources import DEMOS
 from ridge_explorer.ui.attention import attention
-from ridge_explorer.ui.parts import SHRINKS, Text
+from ridge_explorer.ui.parts import Text, show_only
 from ridge_explorer.ui.wiring import Control, follow, upload_button
 from ridge_explorer.ui.workarounds import Tabs
 
@@ -45,9 +45,7 @@ class ExplorePage:
         """Add a tab, and give the steps that fill it with cards."""
         self._begun.add(tab)  # Building one can change the view, and so come back here.
         built = import_module(f"ridge_explorer.ui.explore.{tab}").View(self._session)
-        layout = self._views[tab] = built.layout
-        layout.param.update(styles=layout.styles | SHRINKS, css_classes=["page"])
-        self.layout.append(layout)
+        self._views[tab] = built.layout
         return getattr(built, "steps", iter(()))
 
     def _turn(self) -> None:
@@ -56,8 +54,8 @@ class ExplorePage:
             for _ in self._build(tab):
                 pass
         self._tabs.active = _TABS.index(tab)
-        for name, layout in self._views.items():
-            layout.visible = name == tab
+        if tab in self._views:
+            show_only(self.layout, self._views[tab])
 
 
 def _welcome(session: Session) -> pn.Row:

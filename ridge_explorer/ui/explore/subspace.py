@@ -6,7 +6,7 @@ from ridge_explorer.plots.spectrum import DistancePlot, SpectrumPlot
 from ridge_explorer.plots.weights import WeightsPlot
 from ridge_explorer.state.session import Session
 from ridge_explorer.state.subspaces import Subspace
-from ridge_explorer.ui.parts import Card, reveal
+from ridge_explorer.ui.parts import CORNER, Card, reveal
 from ridge_explorer.ui.wiring import button, follow, on_move
 
 _AT_ONCE = 4
@@ -23,7 +23,7 @@ class SubspaceCards:
         self._first = 0
         self._marked: object = None
         self._next = button("Next 4", self._next_directions, variant="text", margin=0)
-        self._corner = pn.Row(styles={"position": "absolute", "top": "0", "right": "4px"})
+        self._corner = pn.Row(styles=CORNER)
         self.spectrum = Card(
             session,
             "Eigenvalues: drag to choose n",
