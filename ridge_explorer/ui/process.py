@@ -12,7 +12,7 @@ from tornado.websocket import WebSocketClosedError
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.state.library import Library
 from ridge_explorer.store.database import Store
-from ridge_explorer.ui.workarounds import mend_queue, remember_defaults
+from ridge_explorer.ui.workarounds import mend_queue, remember_defaults, walk_quickly
 
 
 @cache
@@ -22,6 +22,7 @@ def set_up() -> Library:
     one_blas_thread.from_now_on()
     mend_queue()
     remember_defaults()
+    walk_quickly()
     logging.getLogger("asyncio").addFilter(_not_a_closed_tab)
     import_module("ridge_explorer.ridge.alternating")  # Or the first fit would wait for pymanopt.
     # A browser learns of components as it connects. Panel tells only one browser of a later one.

@@ -1,5 +1,6 @@
 """What works around Panel and Bokeh through their private parts. Each can go when they mend it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import panel_material_ui as mui
@@ -7,6 +8,8 @@ import param
 from bokeh.core.has_props import HasProps
 from bokeh.core.property.descriptors import PropertyDescriptor
 from bokeh.document import Document
+from bokeh.model import Model
+from bokeh.model import util as model_util
 from panel.custom import JSComponent
 from panel.io import document as panel_document
 
@@ -73,3 +76,21 @@ def remember_defaults() -> None:
 
     PropertyDescriptor.has_unstable_default = has_unstable_default  # type: ignore[method-assign]
     PropertyDescriptor._get_default = get_default  # type: ignore[method-assign]
+
+
+def walk_quickly() -> None:
+    """Bokeh walks every model of the page whenever one is added, and reads all its properties.
+
+    A plain default is no model, so only the values that an object holds need a visit.
+    """
+    visit = model_util.visit_value_and_its_immediate_references
+
+    def visit_held(value: Any, visitor: Callable[[Model], None]) -> None:
+        if not isinstance(value, HasProps):
+            return visit(value, visitor)
+        held = value._unstable_default_values | value._property_values
+        for name in value.properties_with_refs():
+            if name in held:
+                visit(held[name], visitor)
+
+    model_util.visit_immediate_value_references = visit_held

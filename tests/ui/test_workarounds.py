@@ -2,14 +2,16 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 from bokeh.core.property.descriptors import PropertyDescriptor
+from bokeh.core.serialization import Serializer
 from bokeh.document import Document
 from bokeh.document.events import TitleChangedEvent
+from bokeh.model import util as model_util
 from bokeh.protocol import Protocol
 from panel.io.document import extra_socket_handlers, schedule_write_events
 
 from ridge_explorer.plots.shadows import ShadowPlots
 from ridge_explorer.ui.theme import plot_theme
-from ridge_explorer.ui.workarounds import mend_queue, remember_defaults
+from ridge_explorer.ui.workarounds import mend_queue, remember_defaults, walk_quickly
 
 
 class SlowSocket:
@@ -60,3 +62,14 @@ def test_remembered_defaults_are_bokehs_own_under_each_theme_and_are_never_share
     assert [plot.background_fill_color for plot in plots] == ["#ffffff", "#121212"]
     plots[0].css_classes.append("mine")
     assert plots[1].css_classes == [] and not plots[0].references() & plots[1].references()
+
+
+def test_the_quick_walk_finds_every_model_that_a_browser_is_sent(monkeypatch):
+    name = "visit_immediate_value_references"
+    monkeypatch.setattr(model_util, name, getattr(model_util, name))
+    walk_quickly()
+    plot, serializer = ShadowPlots().plane, Serializer()
+    Document(theme=plot_theme(True)).add_root(plot)
+    serializer.encode(plot)
+    sent = {reference["id"] for reference in serializer._references.values()}
+    assert {model.id for model in plot.references()} == sent and len(sent) > 50
