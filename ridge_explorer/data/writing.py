@@ -33,7 +33,8 @@ def text_like(value: object, column: Column) -> str:
     """A value of this column, with the digits that tell its values apart. NaN is blank."""
     if not isinstance(value, float):
         return str(value)
-    return "" if math.isnan(value) else f"{value:.{digits_of(column)}g}"
+    whole = len(f"{abs(value):.0f}") if abs(value) < 1e6 else 0  # 10530, and not 1.053e+04.
+    return "" if math.isnan(value) else f"{value:.{max(digits_of(column), whole)}g}"
 
 
 def digits_of(column: Column) -> int:

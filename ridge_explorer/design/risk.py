@@ -34,8 +34,15 @@ class Probability:
         return f"{self.describe()}. {self.assumption}".strip()
 
     def describe(self) -> str:
-        estimate, lower, upper = map(probability_text, (self.estimate, self.lower, self.upper))
+        estimate, lower, upper = self.texts(probability_text)
         return estimate if lower == upper else f"{estimate} (90% range {lower} to {upper})"
+
+    def texts(self, text: Callable[[float], str]) -> tuple[str, str, str]:
+        """The estimate and its ends. Far from 0 and 1, an end near them needs no more digits."""
+        ordinary = 0.1 <= self.estimate <= 0.9
+        lower = "under 0.1%" if ordinary and self.lower < 0.001 else text(self.lower)
+        upper = "over 99.9%" if ordinary and self.upper > 0.999 else text(self.upper)
+        return text(self.estimate), lower, upper
 
 
 def probability_text(value: float) -> str:

@@ -28,7 +28,7 @@ from ridge_explorer.study.held_out import held_out
 from ridge_explorer.study.overview import overview
 from ridge_explorer.study.standing import standing
 
-_HEIGHT, _MOST_INPUTS = 225, 20
+_HEIGHT, _MOST_INPUTS = 225, 18
 _SHARP = "window.devicePixelRatio = Math.max(window.devicePixelRatio, 2)"
 """Bokeh draws at this many pixels to the page's one, and a printer shows them all."""
 _OF_A_CURVE = re.compile(r"curve-\d+(-along|-predicted)?")

@@ -240,6 +240,6 @@ def _comparison(scope: Scope, candidates: Sequence[Candidate]) -> str:
 def _inputs(scope: Scope, candidate: Candidate) -> str:
     inputs = candidate.design.inputs
     if len(inputs) > _MOST_INPUTS:
-        return paragraph(f"Its {len(inputs):,} inputs are listed after the plots.")
+        return paragraph(f"The inputs of {candidate.called} are listed after the plots.")
     values = (f"{name}\u00a0=\u00a0{scope.amount(name, value)}" for name, value in inputs.items())
     return paragraph(f"Its inputs are {joined(values)}.")

@@ -17,7 +17,7 @@ _RARE, _NEGLIGIBLE = 1e-3, 1e-6
 
 def probability_with_range(found: Probability, brief: bool = False) -> str:
     """A probability with its range. A small one is written as "1 in 20,000"."""
-    estimate, lower, upper = map(_odds, (found.estimate, found.lower, found.upper))
+    estimate, lower, upper = found.texts(_odds)
     if lower == upper:
         return estimate
     return f"{estimate} ({'' if brief else 'plausibly '}{lower} to {upper})"

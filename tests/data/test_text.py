@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ridge_explorer.data.reading import read_table
+from ridge_explorer.data.writing import text_like
 from ridge_explorer.errors import InputError
 
 NAMES = ("span", "chord", "drag")
@@ -197,3 +198,8 @@ def test_what_pandas_writes_is_read_back(rows, dialect, header):
     frame = pd.DataFrame(rows, columns=NAMES)
     text = frame.to_csv(sep=dialect[0], decimal=dialect[1], header=header, index=False)
     np.testing.assert_allclose(numbers(read(text)), rows, rtol=1e-12, atol=1e-300)
+
+
+def test_a_number_under_a_million_is_written_out():
+    column = read_table("runs.csv", b"rpm,y\n900,1\n14961,2\n")["rpm"]
+    assert [text_like(x, column) for x in (10530.4, 9.12345, 3e7)] == ["10530", "9.123", "3e+07"]

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import ridge_explorer as rx
-from ridge_explorer.design.risk import probability_text
+from ridge_explorer.design.risk import Probability, probability_text
 from ridge_explorer.study.sources import from_files
 
 FILES = Path(__file__).parents[1] / "cases" / "files"
@@ -104,3 +104,8 @@ def test_scatter_around_a_design_has_its_own_variation_yield_and_ranking():
     ]:
         with pytest.raises(rx.InputError, match=cause):
             study.probability("y <= 0.7", **options)
+
+
+def test_a_range_around_an_ordinary_probability_is_in_one_notation():
+    assert Probability(0.5, 1e-6, 1 - 1e-6).describe() == "50% (90% range under 0.1% to over 99.9%)"
+    assert Probability(0.002, 1e-6, 0.01).describe() == "0.2% (90% range 1.0 × 10⁻⁶ to 1%)"
