@@ -122,6 +122,7 @@ def test_validate_offers_the_suggested_n_before_explore_is_opened(app):
     assert [field.value for field in page.layout.select(NumberField)] == [2, 3]
 
 
+@pytest.mark.thorough
 def test_validate_does_one_slow_thing_at_a_time_and_gives_each_ridges_miss(app):
     x = np.random.default_rng(0).uniform(-1, 1, (40, 2))
     frame = pd.DataFrame(x).add_prefix("x").assign(z=x[:, 0], y=x[:, 0] + 2 * x[:, 1] ** 2)
@@ -142,12 +143,14 @@ def test_validate_does_one_slow_thing_at_a_time_and_gives_each_ridges_miss(app):
 
 
 def test_designs_tabs_answer_unasked_and_leave_the_study_as_it_is(app):
-    study = study_of(table(20, 2, lambda x: x[:, 0] - 2 * x[:, 1]), inputs="x*", output="f")
+    frame = table(20, 2, lambda x: x[:, 0] - 2 * x[:, 1])
+    study = study_of(frame.assign(f=frame.f - frame.f.min() + 0.001), inputs="x*", output="f")
     session = app.showing(study, page="design")
     page, document = DesignPage(session), session.study.document
     assert (len(ask(app, session, page, "target").designs), session.what_if) == (5, None)
     (optimum,) = ask(app, session, page, "best").designs
     assert session.what_if == tuple(optimum.inputs.values())
+    assert optimum.predictions["f"][0] < 0 and "No run is below zero" in words(page)
     ask(app, session, page, "tolerances")
     sd = float(re.search(r"f has a standard deviation of ([\d.]+)\.", words(page))[1])
     spans = np.ptp(study.dataset.table.matrix(["x0", "x1"], np.arange(20)), axis=0)

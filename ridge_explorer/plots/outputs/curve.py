@@ -143,7 +143,9 @@ class AlongPlot:
         self._lines.show([(found.label(k), x, found.total[k]) for k in drawn])
         label_axes(self.figure, axis)
         rest = matter[len(drawn) :]
-        others = f" Those not drawn peak at {share(peaks[rest].max())}." if rest else ""
+        others = (
+            f" No undrawn input passes {share(peaks[rest].max())} at any place." if rest else ""
+        )
         return found.summary(_NAMED) + others
 
     def clear(self) -> None:
