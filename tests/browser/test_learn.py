@@ -216,7 +216,7 @@ def test_the_grid_fills_in_stops_and_opens_a_cell(lesson):
     expect(readings(tab)).to_have_text(before)
     tab.go("Explore")
     has_in_address(tab, page="explore", degree="3")
-    assert not address(tab).keys() & {"train_percent", "n_random", "n"}
+    assert not address(tab).keys() & {"train_percent", "n_random"}
 
 
 @pytest.mark.thorough

@@ -312,6 +312,17 @@ def test_every_failed_run_is_listed_by_name_and_a_refusal_goes_with_the_next_edi
     assert (session.study.dataset.left_out_rows, session.notice) == ((20,), "")
 
 
+def test_the_count_of_runs_follows_the_study_when_the_findings_are_alike(app):
+    session = app.open(data="planted", page="data")
+    checks = ChecksCard(session)
+    app.settle()
+    app.upload(two_outputs(), session=session)
+    assert "40 runs used" in words(checks)
+    opening.open_demo(session, "planted")
+    app.settle()
+    assert "300 runs used" in words(checks)
+
+
 def test_a_logged_output_is_asked_and_answered_in_its_own_units():
     study = study_of(table(30, 2, lambda x: np.exp(3 * x[:, 0])), inputs="x*", log=True)
     assert study.predict({"x0": 0.5, "x1": 0.5}).f.item() == pytest.approx(np.exp(1.5))

@@ -73,13 +73,13 @@ class ChecksCard:
         self._log.show(analysis.model.log, disabled=analysis.output is None)
         self._failed.show("" if settings.failed is None else number_text(settings.failed))
         self._excluded.show(analysis.dataset.named_runs(analysis.dataset.left_out_rows))
-        self._found.ask(analysis, analysis.findings)
+        self._found.ask(analysis, lambda: (analysis, analysis.findings()))
 
     def _list(self) -> None:
-        analysis, findings = self._found.request, self._found.value
-        if findings is None:
+        if self._found.value is None:
             self._findings.objects = [Text(self._found.message).pane]
             return
+        analysis, findings = self._found.value
         runs = analysis.runs
         counts = (
             f"{len(runs.rows):,} runs used, {len(runs.failed_rows):,} failed, "
