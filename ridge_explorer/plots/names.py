@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from bokeh.models import Axis, PlainText
 
-_BETWEEN_WORDS = re.compile(r"(?<=[ _/=-])(?![ _/=-])|(?<=[a-z])(?=[A-Z][a-z])")
+_BETWEEN_WORDS = re.compile(r"(?<=[ _/-])(?![ _/=-])|(?<=[a-z])(?=[A-Z][a-z])")
 _SEPARATORS = " _/=-"
 _NARROWEST_COLUMN, _MOST_WORDS = 9, 20
 

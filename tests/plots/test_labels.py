@@ -19,6 +19,7 @@ from ridge_explorer.sensitivity.along import SensitivityAlong
         ("maximum_von_mises_stress_MPa", ["maximum_von_", "mises_stress_MPa"]),
         ("shaftRotationalSpeedRpm", ["shaftRotational", "SpeedRpm"]),
         ("Stator vane stagger angle (deg)", ["Stator vane", "stagger angle", "(deg)"]),
+        ("coating_material = x=1", ["coating_material =", "x=1"]),
         ("abcdefghijklmnopqrstuvwxyz", ["abcdefgh…tuvwxyz"]),
     ],
 )
