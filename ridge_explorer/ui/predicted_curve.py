@@ -24,11 +24,9 @@ def shown_curve(session: Session) -> CurveAnalysis | None:
 
 
 class PredictedCurveCard:
-    def __init__(self, session: Session, name: str, *below: Any, lines: int = 3) -> None:
+    def __init__(self, session: Session, name: str, *below: Any) -> None:
         self._plot, self._model = PredictedCurve(name), session.result("Fitting the curve's model")
-        self._card = Card(
-            session, "Predicted curve", _MEANING, self._plot.figure, *below, lines=lines
-        )
+        self._card = Card(session, "Predicted curve", _MEANING, self._plot.figure, *below)
         self.layout = self._card.layout
         self._design: Mapping[str, Value] | None = None
         self._drawn: object = None

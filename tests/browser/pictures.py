@@ -16,8 +16,9 @@ IMAGES = ROOT / "docs" / "images"
 
 def picture(tab, name):
     tab.page.mouse.move(700, 5)
-    tab.page.wait_for_timeout(2000)
-    tab.settle()
+    for _ in range(2):  # Controls appear one by one, and the plots then take the room that is left.
+        tab.page.wait_for_timeout(2000)
+        tab.settle()
     tab.page.screenshot(path=IMAGES / f"{name}.png")
 
 

@@ -33,7 +33,7 @@ class WhatIf(Question):
         self._maps, self._shape = MapCards(self, "The star is this design."), ShapeCard(self)
         select = corner_select(90)
         self._which = Control(select, lambda name: session.look(curve=name))
-        self._curve = PredictedCurveCard(session, "what-if-predicted", select, lines=2)
+        self._curve = PredictedCurveCard(session, "what-if-predicted", select)
         self._sliders = Sliders(slide=self._slide, enter=self._enter)
         # Changing an HTML pane would lay out and repaint the whole page at every step of a drag.
         self._predicted = RowTable()
