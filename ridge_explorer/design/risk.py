@@ -14,7 +14,7 @@ from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.numerics.rare_events import LEAST, RANGE_DEVIATE, event_probability
 from ridge_explorer.progress import track
 
-_DRAWS, _MOST_CELLS = 2**14, 4_000_000
+_DRAWS, _MOST_CELLS, _SCOUTS_FOR_ENDS = 2**14, 4_000_000, 64
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -78,11 +78,13 @@ def probability(limits: Sequence[Limit], inputs: Domain | Scatter, seed: int = 0
 
     first = margin(scores)
 
-    def case(k: int) -> tuple[float, float, float]:
-        some = slice(len(scores) // (4 if k else 1))
-        return event_probability(lambda u: margin(u)[k], scores[some], first[k, some], rng)
+    estimate, least, most = event_probability(lambda u: margin(u)[0], scores, first[0], rng)
+    some, scouts = slice(len(scores) // 4), 0 if 0 < estimate < 1 else _SCOUTS_FOR_ENDS
 
-    (estimate, least, most), (lower, *_), (upper, _, bound) = map(case, track(range(3), "Sampling"))
+    def end(k: int) -> tuple[float, float, float]:
+        return event_probability(lambda u: margin(u)[k], scores[some], first[k, some], rng, scouts)
+
+    (lower, *_), (upper, _, bound) = map(end, track((1, 2), "Sampling"))
     ends = _deviate(np.array([min(lower, estimate), max(upper or bound, estimate)]))
     ends += _deviate(np.array([least, most])) - _deviate(np.array(estimate))
     if isinstance(inputs, Domain) and inputs.joint.estimated:

@@ -18,28 +18,37 @@ LEAST = 1e-9
 """Nothing rarer is resolved."""
 
 _STEPS, _ACCEPTANCE, _CHAIN_VARIANCE = 10, 0.44, 4.0
-_FIRST_STEP, _SCOUTS, _SAFETY = 0.6, 64, 10
+_FIRST_STEP, _SAFETY = 0.6, 10
 
 
 def event_probability(
-    margin: Callable[[Array], Array], scores: Array, margins: Array, rng: np.random.Generator
+    margin: Callable[[Array], Array],
+    scores: Array,
+    margins: Array,
+    rng: np.random.Generator,
+    scouts: int = 256,
 ) -> tuple[float, float, float]:
     """P(margin(u) ≥ 0) for standard normal u, and the ends of its 90% sampling range.
 
     `scores` (draws, dimensions) is a first sample of u, which has these `margins`. An event that
-    is nearly certain is found through its complement.
+    is nearly certain is found through its complement. So many `scouts` look first whether it is
+    in sight at all. Too few may all follow a second, rarer way into the event.
     """
     if np.mean(margins >= 0) <= 0.5:
-        return _tail(margin, scores, margins, rng)
+        return _tail(margin, scores, margins, rng, scouts)
     below = np.finfo(float).tiny
-    missed, least, most = _tail(lambda u: -margin(u) - below, scores, -margins - below, rng)
+    missed, least, most = _tail(lambda u: -margin(u) - below, scores, -margins - below, rng, scouts)
     return 1 - missed, 1 - most, 1 - least
 
 
 def _tail(
-    margin: Callable[[Array], Array], scores: Array, margins: Array, rng: np.random.Generator
+    margin: Callable[[Array], Array],
+    scores: Array,
+    margins: Array,
+    rng: np.random.Generator,
+    scouts: int,
 ) -> tuple[float, float, float]:
-    if _out_of_sight(margin, scores, margins, rng.spawn(1)[0]):
+    if _out_of_sight(margin, scores, margins, rng.spawn(1)[0], scouts):
         return 0.0, 0.0, LEAST / _STEPS
     probability, variance, step, count = 1.0, 0.0, _FIRST_STEP, len(scores)
     while True:
@@ -61,15 +70,19 @@ def _tail(
 
 
 def _out_of_sight(
-    margin: Callable[[Array], Array], scores: Array, margins: Array, rng: np.random.Generator
+    margin: Callable[[Array], Array],
+    scores: Array,
+    margins: Array,
+    rng: np.random.Generator,
+    scouts: int,
 ) -> bool:
     """Whether a few chains from the nearest draws find the event far rarer than `LEAST`.
 
     That spares the many chains, which would go all the way only to find the same.
     """
     probability, step = 1.0, _FIRST_STEP
-    while margins.max() < 0 and len(margins) > _SCOUTS:
-        nearest = np.argsort(margins)[-_SCOUTS:]
+    while margins.max() < 0 and 0 < scouts < len(margins) / 2:
+        nearest = np.argsort(margins)[-scouts:]
         threshold = margins[nearest[0]]
         if (share := float(np.mean(margins >= threshold))) > 0.5:  # A plateau.
             break

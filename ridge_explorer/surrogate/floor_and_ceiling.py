@@ -5,7 +5,7 @@ import numpy as np
 from ridge_explorer.numerics.arrays import Array
 
 _FEWEST_TIED, _LEAST_TIED_SHARE = 3, 0.05
-_NEAR_ZERO, _FEWEST_NEAR, _LEAST_NEAR_SHARE, _FLAT = 0.1, 8, 0.2, 1 / 3
+_NEAR_ZERO, _FEWEST_NEAR, _LEAST_NEAR_SHARE, _LEEWAY = 0.1, 8, 0.2, 1.15
 
 
 def floor_and_ceiling(
@@ -36,8 +36,11 @@ def _floor(values: Array, zero_counts: bool, steepness: Array | None) -> float |
 
 
 def _flat_near_zero(values: Array, steepness: Array) -> bool:
+    """Whether the gradients shrink at least about as they would towards a parabola's foot at 0."""
     known = np.flatnonzero(np.isfinite(steepness))
     lowest = known[np.argsort(values[known])[:_FEWEST_NEAR]]
     if len(lowest) < _FEWEST_NEAR or values[lowest].max() > _NEAR_ZERO * np.median(values):
         return False
-    return bool(np.median(steepness[lowest]) < _FLAT * np.median(steepness[known]))
+    height = np.median(values[lowest]) / (np.median(values) or 1.0)
+    parabola = np.sqrt(max(height, 0.0)) * np.median(steepness[known])
+    return bool(np.median(steepness[lowest]) < _LEEWAY * parabola)

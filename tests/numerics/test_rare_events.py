@@ -32,12 +32,19 @@ def test_the_range_holds_the_truth_about_as_often_as_it_says():
 def test_an_event_far_out_of_sight_costs_few_evaluations():
     counts = []
     assert found(lambda u: counts.append(len(u)) or u[:, 0] - 9)[0] == 0
-    assert sum(counts) < 2 * 8000
+    assert sum(counts) < 4 * 8000
 
 
 def test_an_event_just_in_sight_is_never_given_up():
     edge = stats.norm.isf(3 * LEAST)
     assert all(found(lambda u: u[:, 0] - edge, 3, seed)[0] > 0 for seed in range(15))
+
+
+def test_a_shallower_way_to_a_far_rarer_event_does_not_hide_one_in_sight():
+    def margin(u):
+        return np.maximum(u[:, 0] - stats.norm.isf(1e-7), (u[:, 1] - 8) / 3)
+
+    assert all(found(margin, 3, seed)[0] > 0 for seed in range(20))
 
 
 def test_an_impossible_event_ends_with_a_bound():

@@ -36,7 +36,8 @@ def test_only_clear_floors_and_ceilings_are_found(values, limits):
 
 def test_gradients_tell_an_output_that_flattens_at_zero_from_one_that_heads_through_it():
     x = np.linspace(0, 1, 2000) ** 0.4 + 0.005  # Few runs are near zero.
-    for values, slopes, floor in [(x**2, 2 * x, 0), (x, 1 + 0 * x, None), (x**2 + 1, 2 * x, None)]:
+    crossing = (x + 0.2) ** 2 - 0.04, 2 * (x + 0.2), None
+    for values, slopes, floor in [(x**2, 2 * x, 0), (x, 1 + 0 * x, None), crossing]:
         assert floor_and_ceiling(values, zero_counts=True) == (None, None)
         assert floor_and_ceiling(values, zero_counts=True, steepness=slopes) == (floor, None)
 
