@@ -11,6 +11,11 @@ _SEPARATORS = " _/=-"
 _NARROWEST_COLUMN, _MOST_WORDS = 9, 20
 
 
+def broken(name: str, width: int) -> str:
+    """All of `name`, on lines of `width` characters. A longer word stays whole."""
+    return "\n".join(_rows(_BETWEEN_WORDS.split(name), width)) if len(name) > width else name
+
+
 def wrapped(name: str, width: int, lines: int = 3) -> str:
     """`name` on up to so many lines of `width` characters."""
     return short_names([name], [0], width, lines)[0]
@@ -54,20 +59,14 @@ def _whole_words(name: str, others: Sequence[str], width: int, lines: int) -> st
         return name
     words = _BETWEEN_WORDS.split(name, _MOST_WORDS)
 
-    def fits(row: str) -> bool:
-        """An ellipsis or a separator at either end may reach a little past the width."""
-        return len(row.strip(f"…{_SEPARATORS}")) <= width
-
     def laid_out(start: int, stop: int) -> str | None:
         kept = words[start:stop]
         kept[0] = "…" * (start > 0) + kept[0]
         kept[-1] = kept[-1].rstrip(_SEPARATORS) + "…" * (stop < len(words))
-        rows = kept[:1]
-        for word in kept[1:]:
-            rows[-1:] = [rows[-1] + word] if fits(rows[-1] + word) else [rows[-1], word]
+        rows = _rows(kept, width)
         return (
-            "\n".join(map(str.rstrip, rows))
-            if len(rows) <= lines and all(map(fits, rows))
+            "\n".join(rows)
+            if len(rows) <= lines and all(_fits(row, width) for row in rows)
             else None
         )
 
@@ -78,6 +77,18 @@ def _whole_words(name: str, others: Sequence[str], width: int, lines: int) -> st
     own = next((k for k in range(len(words)) if not shared(k + 1)), len(words) - 1)
     spans = ((start, stop) for stop in range(len(words), own, -1) for start in range(own + 1))
     return next(filter(None, (laid_out(*span) for span in spans)), None) or _ends(name, width)
+
+
+def _rows(words: Sequence[str], width: int) -> list[str]:
+    rows = [words[0]]
+    for word in words[1:]:
+        rows[-1:] = [rows[-1] + word] if _fits(rows[-1] + word, width) else [rows[-1], word]
+    return [row.rstrip() for row in rows]
+
+
+def _fits(row: str, width: int) -> bool:
+    """An ellipsis or a separator at either end may reach a little past the width."""
+    return len(row.strip(f"…{_SEPARATORS}")) <= width
 
 
 def _ends(name: str, width: int) -> str:

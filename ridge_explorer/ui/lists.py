@@ -5,7 +5,7 @@ from typing import Any
 
 import param
 
-from ridge_explorer.plots.names import wrapped
+from ridge_explorer.plots.names import broken
 from ridge_explorer.ui.messages import Talking
 
 _STYLE = """
@@ -143,7 +143,7 @@ class RowTable(_Filling):
 
     def fill(self, header: Sequence[str], rows: Iterable[Sequence[object]], note: str = "") -> None:
         self.content = {
-            "header": [wrapped(title, 18, 6) for title in header],
+            "header": [broken(title, 18) for title in header],
             "rows": [
                 [c if isinstance(c, dict | list) else cell_text(c) for c in row] for row in rows
             ],

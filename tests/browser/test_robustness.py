@@ -143,7 +143,7 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
     tab.go("Data")
     tab.sees(f"{count} runs used")
     tab.go("Validate")
-    tab.sees("held-out runs the error is")
+    tab.sees("runs that the model was not fitted to")
     tab.settle()
     held_out = tab.data("held-out")
     assert held_out["value"] == [values[row] for row in held_out["row"]] != []

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from ridge_explorer.plots.names import short_names, wrapped
+from ridge_explorer.plots.names import broken, short_names, wrapped
 from ridge_explorer.plots.outputs.curve import AlongPlot
 from ridge_explorer.plots.outputs.shared import MapPlot
 from ridge_explorer.sensitivity.along import SensitivityAlong
@@ -46,6 +46,7 @@ def test_short_names_fit_and_differ():
         for name, text in zip(names, short, strict=True):
             rows = re.sub(r" \(\d\)$", "", text).split("\n")
             assert len(rows) <= lines and max(len(row.strip("… _/")) for row in rows) <= width
+            assert re.sub(r"\s", "", broken(name, width)) == name.replace(" ", "")
             assert text == name or len(name) > width or text.startswith(f"{name} (")
 
 

@@ -295,7 +295,8 @@ def test_designs_in_a_narrow_range_have_digits_and_pins_have_names_that_tell_the
 
     session.choose_output("y")
     best = ask(app, session, page, "best")
-    assert (list(best._fields._sense.widget.options), best.designs) == (["Least y", "Most y"], ())
+    assert list(best._fields._sense.widget.options) == ["Least y", "Most y"]
+    assert [design.label for design in best.designs] == ["Least y"]
 
 
 def test_every_failed_run_is_listed_by_name_and_a_refusal_goes_with_the_next_edit(app):

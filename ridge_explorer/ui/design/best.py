@@ -13,7 +13,6 @@ from ridge_explorer.design.trade_off import feasible_region, principal_angles
 from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.plots.canvas import label_axes
 from ridge_explorer.plots.design.optimum import FeasiblePlot, TradeOffPlot
-from ridge_explorer.plots.names import wrapped
 from ridge_explorer.plots.tables import table_html
 from ridge_explorer.state.screen import Answer
 from ridge_explorer.study.decisions import Design
@@ -158,7 +157,7 @@ class Best(Question):
             mine, theirs = (a.response.directions[:, :_ANGLES] for a in (main, other))
             (first,) = principal_angles(mine[:, :1], theirs[:, :1])
             angles = ", ".join(f"{angle:.0f}°" for angle in principal_angles(mine, theirs))
-            rows.append((wrapped(str(other.output), 24, 1), f"{first:.0f}°", angles))
+            rows.append((other.output, f"{first:.0f}°", angles))
         header = ["Against", "First directions", "Subspaces"]
         self._angles.object, self._geometry.visible = table_html(header, rows), bool(rows)
 

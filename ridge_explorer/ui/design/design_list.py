@@ -10,7 +10,7 @@ import panel_material_ui as mui
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Value
 from ridge_explorer.data.writing import text_like
-from ridge_explorer.plots.names import short_names
+from ridge_explorer.plots.names import broken
 from ridge_explorer.state.session import Session
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.designs import designs_csv, extrapolates, predicted
@@ -73,15 +73,14 @@ class DesignList:
             inputs = question.map.domain.names[:MOST_COLUMNS]
             header = [*map(dataset.heading, outputs), "Extrapolates", *map(dataset.heading, inputs)]
             far = [extrapolates(design, analyses).partition(": ") for design in self._designs]
-            labels = short_names([d.label for d in designs], range(len(designs)), 44, 2)
             rows = (
                 [
-                    f"Run {design.id}" if design.id else label,
+                    f"Run {design.id}" if design.id else broken(design.label, 50),
                     *(interval_text(design.predictions.get(name)) for name in outputs),
                     verdict,
                     *(text_like(design.inputs.get(n, ""), dataset.table[n]) for n in inputs),
                 ]
-                for design, label, (verdict, _, _) in zip(self._designs, labels, far, strict=True)
+                for design, (verdict, _, _) in zip(self._designs, far, strict=True)
             )
             note = f"The CSV has all {len(self._all):,}." * (len(self._all) > len(designs))
             reasons = "; ".join(dict.fromkeys(reason for _, _, reason in far if reason))

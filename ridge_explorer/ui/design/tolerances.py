@@ -6,7 +6,7 @@ import panel as pn
 from ridge_explorer.data.writing import text_like
 from ridge_explorer.errors import InputError
 from ridge_explorer.plots.design.statistics import HistogramPlot
-from ridge_explorer.plots.names import wrapped
+from ridge_explorer.plots.names import broken
 from ridge_explorer.plots.sobol import SharesPlot
 from ridge_explorer.sensitivity.result import share
 from ridge_explorer.study import edits
@@ -92,7 +92,7 @@ class Scatter(Question):
         fixed = (domain.categorical | domain.derived)[domain.firsts]
         rows = (
             [
-                wrapped(search.main.dataset.heading(name), 25, 1),
+                broken(search.main.dataset.heading(name), 25),
                 text_like(design[name], search.main.dataset.table[name]),
                 ""
                 if is_fixed

@@ -7,7 +7,7 @@ from ridge_explorer.data.domain import Density
 from ridge_explorer.data.writing import digits_of, text_like
 from ridge_explorer.design.what_if import nearest_runs
 from ridge_explorer.errors import InputError
-from ridge_explorer.plots.names import wrapped
+from ridge_explorer.plots.names import broken
 from ridge_explorer.study.decisions import Design
 from ridge_explorer.study.designs import predicted, why_extrapolating
 from ridge_explorer.ui.design.cards import MapCards, ShapeCard, row
@@ -79,7 +79,7 @@ class WhatIf(Question):
         self._maps.draw()
         self._shape.draw()
         self._sliders.inputs = [
-            {"name": dataset.heading(name), "label": wrapped(dataset.heading(name), 22)}
+            {"name": dataset.heading(name), "label": broken(dataset.heading(name), 22)}
             | {"levels": list(density.levels), "disabled": derived}
             | _slider_range(density)
             for name, density, derived in zip(
@@ -117,7 +117,7 @@ class WhatIf(Question):
         for analysis in analyses:
             texts = prediction_texts(*analysis.predictions(analysis.normalise([inputs]))[0])
             outside = why_extrapolating(inputs, [analysis])
-            rows.append((wrapped(analysis.heading, 22), *texts, "⚠ yes" if outside else "no"))
+            rows.append((broken(analysis.heading, 22), *texts, "⚠ yes" if outside else "no"))
         reason = why_extrapolating(inputs, analyses)
         header = ["Output", "Prediction", "90% interval", "Extrapolates"]
         self._predicted.fill(header, rows, f"Take care: {reason}." if reason else "")
