@@ -70,6 +70,19 @@ class BrowserWorkarounds(Script):
       }, 400)
     }
 
+    // A colour bar raises if it is restyled before its first layout, as on a tab left early.
+    function restyleHiddenBars() {
+      const bar = Bokeh.require("models/annotations/color_bar").ColorBarView.prototype
+      for (const name of ["_apply_axis_properties", "_apply_title_properties"]) {
+        const apply = bar[name]
+        bar[name] = function () {
+          const {layout} = this
+          this.layout ??= {}
+          try { apply.call(this) } finally { this.layout = layout }
+        }
+      }
+    }
+
     function skipNeedlessWork() {
       // Each tick label would ask for CSS variables that nobody sets, and for the size of an "em",
       // which no plot uses. Either question restyles the page.
@@ -114,6 +127,7 @@ class BrowserWorkarounds(Script):
 
     export function render({view}) {
       layOutLocally(view)
+      restyleHiddenBars()
       skipNeedlessWork()
       paintDotsQuickly()
       // A button that is held for 0.3 s before the mouse moves would never start a drag.

@@ -150,6 +150,19 @@ def test_the_progress_bar_covers_nothing_and_moves_nothing(new_tab):
     assert close["y"] + close["height"] <= left["y"] + left["height"]
 
 
+@pytest.mark.thorough
+def test_the_theme_changes_on_tabs_that_were_left_before_they_were_drawn(tab):
+    tab.open("data=planted&page=design").settle()
+    for question in "What if?", "How do I get there?", "Pinned":
+        tab.go(question)
+        tab.go("What is that point?")
+    tab.idle()
+    tab.press("Toggle theme")
+    expect(tab.page).to_have_url(re.compile("theme=dark"))
+    ask(tab, "What if?", "Nearest run")
+    assert not tab.errors
+
+
 def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     def with_output(inputs):
         return inputs.assign(y=inputs.to_numpy() @ [3, 1, 0])
