@@ -8,9 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TypeVar
 
-T = TypeVar("T")
 Watcher = Callable[[str, float], None]
 
 
@@ -42,7 +40,7 @@ def checkpoint() -> None:
         watch.watcher(watch.loops[0][0] if watch.loops else "", fraction)
 
 
-def track(items: Collection[T], label: str) -> Iterator[T]:
+def track[T](items: Collection[T], label: str) -> Iterator[T]:
     """Iterate with a checkpoint before each item. Nested loops fill their parent's step."""
     watch = _watch.get()
     if watch is None:

@@ -1,6 +1,6 @@
 """Set up what the tests need in `.venv`, then run the linters and the tests.
 
-Only Python 3.11 or later is needed. `--thorough` adds the slow tests and the integration tests.
+Only Python 3.15 or later is needed. `--thorough` adds the slow tests and the integration tests.
 Other arguments are passed on to pytest.
 """
 

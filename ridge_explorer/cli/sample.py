@@ -14,6 +14,7 @@ from ridge_explorer.models.sampling import Block, plan_frame, run_blocks, with_b
 from ridge_explorer.models.tabulating import failed_runs, results_frame
 from ridge_explorer.solvers.function import BuiltIn
 from ridge_explorer.solvers.run import Run, Solver, run_folder
+lazy from ridge_explorer.cli.saved_runs import campaign
 
 
 def run(args: argparse.Namespace) -> None:
@@ -23,8 +24,6 @@ def run(args: argparse.Namespace) -> None:
             raise InputError("A plan alone makes no study. Name a solver, or leave out --save.")
         print_runs(plan_frame(inputs, args.runs, args.seed, args.design))
     elif args.save:
-        from ridge_explorer.cli.saved_runs import campaign  # A study's models load slowly.
-
         with campaign(args, inputs, solver) as work:
             work.sample(args.runs)
     elif isinstance(solver, BuiltIn) and not args.timeout:

@@ -40,7 +40,7 @@ class Column:
     def cell(self, row: int) -> float | str:
         return self.text[row] if self.text else float(self.values[row])
 
-    def take(self, rows: np.ndarray) -> "Column":
+    def take(self, rows: np.ndarray) -> Column:
         text = None if self.text is None else tuple(self.text[row] for row in rows)
         return replace(self, values=self.values[rows], text=text, words={})
 

@@ -23,7 +23,7 @@ class Digits:
     places: int = _COARSEST
 
     @classmethod
-    def telling_apart(cls, values: Iterable[float], low: float, high: float) -> "Digits":
+    def telling_apart(cls, values: Iterable[float], low: float, high: float) -> Digits:
         """Values that differ by under a millionth or so of the range may still look the same."""
         known = set(filter(isfinite, values))
         options = (cls(low, high, places) for places in range(_COARSEST, _FINEST + 1))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
+lazy from scipy.spatial.distance import cdist
 
 from ridge_explorer.data.failures import where_runs_fail
 from ridge_explorer.data.names import listing, run_listing
@@ -115,8 +116,6 @@ def _levels_off(points: Array, heights: Array) -> bool:
 
     Either a linear fit to the others puts them low, or their nearest neighbours are low.
     """
-    from scipy.spatial.distance import cdist
-
     floor, rest = points[heights == 0][:_MOST_NEAR], np.flatnonzero(heights)[:_MOST_NEAR]
     others, ranks = points[rest], heights[rest].argsort().argsort() / len(rest) - 0.5
     centre = others.mean(axis=0)
@@ -133,7 +132,7 @@ def _constant(runs: Runs) -> Iterator[Finding]:
 
 def _rare_levels(runs: Runs, points: Array) -> Iterator[Finding]:
     domain, rare = runs.domain, list[str]()
-    for k in np.unique(domain.owners[domain.categorical]):
+    for k in np.unique(domain.owners[domain.categorical]).tolist():
         places = domain.part(k).physical(points[:, domain.owners == k])[:, 0].astype(int)
         levels = np.array(domain.densities[k].levels)[np.bincount(places) < _FEWEST_AT_LEVEL]
         rare += [f"{domain.names[k]} = {level}" for level in levels]

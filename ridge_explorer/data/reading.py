@@ -13,6 +13,9 @@ from ridge_explorer.data.formats.numpy_files import npy_arrays, npz_arrays
 from ridge_explorer.data.formats.text import read_text
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import Cancelled, InputError
+lazy from ridge_explorer.data.formats.matlab import matlab_arrays
+lazy from ridge_explorer.data.formats.parquet import read_parquet
+lazy from ridge_explorer.data.formats.workbook import read_workbook, sheets
 
 _ZIP = b"PK\3\4"
 _UNREAD = {
@@ -45,8 +48,6 @@ def sheet_names(name: str, content: bytes) -> list[str]:
     """What `read_table` offers as `sheet`: a workbook's sheets, or several tables of arrays."""
     with _blaming(name), _decoding():
         if _is_workbook(content):
-            from ridge_explorer.data.formats.workbook import sheets
-
             return list(sheets(content))
         return table_titles(_stored_arrays(content) or [])
 
@@ -54,12 +55,8 @@ def sheet_names(name: str, content: bytes) -> list[str]:
 def _read_structured(name: str, content: bytes, sheet: str | None) -> Table | None:
     """The table, unless the file is plain text."""
     if content.startswith(b"PAR1"):
-        from ridge_explorer.data.formats.parquet import read_parquet
-
         return read_parquet(name, content)
     if _is_workbook(content):
-        from ridge_explorer.data.formats.workbook import read_workbook
-
         return read_workbook(name, content, sheet)
     if (stored := _stored_arrays(content)) is not None:
         return from_arrays(name, stored, sheet)
@@ -75,8 +72,6 @@ def _stored_arrays(content: bytes) -> list[Stored] | None:
     if content.startswith(octave.SIGNATURE):
         return octave.octave_arrays(content)
     if _is_matlab(content):
-        from ridge_explorer.data.formats.matlab import matlab_arrays
-
         return matlab_arrays(content)
     if content.startswith(_ZIP) and any(name.endswith(".npy") for name in _members(content)):
         return npz_arrays(content)
@@ -112,7 +107,7 @@ def _decoding() -> Iterator[None]:
     """The libraries for binary formats report a damaged file with exceptions of every type."""
     try:
         yield
-    except (InputError, Cancelled):
+    except InputError, Cancelled:
         raise
     except Exception as error:
         raise InputError(f"The file is damaged or cut short ({str(error)[:200]}).") from error

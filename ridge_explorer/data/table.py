@@ -4,20 +4,17 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 import numpy as np
+lazy from pandas import DataFrame, Index
 
 from ridge_explorer import limits
 from ridge_explorer.data.columns import Column, position_name
 from ridge_explorer.data.compound import make_columns
 from ridge_explorer.data.names import Lookup, level_key, listing, unique
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
-
-if TYPE_CHECKING:
-    from pandas import DataFrame, Index
 
 __all__ = ["Column", "Table", "check_size", "from_frame", "join", "tabulate"]
 
@@ -78,10 +75,10 @@ class Table:
                 found[:, k] = list(map(cell_key, text))
         return found
 
-    def from_source(self, source: str) -> "Table":
+    def from_source(self, source: str) -> Table:
         return replace(self, columns=tuple(replace(c, source=source) for c in self.columns))
 
-    def remarking(self, *remarks: str) -> "Table":
+    def remarking(self, *remarks: str) -> Table:
         return replace(self, remarks=self.remarks + remarks)
 
     @cached_property
@@ -163,7 +160,7 @@ def _keys(column: Column) -> np.ndarray:
     return np.asarray(column.text or column.values)
 
 
-def from_frame(frame: "DataFrame") -> Table:
+def from_frame(frame: DataFrame) -> Table:
     """A DataFrame's columns, after the levels of its index that have a name or hold text.
 
     Column labels 0, 1, 2, … count as no names.
@@ -186,7 +183,7 @@ def from_frame(frame: "DataFrame") -> Table:
     return replace(tabulate(columns, remarks), index=frame.index.to_numpy() if numbers else None)
 
 
-def _holds_text(level: "Index") -> bool:
+def _holds_text(level: Index) -> bool:
     return any(isinstance(label, str) for label in level[:1])
 
 

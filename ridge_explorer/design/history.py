@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ridge_explorer.design.space import Space
 from ridge_explorer.design.trade_off import pareto_front
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, Mask, standard_deviation
 
 _AS_LOCKED, _SAME = 0.02, 1e-4
@@ -44,7 +44,7 @@ class History:
     @cached_property
     def done(self) -> Mask:
         """The runs that have every output."""
-        return np.asarray(np.isfinite([*self.values.values()]).all(axis=0))
+        return np.asarray(np.isfinite(np.array([*self.values.values()])).all(axis=0))
 
     @cached_property
     def costs(self) -> Array:

@@ -26,7 +26,7 @@ class LocalModels:
     outputs: Mapping[str, LocalProcess]
     failures: LocalProcess | None
 
-    def after(self, designs: Array) -> "LocalModels":
+    def after(self, designs: Array) -> LocalModels:
         """As they will be once these designs have been run, if they come out as predicted."""
         points = designs[:, self.columns]
         return replace(self, outputs={name: p.after(points) for name, p in self.outputs.items()})

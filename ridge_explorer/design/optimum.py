@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from ridge_explorer.data.domain import Domain
 from ridge_explorer.design.goal import Goal, Limit
@@ -161,8 +162,6 @@ class Search:
         return np.maximum(-self._slacks(designs), 0).sum(axis=0)
 
     def _descend(self, start: Array, free: Mask) -> Array:
-        from scipy.optimize import minimize
-
         (lower, upper), domain, response = self._space.box, self._space.domain, self._goal.response
         moves, bounds = self._variables(start, free)
         if not len(moves):

@@ -1,9 +1,9 @@
 """One output as the design questions see it: a surrogate and the runs behind it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from ridge_explorer.design.support import Support, linear_directions
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, rms, standard_deviation
 from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.verdict import Validation

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from ridge_explorer.design.space import Space
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
@@ -132,7 +133,7 @@ class Step:
             mixture = np.array([term.sign, term.deviations]) / self._scales[k]
             values[k] = mixture @ (found - [term.offset, 0])
             gradients[k, self._columns] = mixture @ slopes
-        parts = [(values, gradients)]
+        parts: list[tuple[Array, np.ndarray]] = [(values, gradients)]
         if region.gap:
             offsets = (design - region.others) / self._widths / region.gap
             gaps = np.linalg.norm(offsets, axis=1) + 1e-12
@@ -148,8 +149,6 @@ class Step:
 
         Its variables are the moves in half-widths, the largest objective and the worst miss.
         """
-        from scipy.optimize import minimize
-
         domain, half, n_terms = self._space.domain, self._half[free], len(self._terms)
         known: dict[bytes, tuple[Array, Array]] = {}
 

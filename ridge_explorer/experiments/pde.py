@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+lazy from scipy.optimize import minimize
+lazy from sklearn.gaussian_process import GaussianProcessRegressor
+lazy from sklearn.gaussian_process.kernels import RBF, DotProduct
 
 from ridge_explorer.data.demos import demo_path
 from ridge_explorer.models.catalogue import CORRELATION_LENGTHS
@@ -79,9 +82,6 @@ def full_kriging(name: str, n_runs: int = N_TRAINING) -> Array:
 
 def _kriging(points: Array, values: Array) -> Callable[[Array], Array]:
     """A linear trend plus a squared-exponential process of one length, by maximum likelihood."""
-    from sklearn.gaussian_process import GaussianProcessRegressor
-    from sklearn.gaussian_process.kernels import RBF, DotProduct
-
     m = points.shape[1]
     kernel = 1.0 * RBF(4 * np.sqrt(m)) + 1 / m * DotProduct(1.0, "fixed")
     process = GaussianProcessRegressor(kernel, alpha=1e-8, optimizer=_maximise, normalize_y=True)
@@ -93,7 +93,6 @@ def _maximise(objective: Callable, start: Array, bounds: Array) -> tuple[Array, 
 
     It keeps the length above the runs' spacing, where five runs' likelihood would be flat.
     """
-    from scipy.optimize import minimize
 
     def watched(parameters: Array) -> tuple[float, Array]:
         checkpoint()

@@ -1,11 +1,10 @@
 """Lessons 1 and 2: every direction in the plane, as a ridge direction for one function."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.differences import complex_step
 from ridge_explorer.numerics.quadrature import Rule, gaussian_trapezoid

@@ -10,6 +10,7 @@ from ridge_explorer.models import formulas, quadratic
 from ridge_explorer.models.counterexample import Counterexample
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.differences import Function, complex_step
+lazy from ridge_explorer.models.poisson import poisson
 
 Evaluate = Callable[[Array], tuple[Array, Array]]
 CORRELATION_LENGTHS = {"long": 1.0, "short": 0.01}
@@ -37,8 +38,6 @@ def _ringing(points: Array) -> tuple[Array, Array]:
 
 
 def _poisson(correlation_length: float, points: Array) -> tuple[Array, Array]:
-    from ridge_explorer.models.poisson import poisson  # scikit-fem loads slowly.
-
     return poisson(correlation_length).evaluate(points)
 
 

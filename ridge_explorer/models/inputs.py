@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from ridge_explorer.data.domain.bounds import (
 from ridge_explorer.data.names import level_key
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class Inputs:
     constants: dict[str, Value] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, domain: Domain) -> "Inputs":
+    def of(cls, domain: Domain) -> Inputs:
         return cls(domain.names, domain)
 
     @cached_property
     def bounds(self) -> dict[str, Density]:
         return dict(zip(self.domain.names, self.domain.densities, strict=True))
 
-    def renamed(self, names: Mapping[str, str]) -> "Inputs":
+    def renamed(self, names: Mapping[str, str]) -> Inputs:
         domain = Domain(tuple(names[name] for name in self.domain.names), self.domain.densities)
         constants = {names[name]: value for name, value in self.constants.items()}
         return Inputs(tuple(names[name] for name in self.names), domain, constants)

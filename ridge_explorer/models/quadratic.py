@@ -1,11 +1,11 @@
 """The talk's quadratic xᵀAx/2 on [−1, 1]¹⁰, for which C = A²/3."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.subspaces import fix_signs, random_basis
 

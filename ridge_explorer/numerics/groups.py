@@ -7,6 +7,8 @@ new design. The same goes for the rows of a Saltelli sample, which share all but
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.sparse import coo_array
+lazy from scipy.sparse.csgraph import connected_components
 
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 from ridge_explorer.numerics.splits import duplicate_groups
@@ -143,9 +145,6 @@ def _keys_without_each(codes: Indices) -> list[Indices]:
 
 def _components(keys: list[Indices]) -> Indices:
     """The connected groups, where runs with the same label in any of `keys` are linked."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
     runs = np.arange(len(keys[0]))
     firsts = np.concatenate([np.unique(key, return_index=True)[1][key] for key in keys])
     others = np.tile(runs, len(keys))
@@ -157,7 +156,7 @@ def _components(keys: list[Indices]) -> Indices:
 
 def _balanced(labels: Indices) -> bool:
     sizes = np.bincount(labels)
-    return len(sizes) >= _FEWEST_GROUPS and sizes.max() <= _LARGEST_SHARE * len(labels)
+    return len(sizes) >= _FEWEST_GROUPS and int(sizes.max()) <= _LARGEST_SHARE * len(labels)
 
 
 def _dense(column: np.ndarray) -> Indices:

@@ -4,16 +4,12 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, ContextDecorator, nullcontext
-from typing import TypeVar
+from functools import cached_property
 
 import scipy.linalg  # noqa: F401  SciPy has a BLAS of its own, which must load before the scan.
 from threadpoolctl import ThreadpoolController
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.progress import track
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 class _OneBlasThread(ContextDecorator):
@@ -55,7 +51,7 @@ class _OneBlasThread(ContextDecorator):
 one_blas_thread = _OneBlasThread()
 
 
-def run_tasks(
+def run_tasks[Task, Result](
     function: Callable[[Task], Result],
     tasks: Sequence[Task],
     label: str,
@@ -73,6 +69,6 @@ def run_tasks(
             future.cancel()
 
 
-def _run(function: Callable[[Task], Result], task: Task) -> Result:
+def _run[Task, Result](function: Callable[[Task], Result], task: Task) -> Result:
     with one_blas_thread:
         return function(task)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+lazy from scipy.special import roots_hermitenorm
 
 from ridge_explorer.numerics.arrays import Array
 
@@ -18,8 +19,6 @@ class Rule:
 
 @lru_cache(maxsize=8)
 def gauss_hermite(n_nodes: int) -> Rule:
-    from scipy.special import roots_hermitenorm
-
     nodes, weights = roots_hermitenorm(n_nodes)
     return Rule(nodes, weights / weights.sum())
 

@@ -1,7 +1,7 @@
 """What every figure has in common: colours, tools, and axis labels that stay plain text."""
 
 import json
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from bokeh.model import Model
@@ -22,7 +22,7 @@ from bokeh.plotting import figure
 
 from ridge_explorer.plots.names import wrapped
 
-Figure: TypeAlias = figure
+type Figure = figure
 
 ACTIVE, RANDOM = "#d62728", "#3b82d6"
 BLUE, ORANGE, GREEN, PINK, GREY = "#2487c4", "#e69f00", "#009e73", "#cc79a7", "#8a8f98"

@@ -103,7 +103,7 @@ class PairsPlot(_Bars):
     def show(self, found: Sensitivity) -> str:
         pairs = found.pairs[::-1] if found.ranked else ()
         inputs = np.unique([pair.inputs for pair in pairs]).astype(np.intp)
-        short = dict(zip(inputs, input_ticks(found, inputs), strict=True))
+        short = dict(zip(inputs.tolist(), input_ticks(found, inputs), strict=True))
         long = max(map(len, short.values()), default=0) > _LETTERS // 2
         pairs, times = (pairs[-_MOST_LONG_PAIRS:], " ×\n") if long else (pairs, " × ")
         ticks = [times.join(short[k] for k in pair.inputs) for pair in pairs]

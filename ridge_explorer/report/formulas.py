@@ -44,19 +44,19 @@ class Formula:
     value: Any
     precedence: int = _TIGHTEST
 
-    def __add__(self, other: "Term") -> "Formula":
+    def __add__(self, other: Term) -> Formula:
         return _joined(self, "+", other)
 
-    def __sub__(self, other: "Term") -> "Formula":
+    def __sub__(self, other: Term) -> Formula:
         return _joined(self, "-", other)
 
-    def __mul__(self, other: "Term") -> "Formula":
+    def __mul__(self, other: Term) -> Formula:
         return _joined(self, "*", other)
 
-    def __truediv__(self, other: "Term") -> "Formula":
+    def __truediv__(self, other: Term) -> Formula:
         return _joined(self, "/", other)
 
-    def __pow__(self, other: "Term") -> "Formula":
+    def __pow__(self, other: Term) -> Formula:
         return _joined(self, "^", other)
 
 

@@ -1,6 +1,7 @@
 """What a report is about: the questions that the study holds, and the outputs that they name."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from ridge_explorer.data.digits import Digits, significant
 from ridge_explorer.data.domain import Value
 from ridge_explorer.design.risk import Probability
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.progress import track
 from ridge_explorer.report.markup import joined
 from ridge_explorer.study.analysis import Analysis

@@ -15,6 +15,7 @@ from ridge_explorer.ridge.polynomial import PolynomialRidge
 from ridge_explorer.ridge.problem import Problem, Step, check_order
 from ridge_explorer.ridge.starts import starts_from_values
 from ridge_explorer.ridge.varpro import varpro_steps
+lazy from ridge_explorer.ridge.alternating import alternating_steps
 
 Method = Literal["varpro", "alternating"]
 DEFAULT_ITERATIONS = {"varpro": 100, "alternating": 20}
@@ -125,8 +126,6 @@ def ridge_steps(
     limits.whole_number(count, 0, limits.ITERATIONS, "The number of iterations")
     if method == "varpro":
         return varpro_steps(problem, start, degree, count)
-    from ridge_explorer.ridge.alternating import alternating_steps  # pymanopt loads slowly.
-
     limits.whole_number(descent_steps, 1, limits.ITERATIONS, "The number of descent steps")
     return alternating_steps(problem, start, degree, count, descent_steps)
 

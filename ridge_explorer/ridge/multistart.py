@@ -20,7 +20,7 @@ class Multistart:
         """The most iterations that any fit has made."""
         return max(len(fit.steps) for fit in self.fits) - 1
 
-    def until(self, iteration: int) -> "Multistart":
+    def until(self, iteration: int) -> Multistart:
         return Multistart(
             self.starts, tuple(RidgeFit(fit.steps[: iteration + 1]) for fit in self.fits)
         )

@@ -1,11 +1,11 @@
 """A polynomial of a few linear combinations of the inputs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, as_points
 from ridge_explorer.numerics.polynomials import hermite_basis
 from ridge_explorer.numerics.subspaces import ordered_basis

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy.linalg import lapack
+lazy from scipy.sparse.linalg import LinearOperator, cg
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.subspaces import orthonormalise
@@ -123,8 +124,6 @@ def _dense_solver(problem: Problem, profile: Profile, slopes: Array, newton: boo
 
 def _iterative_solver(problem: Problem, profile: Profile, slopes: Array) -> Solver:
     """Gauss-Newton by conjugate gradients, for more unknowns than are worth a matrix."""
-    from scipy.sparse.linalg import LinearOperator, cg
-
     (m, n), metric = profile.basis.shape, _damping_metric(slopes)
     inverse, square = np.linalg.inv(metric), (m * n, m * n)
 

@@ -91,7 +91,7 @@ def allot(rough: Anova, evaluations: int) -> dict[int, int]:
     return dict(zip(chosen, counts.clip(max=N_DRAWS // BLOCKS).astype(int).tolist(), strict=True))
 
 
-def _consistent(first: Array, parts: Array, joint: Array) -> tuple[Array, Array]:
+def _consistent(first: Array, parts: Array, joint: Array | float) -> tuple[Array, Array]:
     """The variance of all interactions is at most half the sum of the parts, and bounds each."""
     joint = np.minimum(joint, parts.sum(axis=-1, keepdims=True) / 2)
     total = first + np.minimum(parts, joint)

@@ -27,7 +27,7 @@ class Probes:
     changes: dict[int, Array]
     """For some factors (blocks, fewer draws in each): the change when it alone is drawn again."""
 
-    def redrawn(self, counts: Mapping[int, int]) -> "Probes":
+    def redrawn(self, counts: Mapping[int, int]) -> Probes:
         """With each of these factors drawn again that many times in each block."""
         draws, n_blocks, changes = self.draws, len(self.models), {}
         for k in track(counts, "Varying each input"):
@@ -38,7 +38,7 @@ class Probes:
             changes[k] = values - in_blocks(self.values.ravel(), *shape)
         return replace(self, changes=changes)
 
-    def first_blocks(self, count: int) -> "Probes":
+    def first_blocks(self, count: int) -> Probes:
         changes = {k: change[:count] for k, change in self.changes.items()}
         values, gradients = self.values[:count], self.gradients[:count]
         return Probes(self.models[:count], self.draws, self.scale, values, gradients, changes)

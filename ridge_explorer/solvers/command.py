@@ -27,7 +27,7 @@ class Command:
     external = True
 
     @classmethod
-    def parse(cls, line: str, template: Template | None = None) -> "Command":
+    def parse(cls, line: str, template: Template | None = None) -> Command:
         """A word that names a file in the current folder is given its whole path."""
         try:
             program, *words = shlex.split(line) or [""]

@@ -13,6 +13,7 @@ from ridge_explorer.models.outputs import Result, reason
 from ridge_explorer.progress import track
 from ridge_explorer.solvers.run import Run, Solver
 from ridge_explorer.solvers.worker import Worker
+lazy from ridge_explorer.solvers.cluster import run_on_cluster
 
 
 class Pool:
@@ -39,11 +40,9 @@ class Pool:
         self._executor: Executor = cluster or self._threads
         self._task: Callable[[Run], Result] = self._run_here
         if cluster:
-            from ridge_explorer.solvers.cluster import run_on_cluster
-
             self._task = partial(run_on_cluster, secrets.token_hex(), solver, timeout)
 
-    def __enter__(self) -> "Pool":
+    def __enter__(self) -> Pool:
         return self
 
     def __exit__(self, kind: object, *_: object) -> None:

@@ -119,7 +119,7 @@ class Worker:
                 process.stdin.close()
 
 
-def _read(process: "subprocess.Popen[bytes]", answers: SimpleQueue[Any]) -> None:
+def _read(process: subprocess.Popen[bytes], answers: SimpleQueue[Any]) -> None:
     assert process.stdout
     with process.stdout, suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:

@@ -22,7 +22,7 @@ Schedule = Callable[[Callable[[], None]], None]
 STOPPED = "Stopped."
 _SLICE, _REPAINT, _PATIENCE = 0.025, 0.1, 0.4
 _cores = FairQueue(2)
-_running: set["Job"] = set()
+_running: set[Job] = set()
 
 
 @dataclass(eq=False)
@@ -184,7 +184,7 @@ class _Share:
                 queue.give()
 
 
-def _stages(work: Callable[[], Any]) -> Generator[Any, None, None]:
+def _stages(work: Callable[[], Any]) -> Generator[Any]:
     result = work()
     yield from result if isinstance(result, Iterator) else [result]
 

@@ -35,7 +35,7 @@ class Screen:
     answers: dict[str, Answer] = field(default_factory=dict)
     lesson_values: dict[str, dict[str, str]] = field(default_factory=dict)
 
-    def fitted_to(self, study: Study) -> "Screen":
+    def fitted_to(self, study: Study) -> Screen:
         """Without whatever `study` has no run or input for."""
         n_rows, domain = study.dataset.table.n_rows, study.analysis().runs.domain
         changes: dict[str, Any] = {"output": study.output}
@@ -47,7 +47,7 @@ class Screen:
             changes["view"] = replace(self.view, dimension=domain.size)
         return replace(self, **changes)
 
-    def after(self, old: Study, new: Study) -> "Screen":
+    def after(self, old: Study, new: Study) -> Screen:
         """Without the fits and answers that a change of study or output has outdated."""
         was, now = old.analysis(), new.analysis()
         if was is now:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,6 @@ from ridge_explorer.data.findings import Finding, findings, wild_finding
 from ridge_explorer.data.runs import Runs, prepare_runs
 from ridge_explorer.design.response import Response
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.sensitivity.analysis import sensitivity
 from ridge_explorer.sensitivity.result import Sensitivity
@@ -39,7 +39,7 @@ class Analysis:
     """
 
     def __init__(
-        self, document: Document, output: str | None, earlier: "Analysis | None" = None
+        self, document: Document, output: str | None, earlier: Analysis | None = None
     ) -> None:
         self.dataset, self.output = document.dataset, output
         self.settings, self.model = document.settings, document.model(output)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeAlias, TypeVar
 
 from ridge_explorer.data.domain import Value
 from ridge_explorer.data.names import Lookup, listing, shortened
@@ -13,8 +12,7 @@ from ridge_explorer.study.curve_edits import output_for
 from ridge_explorer.study.dataset import Dataset
 from ridge_explorer.study.decisions import Condition, Objective, SecondObjective
 
-T = TypeVar("T")
-Names: TypeAlias = str | Sequence[str] | None
+type Names = str | Sequence[str] | None
 
 
 def as_list(names: Names) -> list[str]:
@@ -59,7 +57,7 @@ def conditions(dataset: Dataset, texts: Names) -> tuple[Condition, ...]:
     return tuple(replace(c, output=output_named(dataset, c.output)) for c in parsed)
 
 
-def by_input(dataset: Dataset, values: Mapping[str, T], what: str) -> dict[str, T]:
+def by_input[T](dataset: Dataset, values: Mapping[str, T], what: str) -> dict[str, T]:
     find = Lookup(dataset.inputs)
     if unknown := [name for name in values if not find(name)]:
         raise InputError(f"Only inputs can {what}, and '{unknown[0]}' is not one.")

@@ -223,4 +223,4 @@ def _under(top: Table, bottom: Table) -> Table:
         return replace(upper, values=np.concatenate([upper.values, lower.values]), text=text)
 
     remarks = dict.fromkeys(top.remarks + bottom.remarks)
-    return Table(tuple(map(longer, top.columns, bottom.columns)), tuple(remarks))
+    return Table(tuple(map(longer, top.columns, bottom.columns, strict=True)), tuple(remarks))

@@ -5,12 +5,10 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import checkpoint
-
-T = TypeVar("T")
 
 _may_compute = ContextVar("may_compute", default=True)
 
@@ -44,11 +42,11 @@ class Cache:
         self._entries: dict[Hashable, _Entry] = {}
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def get[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         *_, value = self.stream(key, lambda: iter([compute()]))
         return value
 
-    def stream(self, key: Hashable, stages: Callable[[], Iterator[T]]) -> Iterator[T]:
+    def stream[T](self, key: Hashable, stages: Callable[[], Iterator[T]]) -> Iterator[T]:
         """Ever better versions of a result, or just the last if it is known.
 
         While another thread computes it, this one passes on that thread's stages, and takes over

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from ridge_explorer.data.columns import Column
 from ridge_explorer.data.roles import Role
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.sensitivity.along import SensitivityAlong, sensitivity_along
 from ridge_explorer.sensitivity.shared import curve_subspace
@@ -27,9 +27,7 @@ from ridge_explorer.surrogate.curves.modes import Modes
 class CurveAnalysis:
     """As `Analysis`, for a curve. Its runs are those that have every input and the whole curve."""
 
-    def __init__(
-        self, document: Document, name: str, earlier: "CurveAnalysis | None" = None
-    ) -> None:
+    def __init__(self, document: Document, name: str, earlier: CurveAnalysis | None = None) -> None:
         self.dataset, self.settings = document.dataset, document.settings
         self.name, self.curve = name, document.dataset.curves[name]
         same = earlier and earlier._numbers == self._numbers

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from ridge_explorer.data.roles import Role, RoleKind, having
 from ridge_explorer.data.runs import identifiers
 from ridge_explorer.data.table import Table
 from ridge_explorer.data.writing import format_rows
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Indices
 
 
@@ -37,7 +37,7 @@ class RoleWarning:
     columns: tuple[str, ...]
 
     @classmethod
-    def about(cls, message: str, table: Table) -> "RoleWarning":
+    def about(cls, message: str, table: Table) -> RoleWarning:
         """The warning about the columns that `message` names."""
         named = (n for n in table.names if n in message)
         whole = (n for n in named if re.search(rf"(?<!\w){re.escape(n)}(?!\w)", message))
@@ -129,6 +129,6 @@ class Dataset:
         known = name in self.table.names
         return colouring(self.table[name], self.heading(name), rows) if known else None
 
-    def counterpart(self, name: str | None, other: "Dataset") -> str | None:
+    def counterpart(self, name: str | None, other: Dataset) -> str | None:
         """What a column of another revision is called here, if this one has it."""
         return dict(zip(other.table.names, self.table.names, strict=False)).get(name or "")

@@ -29,7 +29,7 @@ class Condition:
         _check_finite(self.value)
 
     @classmethod
-    def parse(cls, text: str) -> "Condition":
+    def parse(cls, text: str) -> Condition:
         if not (match := _CONDITION.fullmatch(str(text).strip())):
             raise InputError(
                 f"'{shortened(str(text))}' is not a condition. Write an output's name, one of "

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from math import isfinite
 
 import numpy as np
@@ -22,7 +23,6 @@ from ridge_explorer.design.tolerances import Scatter
 from ridge_explorer.design.trade_off import TradeOff, trade_off
 from ridge_explorer.design.what_if import extrapolation
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.study.analysis import Analysis
 from ridge_explorer.study.decisions import Condition, Design, Objective
@@ -239,7 +239,7 @@ def designs_csv(designs: Sequence[Design], analyses: Sequence[Analysis]) -> byte
             extrapolates(design, analyses).removeprefix("⚠ "),
             *warning,
         ]
-        for design in map(_as_proposed, predicted(designs, analyses), designs)
+        for design in map(_as_proposed, predicted(designs, analyses), designs, strict=True)
     )
     header = [*inputs, *ends, "design", "extrapolates", *["warning"] * len(warning)]
     return csv_text(header, rows).encode()

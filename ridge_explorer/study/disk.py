@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+lazy from filelock import FileLock, Timeout
+
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError
 
@@ -39,8 +41,6 @@ def locked(
     path: Path, purpose: str = "lock", waiting: Callable[[], None] | None = None
 ) -> Iterator[None]:
     """Wait until no other process holds `path` for this purpose. A lock dies with its process."""
-    from filelock import FileLock, Timeout
-
     check_writable(path)
     target = path.resolve()
     lock = FileLock(target.with_name(f".{target.name}.{purpose}"))

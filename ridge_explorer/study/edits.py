@@ -5,7 +5,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Density
@@ -20,7 +20,6 @@ from ridge_explorer.study.dataset import RoleWarning
 from ridge_explorer.study.decisions import Condition, Design, Questions
 from ridge_explorer.study.document import Document
 
-T = TypeVar("T")
 Edit = Callable[..., Document]
 
 
@@ -146,7 +145,7 @@ def rename_columns(document: Document, names: Mapping[str, str]) -> Document:
     def new(name: str) -> str:
         return names.get(name, name)
 
-    def keyed(by_name: Mapping[str, T]) -> dict[str, T]:
+    def keyed[T](by_name: Mapping[str, T]) -> dict[str, T]:
         return {new(name): value for name, value in by_name.items()}
 
     def role(old: Role) -> Role:

@@ -95,9 +95,9 @@ class Fits:
         if not self.analysis.from_model or len(held_out) < 2:
             return active
         points, values = self.analysis.samples
-        offsets = [part[training] - part[training].mean(axis=0) for part in (points, values)]
+        x, y = (part[training] - part[training].mean(axis=0) for part in (points, values))
         trend = self.analysis.cache.get(
-            ("trend", self.view.train_percent), lambda: np.linalg.lstsq(*offsets)[0]
+            ("trend", self.view.train_percent), lambda: np.linalg.lstsq(x, y)[0]
         )
         if not trend.any():
             return active
@@ -107,7 +107,7 @@ class Fits:
             return rms(values[held_out] - ridge.predict(points[held_out]))
 
         linear = self.on(basis, degree=1)
-        if error(active) <= error(linear) + _ROUNDING * rms(offsets[1]):
+        if error(active) <= error(linear) + _ROUNDING * rms(y):
             return active
         return min(self.on(basis), linear, key=error)
 

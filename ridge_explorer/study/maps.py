@@ -36,7 +36,7 @@ class DesignMap:
         extrapolation(self.response, self.domain, self.domain.centre)  # For the first drag.
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "DesignMap":
+    def of(cls, analysis: Analysis) -> DesignMap:
         """Built once, so that a job can have it ready before the page turns to `analysis`."""
         return analysis.cache.get(("design map", analysis), lambda: cls(analysis))
 

@@ -21,7 +21,7 @@ class NormalisedSurrogate(Surrogate):
     domain: Domain = field(kw_only=True)
 
     @classmethod
-    def of(cls, model: Surrogate, domain: Domain) -> "NormalisedSurrogate":
+    def of(cls, model: Surrogate, domain: Domain) -> NormalisedSurrogate:
         return cls(
             **{part.name: getattr(model, part.name) for part in fields(model)}, domain=domain
         )

@@ -22,7 +22,7 @@ class Outcomes:
     batches: Indices
     numbers: dict[str, Array]
 
-    def of_batch(self, batch: int | None) -> "Outcomes":
+    def of_batch(self, batch: int | None) -> Outcomes:
         """None stands for all of them."""
         chosen = self.batches == (batch or self.batches)
         numbers = {output: found[chosen] for output, found in self.numbers.items()}

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ridge_explorer import limits
 from ridge_explorer.data.names import level_key
 from ridge_explorer.study.analysis import Analysis
@@ -21,7 +19,7 @@ def record_predictions(
     What was predicted when a run was proposed stands, and they only add the outputs that it lacks.
     """
     data = document.dataset
-    rows = np.arange(before.dataset.table.n_rows, data.table.n_rows)[: limits.DESIGNS]
+    rows = range(before.dataset.table.n_rows, data.table.n_rows)[: limits.DESIGNS]
     inputs = (
         dict(zip(data.inputs, data.table.cells(data.inputs, row), strict=True)) for row in rows
     )

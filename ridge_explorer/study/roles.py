@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 from ridge_explorer.data.curves import Curve, curve_roles, curves_in
 from ridge_explorer.data.domain.bounds import bounded_names
@@ -15,7 +14,7 @@ from ridge_explorer.data.sweeps import Sweep, guess_sweep, sweep_of, widened
 from ridge_explorer.data.table import Table
 from ridge_explorer.errors import InputError
 
-Columns: TypeAlias = str | Sequence[str] | None
+type Columns = str | Sequence[str] | None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import TypeVar
 
 import numpy as np
 
@@ -21,8 +20,6 @@ from ridge_explorer.subspace.dimension import Suggestion
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.subspace.gradients import refining_subspace
 from ridge_explorer.surrogate.verdict import Validation
-
-T = TypeVar("T")
 
 MOST_EXPLAINED = 10
 _ENOUGH_RUNS, _DRAWS, _GRID, _ENOUGH = 500, 4_096, 90, 0.95
@@ -135,7 +132,7 @@ class Shared:
         """Caches outlive edits that leave the numbers alone, so they stand for the outputs."""
         return "shared", what, self.first.settings, *((a.cache, a.model) for a in self.analyses)
 
-    def _remembered(self, what: Hashable, compute: Callable[[], T]) -> T:
+    def _remembered[T](self, what: Hashable, compute: Callable[[], T]) -> T:
         return self.first.cache.get(self._key(what), compute)
 
     def _subspaces(self) -> Iterator[SubspaceEstimate]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ from ridge_explorer.study.saving.file import from_bytes, is_study
 from ridge_explorer.study.settings import View
 from ridge_explorer.study.study import Study
 
-Bounds: TypeAlias = pd.DataFrame | Mapping[str, Any] | str | Path | None
+type Bounds = pd.DataFrame | Mapping[str, Any] | str | Path | None
 
 DEMOS = {"airfoil": "Transonic airfoil", "planted": "Planted ridge"}
 DEFAULT_DEMO = "airfoil"

@@ -41,6 +41,8 @@ from ridge_explorer.study.statements import caution
 from ridge_explorer.subspace.estimate import SubspaceEstimate
 from ridge_explorer.surrogate.curves.model import CurveSurrogate
 from ridge_explorer.surrogate.model import Surrogate
+lazy from ridge_explorer.report.exports import exported
+lazy from ridge_explorer.report.page import report
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +79,7 @@ class Study:
     view: View = field(default_factory=View)
     _analyses: dict[str | None, Analysis] = field(default_factory=dict)
     _curves: dict[str, CurveAnalysis] = field(default_factory=dict)
-    _wider: dict[tuple[Along, ...], "Study"] = field(default_factory=dict)
+    _wider: dict[tuple[Along, ...], Study] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.output not in self.outputs and (self.outputs or self.output is not None):
@@ -96,7 +98,7 @@ class Study:
         return f"<p><b>{escape(repr(self)[1:-1])}</b></p>{self.columns.to_html(max_rows=30)}"
 
     @property
-    def study(self) -> "Study":
+    def study(self) -> Study:
         """The study itself, as in `open_study(path).study`."""
         return self
 
@@ -335,7 +337,7 @@ class Study:
         _warn_if_poor(a for a in search.analyses.values() if optimising and a.fitted)
         return pd.DataFrame([design.inputs for design in designs], columns=self.inputs)
 
-    def add_runs(self, runs: pd.DataFrame) -> "Study":
+    def add_runs(self, runs: pd.DataFrame) -> Study:
         """A study with these runs as well, and everything else as it was.
 
         Columns match by name, and a run whose output is NaN has failed. Other units, a missing
@@ -386,7 +388,7 @@ class Study:
             raise InputError("A shared subspace needs at least two different outputs.")
         return Shared(analyses)
 
-    def knowing(self, names: Iterable[str]) -> "Study":
+    def knowing(self, names: Iterable[str]) -> Study:
         """This study, with an output for each summary of a curve among `names`, such as max(T)."""
         if not (wanted := arguments.new_summaries(self.dataset, names)):
             return self
@@ -396,7 +398,7 @@ class Study:
             self._wider[wanted] = self.apply(lambda document: reduce(add_summary, wanted, document))
         return replace(self._wider[wanted], output=self.output)
 
-    def on_output(self, name: str) -> "Study":
+    def on_output(self, name: str) -> Study:
         """This study with another chosen output. A curve stands for its mean."""
         if curve := arguments.curve_named(self.dataset, name):
             name = f"mean({curve})"
@@ -418,7 +420,7 @@ class Study:
         applicable = replace(objective, constraints=constraints, locked=locked, second=second)
         return Search(applicable, self.document, *map(self.analysis, names))
 
-    def apply(self, edit: Edit, *given: Any, **options: Any) -> "Study":
+    def apply(self, edit: Edit, *given: Any, **options: Any) -> Study:
         """The study after an edit of its document, with the results that still hold."""
         document = edit(self.document, *given, **options)
         dataset, analyses = document.dataset, self._analyses
@@ -449,17 +451,17 @@ class Study:
         name = dataset.counterpart(self.output, self.dataset)
         return name if name in dataset.outputs else next(reversed(dataset.outputs), None)
 
-    def with_runs(self, table: Table) -> "Study":
+    def with_runs(self, table: Table) -> Study:
         """`add_runs` for a table. The models that are fitted predict the new runs first."""
         longer = self.apply(batches.add_runs, conformed(table, self.dataset)).prepared()
         fitted = [analysis for analysis in list(self._analyses.values()) if analysis.fitted]
         return longer.apply(record_predictions, self.document, fitted)
 
-    def copy(self) -> "Study":
+    def copy(self) -> Study:
         """The same study under a new id."""
         return self.apply(replace, id=new_id())
 
-    def prepared(self) -> "Study":
+    def prepared(self) -> Study:
         """This study, once the chosen output's runs exist. Raises `InputError` if they cannot."""
         if not (len(self.analysis().runs.rows) and self.dataset.labels):
             raise InputError("No runs are left.")
@@ -472,7 +474,7 @@ class Study:
         return Contents(self.document, self.output, self.view, models)
 
     @classmethod
-    def of(cls, contents: Contents) -> "Study":
+    def of(cls, contents: Contents) -> Study:
         study = cls(contents.document, contents.output, contents.view).prepared()
         if (study.view.dimension or 1) > study.analysis().runs.domain.size:
             study = replace(study, view=replace(study.view, dimension=None))
@@ -493,13 +495,9 @@ class Study:
         return to_bytes(self.contents())
 
     def report_bytes(self) -> bytes:
-        from ridge_explorer.report.page import report
-
         return report(self)
 
     def export_bytes(self, suffix: str, output: str | None = None) -> bytes:
-        from ridge_explorer.report.exports import exported
-
         if not output and suffix.lower() == ".py" and len(self.outputs) == 1:
             mean = self.dataset.roles[self.outputs[0]].along
             output = mean.curve if mean and mean.statistic == "mean" else None
@@ -524,7 +522,7 @@ class Study:
         study = self.knowing(arguments.subjects(texts))
         return [(c, study.analysis(c.output)) for c in arguments.conditions(study.dataset, texts)]
 
-    def _with_scatter(self, sd: Mapping[str, float] | None) -> "Study":
+    def _with_scatter(self, sd: Mapping[str, float] | None) -> Study:
         if sd is None:
             return self
         return self.apply(

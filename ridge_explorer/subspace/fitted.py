@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.subspaces import fix_signs, orthonormalise, principal_directions
 from ridge_explorer.progress import checkpoint, track

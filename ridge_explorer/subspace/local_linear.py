@@ -1,8 +1,9 @@
 """The active subspace from the slopes of planes fitted around some of the runs."""
 
+from functools import cached_property
+
 import numpy as np
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.subspace.fitted import ScaledRuns

@@ -26,10 +26,10 @@ def floor_and_ceiling(
 def _floor(values: Array, zero_counts: bool, steepness: Array | None) -> float | None:
     levels, counts = np.unique(values, return_counts=True)
     # On a grid every value is shared, so the extreme must be shared far more than is usual.
-    usual = 2 * counts[1:-1].max(initial=0)
+    usual = 2 * int(counts[1:-1].max(initial=0))
     if counts[0] >= max(_FEWEST_TIED, _LEAST_TIED_SHARE * len(values), usual + 1):
         return float(levels[0])
-    near = np.count_nonzero(values <= _NEAR_ZERO * levels[-1])
+    near = int(np.count_nonzero(values <= _NEAR_ZERO * levels[-1]))
     crowded = near >= max(_FEWEST_NEAR, _LEAST_NEAR_SHARE * len(values))
     flat = steepness is not None and _flat_near_zero(values, steepness)
     return 0.0 if zero_counts and levels[0] >= 0 and (crowded or flat) else None

@@ -29,7 +29,7 @@ class Folds:
     slices: Mask | None = None
 
     @classmethod
-    def of(cls, groups: Groups, seed: int) -> "Folds":
+    def of(cls, groups: Groups, seed: int) -> Folds:
         """Groups are dealt out in random order. Under three groups cannot be checked."""
         most = None if groups.levels is None else int(groups.levels.max()) + 1
         if groups.levels is not None and most and most >= FEWEST_GRID_LEVELS:
@@ -41,7 +41,7 @@ class Folds:
         return cls(ranks[groups.labels] % _FOLDS, n_checked, groups.count, groups.related, most)
 
     @classmethod
-    def _of_grid(cls, levels: Indices, n_groups: int, seed: int) -> "Folds":
+    def _of_grid(cls, levels: Indices, n_groups: int, seed: int) -> Folds:
         """Each fold leaves out one inner level of one input. The inputs take turns."""
         rng, counts = np.random.default_rng(seed), levels.max(axis=0) + 1
         turns = [
@@ -87,6 +87,6 @@ class Folds:
         )
         return dict(islice(found, _MOST_UNCHECKED))
 
-    def take(self, rows: Indices) -> "Folds":
+    def take(self, rows: Indices) -> Folds:
         slices = None if self.slices is None else self.slices[:, rows]
         return replace(self, labels=self.labels[rows], slices=slices)

@@ -1,12 +1,12 @@
 """A Gaussian process's mean as a function of a few linear combinations of the inputs."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, as_points
 from ridge_explorer.numerics.subspaces import ordered_basis
 from ridge_explorer.progress import checkpoint
@@ -14,7 +14,7 @@ from ridge_explorer.progress import checkpoint
 _CHUNK_FLOATS = 1 << 22
 
 
-def evaluate(points: "np.ndarray", gradient: bool = False, **fields: "np.ndarray") -> "np.ndarray":
+def evaluate(points: np.ndarray, gradient: bool = False, **fields: np.ndarray) -> np.ndarray:
     """The prediction at each row of `points`, or its gradient. This needs only NumPy."""
     f = {name: np.asarray(value, dtype=float) for name, value in fields.items()}
     points = np.atleast_2d(np.asarray(points, dtype=float))
@@ -95,7 +95,7 @@ class GaussianRidge:
         """The keyword arguments of `evaluate`: arrays and floats."""
         return {n: getattr(self, n) for n in self.__dataclass_fields__ if n != "energy"}
 
-    def restricted(self, directions: Array) -> "GaussianRidge":
+    def restricted(self, directions: Array) -> GaussianRidge:
         """This function on the plane y = directions @ u, for orthonormal `directions`."""
         return replace(
             self,

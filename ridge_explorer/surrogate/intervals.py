@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import ceil, floor
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from ridge_explorer.errors import TooFewRuns
 from ridge_explorer.numerics.arrays import Array
@@ -97,7 +98,5 @@ def error_quantile(scores: Array, level: float, n_groups: int, trusted_level: fl
     reached = max(n_groups / (n_groups + 1), trusted_level)
     if level <= reached:
         return quantile
-    from scipy.special import stdtrit
-
     wanted, known = stdtrit(min(n_groups, _TAIL_FREEDOM), (1 + np.array([level, reached])) / 2)
     return quantile * float(wanted / known)

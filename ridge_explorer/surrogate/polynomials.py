@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices
 from ridge_explorer.numerics.least_squares import whitener
 from ridge_explorer.numerics.polynomials import count_terms

@@ -1,9 +1,10 @@
 """The active subspace from the gradients of a polynomial ridge fitted to the values."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ridge_explorer.errors import TooFewRuns
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.polynomials import count_terms
 from ridge_explorer.ridge.fit import RidgeFit, fit_ridge

@@ -1,13 +1,13 @@
 """The runs that a model learns from, checked once and passed around together."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError, TooFewRuns
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import (
     Array,
     Indices,
@@ -77,11 +77,11 @@ class Sample:
         )
         return lengths
 
-    def take(self, rows: Indices | slice) -> "Sample":
+    def take(self, rows: Indices | slice) -> Sample:
         gradients = None if self.gradients is None else self.gradients[rows]
         return Sample(self.points[rows], self.values[rows], gradients, self.discrete)
 
-    def at_most(self, n_runs: int, seed: int) -> "Sample":
+    def at_most(self, n_runs: int, seed: int) -> Sample:
         """These runs, or a random `n_runs` of them."""
         return self if len(self) <= n_runs else self.take(self.some_rows(n_runs, seed))
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, Mask, rms, standard_deviation
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.progress import track

@@ -2,11 +2,10 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.numerics.parallel import run_tasks
 from ridge_explorer.surrogate.candidate import Candidate, Refit
@@ -35,7 +34,7 @@ class Setting:
         at_least: int,
         seed: int,
         executor: Executor | None,
-    ) -> "Setting":
+    ) -> Setting:
         standard = Standardised(transformed(given, transform), at_least, seed)
         return cls(given, folds, transform, standard, executor)
 

@@ -1,11 +1,11 @@
 """How a model's error variance grows away from its runs, up to a constant factor."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import blas
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Mask
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.surrogate.process.covariance import Prior, cholesky, value_covariance
@@ -61,7 +61,7 @@ class ProcessVariance:
         outside = np.sum(((coordinates - self.centre) * self.across) ** 2, axis=1).clip(min=1)
         return outside * (np.maximum(np.concatenate(pieces), 0) + self.noise)
 
-    def given(self, kept: Mask) -> "ProcessVariance":
+    def given(self, kept: Mask) -> ProcessVariance:
         """The variance with only some of the sites."""
         return replace(self, sites=self.sites[kept])
 

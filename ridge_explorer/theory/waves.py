@@ -31,7 +31,7 @@ class Waves:
         slopes = self.amplitudes[:, None] * self.vectors
         return slopes.T @ _mean_products(self.vectors, self.phases + np.pi / 2) @ slopes
 
-    def conditional_mean(self, basis: Array) -> "Waves":
+    def conditional_mean(self, basis: Array) -> Waves:
         """μ of equation (7). Averaging across the subspace damps each wave and projects it."""
         inside = self.vectors @ basis @ basis.T
         damping = np.exp(-np.sum((self.vectors - inside) ** 2, axis=1) / 2)

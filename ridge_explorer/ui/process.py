@@ -12,7 +12,7 @@ from tornado.websocket import WebSocketClosedError
 from ridge_explorer.numerics.parallel import one_blas_thread
 from ridge_explorer.state.library import Library
 from ridge_explorer.store.database import Store
-from ridge_explorer.ui.workarounds import mend_queue, remember_defaults, walk_quickly
+from ridge_explorer.ui.workarounds import remember_defaults, walk_quickly
 
 
 @cache
@@ -20,7 +20,6 @@ def set_up() -> Library:
     """Set up the process on its first visit, and return what keeps its studies."""
     sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
     one_blas_thread.from_now_on()
-    mend_queue()
     remember_defaults()
     walk_quickly()
     logging.getLogger("asyncio").addFilter(_not_a_closed_tab)

@@ -11,7 +11,6 @@ from bokeh.document import Document
 from bokeh.model import Model
 from bokeh.model import util as model_util
 from panel.custom import JSComponent
-from panel.io import document as panel_document
 
 
 class Script(JSComponent):
@@ -31,23 +30,6 @@ class QuietPage(mui.Page):
 class Tabs(mui.TabMenu):
     def _handle_msg(self, _: object) -> None:
         """A click also changes `active`. Heard twice, quick clicks could end on the wrong tab."""
-
-
-def mend_queue() -> None:
-    """Stop Panel 1.9 from stranding a message that was queued during the write of another.
-
-    Its writer clears a flag when it finishes, and the next one gives up if the flag is clear.
-    """
-    if not hasattr(panel_document, "_WRITE_MSGS"):
-        return
-    write = panel_document._dispatch_msgs
-
-    async def write_queued(document: Document) -> None:
-        if document in panel_document._WRITE_MSGS:
-            panel_document._WRITE_BLOCK[document] = True
-        await write(document)
-
-    panel_document._dispatch_msgs = write_queued
 
 
 def remember_defaults() -> None:

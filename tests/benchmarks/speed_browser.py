@@ -196,7 +196,7 @@ def curves(seed):
                 tab.page.get_by_text(text).filter(visible=True).first.wait_for()
                 times.append(duration(time.perf_counter() - began))
             said = "first picture {}", "model {}", "sensitivity {}"
-            yield "Upload curves", *map(str.format, said, times)
+            yield "Upload curves", *map(str.format, said, times, strict=True)
 
 
 def other_pages(tab):

@@ -1,9 +1,10 @@
 """The right answers for a trust case, by brute force on its function alone."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ridge_explorer.data.domain import Density, Domain
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import r_squared
 from ridge_explorer.ridge.fit import fit_ridge
 

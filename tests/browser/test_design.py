@@ -66,7 +66,7 @@ def review(tab, follower, folder, *, slider, state_objective, best):
     tab.upload("Open study", study)
     tab.sees(best)
     expect(tab.field("Notes")).to_have_value("Build <this> one")
-    report = tab.download("Report", folder / "report.html").read_text(encoding="utf-8")
+    report = tab.download("Report", folder / "report.html").read_text()
     assert "Build &lt;this&gt; one" in report
     assert best in report
     assert ("The trade-off" in report) == (" with " in best)

@@ -126,7 +126,7 @@ def test_random_actions_end_in_a_consistent_page(tab, tmp_path):
         try:
             rng.choice(actions)()
             done += 1
-        except (TimedOut, IndexError):  # The control was disabled, covered or gone.
+        except TimedOut, IndexError:  # The control was disabled, covered or gone.
             tab.page.keyboard.press("Escape")
     tab.page.set_default_timeout(60_000)
     tab.page.keyboard.press("Escape")

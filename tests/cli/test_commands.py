@@ -225,7 +225,7 @@ def test_the_options_that_notes_suggest_work_as_printed(run, analyze, tmp_path):
 
 
 def test_output_is_utf_8_whatever_the_code_page(tmp_path):
-    (tmp_path / "b.csv").write_text("name,lower,upper\nα,0,1\nβ,0,1\n", encoding="utf-8")
+    (tmp_path / "b.csv").write_text("name,lower,upper\nα,0,1\nβ,0,1\n")
     words = "sample", "math:fsum", "--runs", "2", "--bounds", tmp_path / "b.csv"
     command = [sys.executable, "-m", "ridge_explorer.cli", *words]
     found = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})

@@ -94,7 +94,7 @@ KINDS = [
 def test_the_python_file_predicts_alike_with_numpy_alone(kind, logged_values, request, tmp_path):
     model = request.getfixturevalue(kind)
     source = python_source(model, DOMAIN, LABEL, logged_values=logged_values)
-    (tmp_path / "surrogate.py").write_text(source, encoding="utf-8")
+    (tmp_path / "surrogate.py").write_text(source)
     module = runpy.run_path(tmp_path / "surrogate.py")
     points = np.vstack([POINTS, DOMAIN.sample(50, 1)])
     designs, (predicted, *ends) = DOMAIN.physical(points), expected(model, points, logged_values)

@@ -1,11 +1,9 @@
 import itertools
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 from ridge_explorer import limits
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.progress import checkpoint
 from ridge_explorer.state import opening
 from ridge_explorer.state.fair_queue import FairQueue
@@ -83,14 +81,3 @@ def test_turns_go_to_the_longest_waiter():
     for thread in threads:
         thread.join()
     assert order == [0, 1, 2, 3]
-
-
-def test_two_jobs_can_be_inside_the_same_lazy_attribute():
-    class Fit:
-        @cached_property
-        def folds(self):
-            return both_inside.wait(timeout=10)
-
-    both_inside = threading.Barrier(2)
-    with ThreadPoolExecutor(2) as pool:
-        assert sorted(pool.map(lambda fit: fit.folds, [Fit(), Fit()])) == [0, 1]

@@ -44,7 +44,7 @@ def test_held_out_runs_touch_neither_the_start_nor_the_fit(estimator):
 def test_each_shadow_says_which_fit_it_shows(view, drawn, openings):
     shown = shadows.before_fitting(Fits(demo("planted").analysis(), view))
     assert (shown.line.surface is not None, shown.plane.surface is not None) == drawn
-    assert all(map(str.startswith, shown.captions, openings))
+    assert all(map(str.startswith, shown.captions, openings, strict=True))
 
 
 def test_the_shadow_sharpens_along_a_curve():

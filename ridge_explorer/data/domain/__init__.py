@@ -3,17 +3,18 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
 from scipy.special import ndtri
+lazy from scipy.stats import qmc
 
 from ridge_explorer import limits
 from ridge_explorer.data.domain.density import DENSITY_KINDS, Density, DensityKind
 from ridge_explorer.data.domain.joint import Joint
 from ridge_explorer.data.table import Column
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, Mask
 
 __all__ = ["DENSITY_KINDS", "DESIGNS", "ROUNDING", "Density", "DensityKind", "Domain", "Value"]
@@ -83,7 +84,9 @@ class Domain:
                 return density.position(value)
             return np.nan if isinstance(value, str) else value
 
-        return np.array(list(map(number, (values.get(n, "") for n in self.names), self.densities)))
+        return np.array(
+            list(map(number, (values.get(n, "") for n in self.names), self.densities, strict=True))
+        )
 
     def decode(self, x: Array) -> dict[str, Value]:
         """Numbers get fifteen digits, so that a design on a bound does not print as outside it."""
@@ -101,7 +104,7 @@ class Domain:
             cells, places = np.unique(np.array(column.cells())[rows], return_inverse=True)
             return np.array([*map(density.position, cells)])[places]
 
-        return np.array(list(map(numbers, columns, self.densities))).T
+        return np.array(list(map(numbers, columns, self.densities, strict=True))).T
 
     def normalise(self, x: Array) -> Array:
         """z, which is NaN where a logarithmic input is not positive."""
@@ -201,7 +204,7 @@ class Domain:
         """An input's distribution: the one that the runs show, or else its own density."""
         return dict(self.joint.shown).get(position, self.densities[position])
 
-    def part(self, position: int) -> "Domain":
+    def part(self, position: int) -> Domain:
         """One input on its own."""
         shown = ((0, self.marginal(position)),) * (position in dict(self.joint.shown))
         return Domain((self.names[position],), (self.densities[position],), Joint(shown))
@@ -214,7 +217,7 @@ class Domain:
         """The same for scores that already have the copula's correlation."""
         z = np.array([d.z_at(s) for d, s in zip(self.densities, scores.T, strict=True)]).T
         z = np.ascontiguousarray(z[:, self.owners])
-        for k in np.unique(self.owners[self._indicators]):
+        for k in np.unique(self.owners[self._indicators]).tolist():
             levels = (z[:, self.firsts[k], None] + 1) / 2 * self.densities[k].support[1]
             z[:, self.owners == k] = self.part(k).normalise(levels.round())
         for k, density in self.joint.shown if shown else ():
@@ -277,8 +280,6 @@ def _unit_cube(n_runs: int, n_inputs: int, rng: np.random.Generator, design: Pla
         raise InputError(f"The design must be one of {', '.join(DESIGNS)}, not '{design}'.")
     if design == "random":
         return rng.random((n_runs, n_inputs))
-    from scipy.stats import qmc
-
     if design == "latin":
         return qmc.LatinHypercube(n_inputs, rng=rng).random(n_runs)
     with warnings.catch_warnings():

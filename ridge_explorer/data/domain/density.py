@@ -1,16 +1,17 @@
 """One input's kind and marginal distribution."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Literal, get_args
 
 import numpy as np
 from scipy.special import ndtr
+lazy from scipy import stats
 
 from ridge_explorer import limits
 from ridge_explorer.data.names import level_key, listing
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 
 DensityKind = Literal[
@@ -158,8 +159,6 @@ class Density:
     @cached_property
     def _standard(self) -> Any:
         """SciPy's distribution of z, or of x itself for a Weibull input. It loads slowly."""
-        from scipy import stats
-
         if self.kind == "weibull":
             return stats.weibull_min(self.shape, scale=self.scale)
         if self.gaussian:

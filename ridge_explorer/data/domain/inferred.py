@@ -8,6 +8,7 @@ import numpy as np
 from pandas import DataFrame
 from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtr, ndtri
+lazy from scipy.stats import weibull_min
 
 from ridge_explorer import limits
 from ridge_explorer.data.domain import Domain
@@ -54,8 +55,6 @@ def fitted_density(kind: DensityKind, values: Array) -> Density:
         scaled = np.log(values) if kind == "lognormal" else values
         return Density(kind, mean=float(scaled.mean()), sd=float(scaled.std(ddof=len(values) > 1)))
     if kind == "weibull":
-        from scipy.stats import weibull_min
-
         shape, _, scale = weibull_min.fit(values / upper, floc=0)
         return Density(kind, shape=float(shape), scale=float(scale * upper))
     if kind == "triangular":

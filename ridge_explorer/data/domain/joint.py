@@ -1,12 +1,12 @@
 """What the inputs' densities leave unsaid: the shapes that the runs show, and their dependence."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ridge_explorer.data.domain.density import Density
 from ridge_explorer.data.domain.ties import Tie
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices
 
 Pair = tuple[int, int, float]

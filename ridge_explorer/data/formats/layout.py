@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from statistics import median_low
 
 from ridge_explorer.data.domain.bounds import heads_bounds
 from ridge_explorer.data.formats import ansys
 from ridge_explorer.data.formats.cells import Kind, Mark, decimal_marks, kind
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 
 _SYMBOL = (
     r"(?:[kMGcmµμun]?(?:m|g|s|N|Pa|J|W|V|A|K|Hz|l|L|mol|bar|Nm|Wh|Ohm|Ω)|°[CF]?|deg\w*|rad|rpm|psi"

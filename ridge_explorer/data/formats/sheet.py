@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 from xml.etree.ElementTree import iterparse
 
 from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 
 from ridge_explorer.data.table import check_size
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.progress import checkpoint
 
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s[^<>]*?ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")

@@ -83,7 +83,7 @@ def _by_values(
     columns = [table[name] for name in free]
     even = np.array([evenness(column) for column in values.T])
     own = own_evidence(names, free, outputs, values, even, bool(known))
-    designed = bool(known) or (even > 1).sum() >= max(2, len(free) / 4)
+    designed = bool(known) or int((even > 1).sum()) >= max(2, len(free) / 4)
 
     def cut(order: Indices, prior: float) -> _Cut:
         gains = dependence(np.hstack([fixed, values[:, order]]), designed)[fixed.shape[1] :]
@@ -132,7 +132,7 @@ def _marked(columns: Sequence[Column], outputs: set[int], even: Array) -> bool:
     stems = set(map(series, ours)), set(map(series, theirs))
     numbered = None not in stems[0] | stems[1] and stems[0].isdisjoint(stems[1])
     apart = set(map(block, ours)).isdisjoint(map(block, theirs))
-    return numbered or apart or (even[rest] > 1).sum() >= max(2, len(rest) / 2)
+    return numbered or apart or int((even[rest] > 1).sum()) >= max(2, len(rest) / 2)
 
 
 def _best_cut(order: Indices, apart: Array, scores: Array, counts: range) -> _Cut:

@@ -77,7 +77,7 @@ class StartGridPlot:
                 curves.append(_Curve(*order, kind, runs, np.array([c.errors[kind] for c in same])))
         self._draw(curves, _Scale(max(1, sizes[0]), max(2, sizes[-1]), log=True), sizes[:4])
 
-    def _draw(self, curves: list[_Curve], across: "_Scale", ticks: Sequence[int]) -> None:
+    def _draw(self, curves: list[_Curve], across: _Scale, ticks: Sequence[int]) -> None:
         top = max((curve.y.max() for curve in curves), default=0) or 1.0
         least = max(min((curve.y.min() for curve in curves), default=0), top * 1e-18)
         up = _Scale(min(least, top / 2), top * (top / least) ** 0.15, log=True)

@@ -20,11 +20,11 @@ class Trace:
         self._source = empty_source("x", "y", name=name)
         self._shared = {"source": self._source} | ({"legend_label": label} if label else {})
 
-    def line(self, **style: Any) -> "Trace":
+    def line(self, **style: Any) -> Trace:
         self._plot.line("x", "y", **self._shared, **({"line_width": 2} | style))
         return self
 
-    def dots(self, **style: Any) -> "Trace":
+    def dots(self, **style: Any) -> Trace:
         self._plot.scatter("x", "y", **self._shared, **({"size": 8} | style))
         return self
 

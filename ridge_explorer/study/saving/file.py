@@ -28,7 +28,7 @@ def from_bytes(content: bytes) -> Contents:
     limits.at_most(len(content), limits.FILE_BYTES, "bytes in the study file")
     try:
         return _read(content)
-    except (InputError, Cancelled):
+    except InputError, Cancelled:
         raise
     except Exception as error:  # Zip, zlib, JSON and NumPy each fail in ways of their own.
         raise InputError(f"This study file is damaged, or is not one: {error}") from error

@@ -1,6 +1,6 @@
 """A fitted model as the schema records it, and back."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -18,8 +18,6 @@ from ridge_explorer.surrogate.model import Surrogate
 from ridge_explorer.surrogate.transform import Ridge, Transform, TransformedRidge
 from ridge_explorer.surrogate.variance import PolynomialVariance, ProcessVariance
 from ridge_explorer.surrogate.verdict import Fold, Validation
-
-S = TypeVar("S", bound=Struct)
 
 _RECORDS: dict[type, Any] = {
     PolynomialRidge: schema.Polynomial,
@@ -86,7 +84,7 @@ def curve_of(record: schema.CurveModel) -> CurveSurrogate:
     return model
 
 
-def _record(kind: type[S], source: object, **given: object) -> S:
+def _record[S: Struct](kind: type[S], source: object, **given: object) -> S:
     return kind(**{name: getattr(source, name) for name in kind.__struct_fields__} | given)
 
 

@@ -78,7 +78,7 @@ class _Runs:
     blank: CurveFunction
 
     @classmethod
-    def of(cls, x: Array, y: Array, knee: float | None) -> "_Runs":
+    def of(cls, x: Array, y: Array, knee: float | None) -> _Runs:
         """Each position's levels weigh as they do in the curve's own units."""
         levels = np.arcsinh(y / knee) if knee else y
         weights = np.sqrt(np.mean(np.cosh(levels) ** 2, axis=0)) if knee else 1.0

@@ -15,7 +15,7 @@ _CHUNK_FLOATS, _STEEPEST, _LEADING = 1 << 17, 300.0, 4
 _RUNS_FOR_BASIS, _NEARLY_ALL = 500, 0.99
 
 
-def bent(points: "Array", bends: "Array") -> "tuple[Array, Array, Array]":
+def bent(points: Array, bends: Array) -> tuple[Array, Array, Array]:
     """(exp(κx) − 1)/κ for each standardised input x, and its derivatives by x and by κ.
 
     A bend stands in for a logarithm or a power, whichever the runs call for. Past three standard
@@ -56,7 +56,7 @@ class CurveFunction:
     def prior(self) -> Prior:
         return Prior(self.metric, self.linear, self.noise, self.shape, warp=0.0)
 
-    def at_positions(self, positions: Indices) -> "CurveFunction":
+    def at_positions(self, positions: Indices) -> CurveFunction:
         return replace(self, shapes=self.shapes[:, positions], mean=self.mean[positions])
 
     def coordinates(self, points: ArrayLike) -> Array:

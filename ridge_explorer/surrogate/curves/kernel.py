@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import block_diag
+lazy from scipy.optimize import minimize
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.surrogate.curves.function import bent
@@ -62,8 +63,6 @@ def refined(points: Array, coefficients: Array, shares: Array, start: Prior, ste
         gradient = np.r_[common, _BEND_SD * bends, _TURN_SD * by_mixing[:, -turned:].ravel()]
         pull = precision * (settings - first)
         return value + pull @ (settings - first) / 2, gradient + pull
-
-    from scipy.optimize import minimize
 
     bounds = [*_COMMON_LIMITS, *[(None, None)] * (m + m * turned)]
     options = {"maxfun": steps, "maxiter": steps}

@@ -1,12 +1,12 @@
 """A fitted curve: its function, its band, and how it did on held-out runs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_explorer.errors import InputError
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array, Indices, rms
 from ridge_explorer.surrogate.curves.function import CurveFunction
 from ridge_explorer.surrogate.intervals import error_quantile

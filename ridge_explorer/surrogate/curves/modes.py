@@ -27,7 +27,7 @@ class Modes:
     shares: Array
 
     @classmethod
-    def of(cls, curves: Array) -> "Modes":
+    def of(cls, curves: Array) -> Modes:
         """The shapes come from the smaller Gram matrix, so that long curves take little memory."""
         mean = mean_of(curves)
         some = curves[:: -(-len(curves) // _MOST_RUNS)] - mean

@@ -7,11 +7,11 @@ The process describes the warped output log(1 + κy)/κ. Its amplitude cancels i
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import lapack
 
-from ridge_explorer.lazy import cached_property
 from ridge_explorer.numerics.arrays import Array
 
 _BLOCK = 40
@@ -27,7 +27,7 @@ class Observations:
     slopes: Array
 
     @classmethod
-    def of_values(cls, points: Array, values: Array) -> "Observations":
+    def of_values(cls, points: Array, values: Array) -> Observations:
         return cls(points, values, np.empty((points.shape[1], 0)), np.empty((0, 0)))
 
 

@@ -53,7 +53,7 @@ def learn_briefly(seen: Observations, common: Common, seed: int) -> Prior:
     return _mean([chain.advance(rows) for _ in range(_STEPS_PER_FOLD)][_FORGETTING:])
 
 
-def _warmed_up(points: Array, values: Array, rows: Indices, common: Common, seed: int) -> "_Chain":
+def _warmed_up(points: Array, values: Array, rows: Indices, common: Common, seed: int) -> _Chain:
     chain = _Chain(points, values, rows, common, seed)
     for _ in range(_WARM_UP):
         chain.advance(rows)

@@ -58,7 +58,7 @@ class LocalProcess:
     @classmethod
     def conditioned(
         cls, features: Features, middle: float, unit: float, covariance: Covariance
-    ) -> "LocalProcess":
+    ) -> LocalProcess:
         seen, solution = covariance.seen, covariance.solution
         amplitude = float(np.sqrt(max(float(covariance.targets @ solution) / len(solution), 1e-24)))
         parts = covariance.prior, covariance.factor, solution, amplitude, seen.points[:0]
@@ -100,7 +100,7 @@ class LocalProcess:
         found = np.array([cross[:n] @ self.solution, deviation])
         return found, self.features.pull_back(gradients, point)
 
-    def after(self, points: Array) -> "LocalProcess":
+    def after(self, points: Array) -> LocalProcess:
         """The same mean, with the smaller deviations that runs at these points will leave."""
         process = self
         for x in self.features(points)[:, None]:

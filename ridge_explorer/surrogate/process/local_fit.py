@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from ridge_explorer.numerics.arrays import Array, Mask, rms, standard_deviation
 from ridge_explorer.surrogate.process.covariance import Covariance, Observations, Prior
@@ -112,8 +113,6 @@ class _Problem:
                 return
 
     def fit(self, start: Array, iterations: int) -> _Fit:
-        from scipy.optimize import minimize
-
         more, ridge = (0, len(start) - _COMMON), self._parts(start)[2]
         middle, half_width = np.pad(_MEAN, more), np.pad(4 * _SD, more, constant_values=8)
         steps = np.where(np.arange(len(start)) < _COMMON + self._m, 1, _RIDGE_STEP)

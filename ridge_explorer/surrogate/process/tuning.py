@@ -28,7 +28,7 @@ class Common:
     highest: float = 0.0
 
     @classmethod
-    def warping(cls, values: Array) -> "Common":
+    def warping(cls, values: Array) -> Common:
         return cls(-1 / values.max(), -1 / values.min())
 
     def prior(self, settings: Array, metric: Array, linear: Array) -> Prior:

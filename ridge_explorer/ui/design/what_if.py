@@ -132,7 +132,11 @@ class WhatIf(Question):
         self._nearest.fill(
             ["Nearest run", "Distance", *outputs],
             (
-                [dataset.labels[row], round(distance, 3), *map(text_like, values, columns)]
+                [
+                    dataset.labels[row],
+                    round(distance, 3),
+                    *map(text_like, values, columns, strict=True),
+                ]
                 for row, distance, values in cells
             ),
         )
