@@ -1,6 +1,7 @@
 """Text that was typed in two places at once."""
 
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 
 def merged(base: str, ours: str, theirs: str) -> str:
@@ -20,6 +21,10 @@ def merged(base: str, ours: str, theirs: str) -> str:
 
 def _change(base: str, changed: str) -> tuple[int, int, str]:
     """The one span of `base` that differs, and what replaces it."""
-    start = len(commonprefix([base, changed]))  # noqa: RUF071  These are no paths.
-    tail = len(commonprefix([base[start:][::-1], changed[start:][::-1]]))  # noqa: RUF071
+    start = _shared_start(base, changed)
+    tail = _shared_start(base[start:][::-1], changed[start:][::-1])
     return start, len(base) - tail, changed[start : len(changed) - tail]
+
+
+def _shared_start(first: str, second: str) -> int:
+    return sum(takewhile(bool, map(eq, first, second, strict=False)))

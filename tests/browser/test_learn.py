@@ -92,7 +92,7 @@ def test_the_sweep_follows_slider_keyboard_and_drags_and_a_touch_stops_play(less
 
     tab.press("Play")
     tab.sees(re.compile(r"At α = [1-9]\d*°"))
-    slide(tab, 0, 0.5)
+    slider(tab).click()  # On the middle of the track, since the handle is moving.
     tab.sees("Play")
     tab.settle()
     tab.sees("Angle α in degrees: 90")

@@ -87,7 +87,8 @@ def test_a_released_file_opens_whole_and_predicts_what_it_did(version):
         assert again.contents().models.keys() == {"y", "z"}
         found = again.predict(pd.DataFrame(right["designs"]))
         for name, values in right["predicted"].items():
-            assert list(found[name]) == pytest.approx(values, rel=1e-9)
+            # The last bit of exp differs between processors, which moves z by up to 4e-9.
+            assert list(found[name]) == pytest.approx(values, rel=2e-8 if name[0] == "z" else 1e-9)
         document = again.document
         assert document.asked("y").objective == (OBJECTIVE if version > 1 else Objective())
         assert (again.dataset.left_out_rows, document.settings.seed) == ((2, 5), 7)
