@@ -7,6 +7,7 @@ import sys
 import time
 import types
 import warnings
+from unittest.mock import Mock
 
 import numpy as np
 
@@ -22,8 +23,8 @@ def best_of(function, seconds=1.0):
 
 def psdr(points, values, start, degree):
     vars(np).update(int=int, float=float, math=math)
-    sys.modules["satyrn"] = types.ModuleType("satyrn")
-    sys.modules["satyrn"].picosat = None
+    for solver in "satyrn", "cvxpy", "cvxopt":  # These do not install, and the fit calls none.
+        sys.modules[solver] = Mock()
     from psdr import PolynomialRidgeApproximation
 
     def fit():

@@ -23,7 +23,7 @@ from tests.benchmarks.peers import best_of
 ROOT = Path(__file__).parents[2]
 SHARED, PEERS = ROOT.parent / "shared" / "data", ROOT / ".venv" / "peers"
 PLAIN_SIZES = (100, 8), (240, 20), (450, 32), (749, 50)
-NEEDED = """numpy scipy matplotlib scikit-learn cvxpy cvxopt tqdm iterprinter sobol_seq dask
+NEEDED = """numpy scipy matplotlib scikit-learn tqdm iterprinter sobol_seq dask
 backports.cached-property pymanopt autograd"""
 
 
