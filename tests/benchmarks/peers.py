@@ -7,7 +7,7 @@ import sys
 import time
 import types
 import warnings
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 import numpy as np
 
@@ -23,8 +23,9 @@ def best_of(function, seconds=1.0):
 
 def psdr(points, values, start, degree):
     vars(np).update(int=int, float=float, math=math)
-    for solver in "satyrn", "cvxpy", "cvxopt":  # These do not install, and the fit calls none.
-        sys.modules[solver] = Mock()
+    # These do not install, and a least-squares fit calls none of them.
+    for solver in "satyrn", "cvxpy", "cvxpy.error", "cvxopt":
+        sys.modules[solver] = MagicMock()
     from psdr import PolynomialRidgeApproximation
 
     def fit():
