@@ -34,6 +34,8 @@ class EditQueue:
             self._start()
 
     def _start(self) -> None:
+        if not self._tasks:
+            return
         task = self._tasks[0]
 
         def work() -> tuple[Revision, Commit]:
@@ -43,13 +45,18 @@ class EditQueue:
 
         def deliver(prepared: tuple[Revision, Commit]) -> None:
             base, commit = prepared
-            if base is task.history.current:
-                self._finish(commit)
-            else:  # Another tab got there first.
+            try:
+                with task.history.editing:
+                    if base is task.history.current:  # Or another tab got there first.
+                        self._finish(commit)
+            finally:
                 self._start()
 
         def fail(sentence: str) -> None:
-            self._finish(lambda: task.fail(sentence))
+            try:
+                self._finish(lambda: task.fail(sentence))
+            finally:
+                self._start()
 
         self._jobs.start(task.label, work, deliver, fail, cached=not task.slow)
 
@@ -58,5 +65,3 @@ class EditQueue:
             last_step()
         finally:
             self._tasks.popleft()
-            if self._tasks:
-                self._start()

@@ -31,6 +31,9 @@ class History:
 
     `version` counts the user's changes, and `stored_version` is the one on disk. `problem` says
     why they differ, if a write failed. `token` is the secret of the shared link.
+
+    Tabs run at once, so a tab holds `editing` from reading the study until it has changed it.
+    Jobs never take that. `lock` only keeps the attributes consistent.
     """
 
     def __init__(self, owner: str, study: Study, screen: Screen) -> None:
@@ -43,7 +46,7 @@ class History:
         self.token: str | None = None
         self.deleted = False
         self.listeners: list[Callable[[], None]] = []
-        self.lock = threading.RLock()
+        self.lock, self.editing = threading.RLock(), threading.RLock()
 
     @property
     def id(self) -> str:

@@ -77,13 +77,15 @@ class Live(param.Parameterized):
             _draw_ahead(replace(study, output=mine.output_in(study.dataset)).prepared(), screen)
 
         def show() -> None:
-            if history.current is not base or edited != (history.version > 0):
-                return
+            with history.editing:
+                if history.current is not base or edited != (history.version > 0):
+                    return
+                if news:
+                    history.amend(study)
+                history.current.followed = Version(stamp, newer.document.proposed)
             if news:
-                history.amend(study)
                 self._session.changed(history)
                 self.updated = True
-            history.current.followed = Version(stamp, newer.document.proposed)
 
         return show
 

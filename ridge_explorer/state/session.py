@@ -188,13 +188,17 @@ class Session(param.Parameterized):
         """The user has changed the notes from `base` to `text`."""
         if self.following:
             self.refuse(READ_ONLY)
-        elif (notes := merged(base, text, self.history.study.notes)) != self.history.study.notes:
-            try:
+            return
+        try:
+            with self.history.editing:
+                before = self.history.study.notes
+                if (notes := merged(base, text, before)) == before:
+                    return
                 self.history.annotate(notes=notes)
-            except InputError as error:
-                self.refuse(str(error))
-            else:
-                self.keep()
+        except InputError as error:
+            self.refuse(str(error))
+        else:
+            self.keep()
 
     def share(self, on: bool) -> None:
         if not self.following and on != bool(self.history.token):

@@ -3,6 +3,7 @@
 import gc
 import logging
 import sys
+import threading
 from functools import cache
 from importlib import import_module
 
@@ -14,10 +15,17 @@ from ridge_explorer.state.library import Library
 from ridge_explorer.store.database import Store
 from ridge_explorer.ui.workarounds import remember_defaults, walk_quickly
 
+_setting_up = threading.Lock()
 
-@cache
+
 def set_up() -> Library:
     """Set up the process on its first visit, and return what keeps its studies."""
+    with _setting_up:  # First visits can come at once, and must all get the same library.
+        return _set_up()
+
+
+@cache
+def _set_up() -> Library:
     sys.setswitchinterval(0.001)  # A busy job then keeps the pages waiting 1 ms at a time, not 5.
     one_blas_thread.from_now_on()
     remember_defaults()

@@ -2,6 +2,8 @@
 
 import random
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +15,7 @@ from hypothesis import strategies as st
 from ridge_explorer.data.domain import Density
 from ridge_explorer.state import opening
 from ridge_explorer.state.address import address_of
+from ridge_explorer.state.history import History
 from ridge_explorer.state.notes import merged
 from ridge_explorer.study import edits
 from ridge_explorer.study.dataset import RoleWarning
@@ -154,6 +157,32 @@ def test_only_the_warning_that_is_answered_goes():
     assert study.dataset.warnings == warnings
     assert study.apply(edits.set_roles, ["span"], "input").dataset.warnings == warnings[1:]
     assert study.apply(edits.confirm_roles).dataset.warnings == ()
+
+
+def test_two_tabs_lose_nothing_when_their_callbacks_run_at_once(app, monkeypatch):
+    one = app.upload(two_outputs())
+    write(one, "First line.\nLast line.")
+    two, base = app.open(**address_of(one)), one.study.notes
+    for name in "commit", "annotate":  # Each waits between reading the study and changing it.
+        monkeypatch.setattr(History, name, delayed(getattr(History, name)))
+    tabs = one, two
+    notes = "First line, from one.\nLast line.", "First line.\nLast line, from two."
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda tab, text: tab.type_notes(base, text), tabs, notes))
+        list(
+            pool.map(lambda tab, k: tab.edit("Leave out", edits.leave_out, [k]), (one, two), (1, 2))
+        )
+    app.settle()
+    assert one.study.notes == "First line, from one.\nLast line, from two."
+    assert one.study.dataset.left_out_rows == (1, 2)
+
+
+def delayed(method):
+    def later(history, *arguments, **options):
+        time.sleep(0.1)
+        return method(history, *arguments, **options)
+
+    return later
 
 
 def test_two_tabs_on_one_study_keep_each_others_work(app):
