@@ -37,7 +37,9 @@ def test_the_lightest_bracket_that_holds_with_99_percent_yield(tab, tmp_path):
     tab.fill("Lock Load at", 4)
     tab.fill("Yield %", 99)
     tab.idle()
+    tab.sees("The objective has changed")  # The tab opened on the optimum without a yield.
     tab.press("Find the optimum")
+    tab.idle()
     said = re.search(r"Its yield is ([\d.]+)% \(90% range ([\d.]+)%", tab.sees("Its yield is"))
     assert 99 <= float(said[2]) <= float(said[1]) < 99.8
     best = pd.read_csv(tab.download("Download CSV", tmp_path / "best.csv")).iloc[0]

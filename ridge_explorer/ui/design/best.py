@@ -148,7 +148,7 @@ class Best(Question):
             self._list.say(_NO_TOLERANCES if self._lacks_tolerances else self.finding.message)
             return
         changed = answer.objective != self.review.objective
-        stale = "⚠ The objective has changed. Press Find the optimum again. " * changed
+        stale = "⚠ The objective has changed. Press Find the optimum. " * changed
         self._list.say(stale + (self._feasible.value[0] if self._feasible.value else ""))
 
     def _show_angles(self) -> None:
