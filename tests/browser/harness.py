@@ -174,7 +174,9 @@ class Tab:
         )
         found.filter(visible=True).first.click()
         self.page.get_by_role("listbox").get_by_text(option, exact=True).click()
-        expect(self.page.get_by_role("listbox")).to_have_count(0)
+        expect(self.page.get_by_role("listbox", include_hidden=True)).to_have_count(0)
+        # The list takes the focus back a frame later, and an Enter would then open it again.
+        self.page.evaluate("new Promise(requestAnimationFrame)")
 
     def upload(self, label, *paths):
         with self.page.expect_file_chooser() as chooser:
