@@ -1,6 +1,6 @@
 """How background jobs and other visitors get something done on a page."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextvars import Context
 from functools import partial
 
@@ -9,8 +9,6 @@ from bokeh.document import Document
 from panel.io.state import set_curdoc
 
 from ridge_explorer.ui.updates import together
-
-_PAUSE = 0.03
 
 
 class PageThread:
@@ -39,26 +37,6 @@ class PageThread:
             function()
         else:
             self._waiting.append(function)
-
-    def in_steps(self, steps: Iterator[bool]) -> None:
-        """Run a generator, and serve other visitors at each of its yields.
-
-        A yield of True also waits until all so far is sent, for the browser to draw meanwhile.
-        """
-
-        def pause() -> None:
-            self._pending.append(step)
-            self._loop.call_later(_PAUSE, self._add, step, context=Context())
-
-        def step() -> None:
-            for send in steps:
-                if send:
-                    self.once_loaded(pause)
-                else:
-                    pause()
-                return
-
-        step()
 
     def _add(self, function: Callable[[], None]) -> None:
         if self._document.session_context:

@@ -176,7 +176,8 @@ class Shell:
             module = import_module(f"ridge_explorer.ui.{page}.page")
             built = getattr(module, f"{page.capitalize()}Page")(self.session)
             self._pages[page] = built.layout
-            self._schedule.in_steps(getattr(built, "steps", iter(())))
+            if last := getattr(built, "last_step", None):  # In a message of its own.
+                self._schedule.once_loaded(partial(self._schedule, last))
         self._schedule.once_loaded(partial(show_only, self._body, self._pages[page]))
 
     def _end(self) -> None:

@@ -34,7 +34,7 @@ def awkward_frames():
 def visit_every_tab(app, frames):
     session = app.open(data="planted")
     explore, data = ExplorePage(session), DataPage(session)
-    list(explore.steps)
+    explore.last_step()
     explore.layout.get_root(Document())
     for title, frame in frames:
         app.upload(frame, f"{title}.csv", session)

@@ -57,7 +57,7 @@ def test_degenerate_tables_on_every_page(app, caplog):
         "design": DesignPage,
     }
     pages = {name: kind(session) for name, kind in kinds.items()}
-    list(pages["explore"].steps)
+    pages["explore"].last_step()
     for title, frame in degenerate_frames().items():
         app.upload(frame, f"{title}.csv", session)
         assert session.study.title == f"{title}.csv"
@@ -102,7 +102,7 @@ def every_page(app, frame):
     said = {}
     for name, kind in ("explore", ExplorePage), ("validate", ValidatePage), ("design", DesignPage):
         session.page = name
-        list(getattr(page := kind(session), "steps", ()))
+        getattr(page := kind(session), "last_step", lambda: None)()
         app.settle()
         said[name] = words(page)
     for question in QUESTIONS:
@@ -243,7 +243,7 @@ def test_a_pending_or_failed_run_lies_where_a_finished_one_with_its_inputs_does(
     session = app.showing(study)
     for name, kind, plots in ("explore", ExplorePage, "shadow"), ("design", DesignPage, "point"):
         session.page = name
-        list(getattr(page := kind(session), "steps", ()))
+        getattr(page := kind(session), "last_step", lambda: None)()
         app.settle()
         session.look(colour_by="a" if name == "design" else "b")
         find = page.layout.get_root(Document()).select_one

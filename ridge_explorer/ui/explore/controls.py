@@ -70,7 +70,7 @@ class Controls:
             self._more,
             sizing_mode="stretch_width",
             # The height that it will have, or the plots would be drawn at two sizes.
-            styles=SHRINKS | {"min-height": "52px", "flex-shrink": "0"},
+            styles=SHRINKS | {"min-height": "59px", "flex-shrink": "0"},
         )
         follow(session, "explore", self._show, "view", "analysis", "refused")
 

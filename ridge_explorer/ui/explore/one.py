@@ -1,7 +1,5 @@
 """Explore's first tab: six linked views of one output."""
 
-from collections.abc import Iterator
-
 import panel as pn
 
 from ridge_explorer.state.explore import Exploration
@@ -24,25 +22,20 @@ class View:
         exploration.verdict.watch(self._judge)
         follow(session, PLACE, self._judge, "study")
         self._grid = grid(columns="1fr 1fr 1fr", rows=TWO_ROWS)
-        self.steps = self._add_cards()
         self.layout = pn.Column(
             Controls(exploration).layout,
             self._verdict.pane,
             self._grid,
             sizing_mode="stretch_both",
         )
-
-    def _add_cards(self) -> Iterator[bool]:
-        """Six figures take long enough to build that other visitors would notice."""
-        yield False
-        subspace = SubspaceCards(self._exploration.session, self._exploration, PLACE)
-        yield False
-        curves = CurvesCard(self._exploration)
-        yield False
-        shadows = ShadowCards(self._exploration)
+        subspace = SubspaceCards(session, exploration, PLACE)
+        curves, shadows = CurvesCard(exploration), ShadowCards(exploration)
         top = subspace.spectrum, subspace.distance, subspace.weights
-        yield True
-        self._grid.objects = [c.layout for c in (*top, curves.card, shadows.line, shadows.plane)]
+        self._cards = *top, curves.card, shadows.line, shadows.plane
+
+    def add_cards(self) -> None:
+        """The browser can draw the controls while these are on their way."""
+        self._grid.objects = [card.layout for card in self._cards]
 
     def _judge(self) -> None:
         exploration = self._exploration

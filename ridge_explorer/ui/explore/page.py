@@ -1,6 +1,6 @@
 """Explore: a tab for one output, for several, for all, and for curves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import get_args
@@ -38,21 +38,20 @@ class ExplorePage:
             attention(session, "explore"),
             sizing_mode="stretch_both",
         )
-        self.steps = self._build(session.view.tab)
+        self.last_step = self._build(session.view.tab)
         follow(session, "explore", self._turn, "view")
 
-    def _build(self, tab: Tab) -> Iterator[bool]:
-        """Add a tab, and give the steps that fill it with cards."""
+    def _build(self, tab: Tab) -> Callable[[], None]:
+        """Add a tab, and return what puts in the cards that it still lacks."""
         self._begun.add(tab)  # Building one can change the view, and so come back here.
         built = import_module(f"ridge_explorer.ui.explore.{tab}").View(self._session)
         self._views[tab] = built.layout
-        return getattr(built, "steps", iter(()))
+        return getattr(built, "add_cards", lambda: None)
 
     def _turn(self) -> None:
         tab = self._session.view.tab
         if tab not in self._begun:
-            for _ in self._build(tab):
-                pass
+            self._build(tab)()
         self._tabs.active = _TABS.index(tab)
         if tab in self._views:
             show_only(self.layout, self._views[tab])
