@@ -145,11 +145,12 @@ def _keys_without_each(codes: Indices) -> list[Indices]:
 
 def _components(keys: list[Indices]) -> Indices:
     """The connected groups, where runs with the same label in any of `keys` are linked."""
-    runs = np.arange(len(keys[0]))
-    firsts = np.concatenate([np.unique(key, return_index=True)[1][key] for key in keys])
-    others = np.tile(runs, len(keys))
-    linked = firsts != others
-    links = np.ones(linked.sum(), dtype=bool), (firsts[linked], others[linked])
+    runs, pairs = np.arange(len(keys[0])), []
+    for key in keys:
+        firsts = np.unique(key, return_index=True)[1][key]
+        pairs.append(np.stack([firsts, runs])[:, firsts != runs])
+    ends = np.hstack(pairs)
+    links = np.ones(ends.shape[1], dtype=bool), tuple(ends)
     graph = coo_array(links, shape=(len(runs), len(runs)))
     return np.asarray(connected_components(graph, directed=False)[1], dtype=np.intp)
 
