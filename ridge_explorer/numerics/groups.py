@@ -138,9 +138,10 @@ def _neighbours(codes: Indices) -> Groups | None:
 def _keys_without_each(codes: Indices) -> list[Indices]:
     """For each column, labels that are equal for runs which agree in all the other columns."""
     words = np.random.default_rng(0).integers(1 << 63, size=codes.shape, dtype=np.uint64)
-    parts = np.take_along_axis(words, codes, axis=0)
-    total = parts.sum(axis=1)
-    return [_dense(total - part) for part in parts.T]
+    for part, column in zip(words.T, codes.T, strict=True):
+        part[:] = part[column]
+    total = words.sum(axis=1)
+    return [_dense(total - part) for part in words.T]
 
 
 def _components(keys: list[Indices]) -> Indices:

@@ -111,6 +111,15 @@ def every_page(app, frame):
     return said
 
 
+def test_an_optimum_on_the_floor_says_so(app):
+    x = np.random.default_rng(0).uniform(-1, 1, (60, 3))
+    y = np.maximum(x[:, 0] + 0.5 * x[:, 1] + 0.1 * np.sin(40 * x[:, 2]), 0)
+    session = app.showing(study_of(pd.DataFrame(x).add_prefix("x").assign(y=y), inputs="x*"))
+    session.page = "design"
+    ask(app, session, page := DesignPage(session), "best")
+    assert "Predicted y is 0, the model's floor; a real run could give 0." in words(page)
+
+
 def test_validate_offers_the_suggested_n_before_explore_is_opened(app):
     x = np.random.default_rng(0).uniform(-1, 1, (60, 4))
     session = app.upload(pd.DataFrame(x).add_prefix("x").assign(y=x[:, 0] * x[:, 1]))

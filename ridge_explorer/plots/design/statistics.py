@@ -1,7 +1,7 @@
 """A histogram, and the cost of freezing."""
 
 import numpy as np
-from bokeh.models import LegendItem, NumeralTickFormatter
+from bokeh.models import LegendItem, NoOverlap, NumeralTickFormatter
 
 from ridge_explorer.numerics.arrays import Array
 from ridge_explorer.plots.canvas import (
@@ -21,6 +21,7 @@ class HistogramPlot:
     def __init__(self, name: str = "histogram") -> None:
         plot = self.figure = new_figure(name, y_label="Share")
         short_ticks(plot.xaxis[0])
+        plot.xaxis.major_label_policy = NoOverlap(min_distance=8)
         plot.yaxis.formatter, plot.y_range.start = NumeralTickFormatter(format="0.[0]%"), 0
         self._within, self._beyond = (empty_source("left", "right", "share") for _ in range(2))
         self._runs, self._limit = empty_source("value", "share"), empty_source("limit")

@@ -29,13 +29,16 @@ class DataPage:
             margin=0,
             styles=CORNER,
         )
+        axes = toolbar(*(axis.widget for axis in self._axes))
+        # Or the plot would cover the lists for a moment after they are drawn.
+        axes.styles = axes.styles | {"min-height": "55px"}
         self._card = Card(
             session,
             "Where the runs are",
             "Every run at two of its inputs, in your own units. Failures that gather in one corner "
             f"say where the simulation breaks down. {SELECTING}",
             self._plot.figure,
-            toolbar(*(axis.widget for axis in self._axes)),
+            axes,
             leave,
             lines=1,
         )

@@ -21,7 +21,7 @@ from ridge_explorer.study.front import predicted_front
 from ridge_explorer.study.probability import probability, scatter_around
 from ridge_explorer.study.standing import best_sentence
 from ridge_explorer.ui.design.cards import ShapeCard, row
-from ridge_explorer.ui.design.design_list import DesignList, prediction_texts
+from ridge_explorer.ui.design.design_list import DesignList, digits_for, prediction_texts
 from ridge_explorer.ui.design.loop_cards import FrontCard, ProgressCard
 from ridge_explorer.ui.design.objective import Locks, ObjectiveFields
 from ridge_explorer.ui.design.question import PAGE, Question
@@ -220,6 +220,14 @@ def _yield(search: Search, answer: Answer) -> str:
     return f"Its yield is {probability(search.conditions, scatter)}"
 
 
+def _at_an_edge(value: float, lower: float, upper: float) -> str:
+    """A prediction on the output's floor or ceiling can only err one way."""
+    if (value == lower) == (value == upper):
+        return ""
+    edge, far = ("floor", upper) if value == lower else ("ceiling", lower)
+    return f", the model's {edge}; a real run could give {far:.{digits_for(lower, upper)}g}"
+
+
 def _against_runs(search: Search, answer: Answer, best_run: bool) -> str:
     """With `best_run` it names the best real run, which otherwise has a card of its own."""
 
@@ -229,7 +237,8 @@ def _against_runs(search: Search, answer: Answer, best_run: bool) -> str:
 
     main, second = search.main.output, search.objective.second
     if not second:
-        predicted = f"Predicted {main} is {span(main)}. {_yield(search, answer)}".strip()
+        edge = _at_an_edge(*answer.designs[0].predictions[str(main)])
+        predicted = f"Predicted {main} is {span(main)}{edge}. {_yield(search, answer)}".strip()
     elif len(answer.designs) == 1:
         predicted = f"The models see no conflict: one design is best in {main} and {second.output}."
     else:
