@@ -15,11 +15,11 @@ def wild_outputs(values: ArrayLike) -> Indices:
     one before. The heavier the tail of the others, the larger that jump must be: the square of
     their largest distance over their median distance. So a heavy tail alone is not wild.
     """
-    values = np.asarray(values, dtype=float)
-    known = np.flatnonzero(np.isfinite(values))
+    numbers = np.asarray(values, dtype=float)
+    known = np.flatnonzero(np.isfinite(numbers))
     if len(known) < _FEWEST_RUNS:
         return known[:0]
-    distances = np.abs(values[known] - np.median(values[known]))
+    distances = np.abs(numbers[known] - np.median(numbers[known]))
     order = np.argsort(distances, kind="stable")[np.count_nonzero(distances == 0) :]
     logs = np.log(distances[order])
     first = np.arange(max(_FEWEST_RUNS // 2, int(np.ceil((1 - _MOST_WILD) * len(logs)))), len(logs))

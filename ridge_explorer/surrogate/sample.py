@@ -122,11 +122,11 @@ def as_sample(
     if gradients is None:
         return Sample(points, values, None, discrete)
     try:
-        gradients = np.asarray(gradients, dtype=np.float64)
+        matrix = np.asarray(gradients, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"gradients must be numbers: {error}") from error
-    if gradients.shape != points.shape:
+    if matrix.shape != points.shape:
         raise InputError(
-            f"gradients must have the shape of points, {points.shape}, not {gradients.shape}."
+            f"gradients must have the shape of points, {points.shape}, not {matrix.shape}."
         )
-    return Sample(points, values, gradients, discrete)
+    return Sample(points, values, matrix, discrete)

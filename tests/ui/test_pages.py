@@ -113,7 +113,7 @@ def every_page(app, frame):
 
 def test_an_optimum_on_the_floor_says_so(app):
     x = np.random.default_rng(0).uniform(-1, 1, (60, 3))
-    y = np.maximum(x[:, 0] + 0.5 * x[:, 1] + 0.1 * np.sin(40 * x[:, 2]), 0)
+    y = np.maximum(x[:, 0] + 0.7 + 0.3 * np.sin(40 * x[:, 2]), 0)
     session = app.showing(study_of(pd.DataFrame(x).add_prefix("x").assign(y=y), inputs="x*"))
     session.page = "design"
     ask(app, session, page := DesignPage(session), "best")

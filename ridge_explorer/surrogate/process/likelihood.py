@@ -45,7 +45,7 @@ def likelihood(
     precision = len(targets) / (np.vecdot(targets.T, solution.T) + 1e-200)
     shares = np.broadcast_to(shares, np.shape(precision))
     cost = np.sum(shares * (np.log(factor.diagonal()).sum() - len(targets) / 2 * np.log(precision)))
-    triangle = _sensitivity(factor, solution * np.sqrt(shares * precision), float(shares.sum()))
+    triangle = _sensitivity(factor, solution * np.sqrt(shares * precision), float(np.sum(shares)))
     weights = triangle[:n, :n]
     linear = x.T @ (weights @ x)
     kernel *= weights
