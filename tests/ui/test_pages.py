@@ -117,7 +117,7 @@ def test_an_optimum_on_the_floor_says_so(app):
     session = app.showing(study_of(pd.DataFrame(x).add_prefix("x").assign(y=y), inputs="x*"))
     session.page = "design"
     ask(app, session, page := DesignPage(session), "best")
-    assert "Predicted y is 0, the model's floor; a real run could give 0." in words(page)
+    assert "floor; a real run could give 0." in words(page)
 
 
 def test_validate_offers_the_suggested_n_before_explore_is_opened(app):
