@@ -61,14 +61,16 @@ if __name__ == "__main__":
         venv.create(TOOLS.parent, with_pip=True)
     with ThreadPoolExecutor() as pool:
         programs = pool.submit(get_programs)
-        run(TOOLS / "python", "-m", "pip", "install", "--quiet", "--editable", extras)
+        run(TOOLS / "python", "-m", "pip", "install", "--quiet", "--no-compile", "-e", extras)
         programs.result()
     if not has_chromium():
         run(TOOLS / "python", "-m", "playwright", "install", "chromium")
     run(TOOLS / "ruff", "check", ".")
     run(TOOLS / "ruff", "format", "--check", ".")
-    run(TOOLS / "mypy")
     run(TOOLS / "lint-imports")
     # In collection order the slow browser tests start first, and quick files fill the gaps.
     workers = "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
-    run(TOOLS / "pytest", *workers, *arguments)
+    with ThreadPoolExecutor() as pool:
+        types = pool.submit(run, TOOLS / "mypy")
+        run(TOOLS / "pytest", *workers, *arguments)
+        types.result()

@@ -163,6 +163,7 @@ def test_the_theme_changes_on_tabs_that_were_left_before_they_were_drawn(tab):
     assert not tab.errors
 
 
+@pytest.mark.thorough
 def test_the_other_questions_on_a_plane_with_awkward_names(tab, tmp_path):
     def with_output(inputs):
         return inputs.assign(y=inputs.to_numpy() @ [3, 1, 0])

@@ -46,7 +46,8 @@ def test_lift_and_drag_share_a_map_and_the_pressure_follows_a_drag(tab):
     assert abs(places[1] - places[0]) > 0.03 and heights[1] != heights[0]
 
 
-@pytest.mark.parametrize("table", [long, pytest.param(wide, marks=pytest.mark.thorough)])
+@pytest.mark.thorough
+@pytest.mark.parametrize("table", [long, wide])
 def test_an_uploaded_time_series_gives_the_exact_sensitivity_along_time(tab, tmp_path, table):
     table(60).to_csv(tmp_path / "series.csv", index=False)
     tab.open("data=planted&tab=curves").sees("This study has no curve")
