@@ -57,6 +57,8 @@ if __name__ == "__main__":
     if "--thorough" in sys.argv:
         os.environ["THOROUGH"] = "1"
     extras = ".[test,thorough]" if os.environ.get("THOROUGH") else ".[test]"
+    # The tests start Python many times, and each start would compile every module again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if not TOOLS.exists():
         venv.create(TOOLS.parent, with_pip=True)
     with ThreadPoolExecutor() as pool:
