@@ -139,7 +139,7 @@ def _keys_without_each(codes: Indices) -> list[Indices]:
     """For each column, labels that are equal for runs which agree in all the other columns."""
     words = np.random.default_rng(0).integers(1 << 63, size=codes.shape, dtype=np.uint64)
     for part, column in zip(words.T, codes.T, strict=True):
-        part[:] = part[column]
+        part[:] = part[column]  # In place, since `words` is as large as the table.
     total = words.sum(axis=1)
     return [_dense(total - part) for part in words.T]
 
